@@ -1,0 +1,96 @@
+"""The rows of the campaign's stream: one for each entry, with what concerns no one character."""
+
+from msgspec import Struct
+
+from projections.events import Event
+from projections.fact import Fact
+from projections.gametime.calendar import Calendar
+
+FORMAT = 1
+Setting = int | str
+
+
+class Begun(Fact, frozen=True, tag="init"):
+    format: int
+    campaign: str
+    rules: str
+    options: dict[str, Setting]
+    calendar: Calendar
+    start: int
+
+
+class OptionSet(Fact, frozen=True, tag="house-rule"):
+    option: str
+    value: Setting
+
+
+class TimePassed(Fact, frozen=True, tag="time"):
+    seconds: int = 0
+    until: int | None = None  # a moment, which stays put when earlier lengths are corrected
+
+
+class CombatStarted(Fact, frozen=True, tag="combat-start"):
+    pass
+
+
+class TurnStarted(Fact, frozen=True, tag="next"):
+    round: int
+    who: str
+
+
+class CombatEnded(Fact, frozen=True, tag="combat-end"):
+    keep: bool = False
+
+
+Action = Begun | OptionSet | TimePassed | CombatStarted | TurnStarted | CombatEnded
+
+
+class Reference(Fact, frozen=True):
+    """What an entry does to the history.
+
+    `undo` and `redo` return to the state after entry `target`. `void`, `amend`, `dispute` and `resolve`
+    aim at it, and `insert` follows it. For `amend` and `insert`, the entry's verb, action and rows are
+    those of the command that it puts in."""
+
+    kind: str
+    target: int
+    text: str = ""  # the reason, the challenge or the ruling
+    entries: tuple[int, ...] = ()  # those undone or redone
+
+
+class Outcome(Fact, frozen=True):
+    """What the table was told about one character. The fold never reads it."""
+
+    who: str
+    name: str
+    vp: int
+    wp: int | None = None
+    dp: int | None = None
+    temp: int = 0
+    conditions: tuple[str, ...] = ()
+
+
+class Entry(Fact, frozen=True):
+    number: int
+    id: str
+    utc: str
+    program: str
+    author: str
+    verb: str
+    command: str
+    clock: int  # game time when it was written,
+    clock_after: int  # and what the table was told that it had become
+    action: Action | None = None
+    reference: Reference | None = None
+    note: str = ""
+    override: str = ""
+    rows: tuple[tuple[str, int], ...] = ()
+    outcome: tuple[Outcome, ...] = ()
+
+
+class Recorded(Struct, gc=False):
+    """An entry with its characters' rows."""
+
+    entry: Entry
+    events: list[Event]
+    hash: str = ""

@@ -1,0 +1,190 @@
+"""A blow, in order: the roll, halving, energy defences, DR, and the pools."""
+
+from projections.character import Character, Condition
+from projections.events import Blow, Part
+from projections.rules import pools
+from projections.sheet import ENERGY, PHYSICAL
+from projections.table import ARTICLE, CORE, RULING, Rule, Table
+
+ROLL = Rule("blow.roll", CORE, "A typed number is the final roll. A rolled part counts as at least 1.")
+HALF = Rule("blow.half", CORE, "A target who saves for half halves each part.")
+DEFENCES = Rule(
+    "blow.energy", CORE,
+    "Energy ignores DR. Immunity makes a part 0; else vulnerability adds half, then resistance is subtracted.",
+)  # fmt: skip
+DR = Rule("blow.dr", CORE, "The other parts together meet the best DR that the blow does not bypass, once.")
+ARMOR = Rule("blow.armor", RULING, "Armor, where a table plays it as DR, adds to that DR.")
+SPILL = Rule("blow.pools", ARTICLE, "Damage comes off temporary points, then VP, then WP.")
+NONLETHAL = Rule(
+    "blow.nonlethal", ARTICLE,
+    "Nonlethal damage comes off VP alone, and the excess is lost. With no VP left it costs 1 WP, "
+    "or the multiplier on a critical.", home="bloodied",
+)  # fmt: skip
+AFFLICTION = Rule(
+    "blow.poison", ARTICLE, "Poison and disease take hold only if the blow wounds, or by touch.", home="bloodied"
+)
+REGENERATION = Rule(
+    "blow.regeneration", CORE,
+    "While regeneration works, a blow that would kill stops one point short. Damage of a listed type switches it "
+    "off through the start of the creature's next turn; outside a combat, for that blow alone.",
+)  # fmt: skip
+RULES = (ROLL, HALF, DEFENCES, DR, ARMOR, SPILL, NONLETHAL, AFFLICTION, REGENERATION)
+
+REGENERATION_OFF = "regeneration-off"
+_ENERGY = frozenset(ENERGY)
+_PART_NAMES = {"": "damage", "repeat": "further rolls", "sneak": "sneak attack", "extra": "extra"}
+_AFFLICTIONS = (("poison", "poisoned"), ("disease", "diseased"))
+
+
+class Landing:
+    """One blow on one character. A rule set calls its steps in order, and ends with `finish`."""
+
+    def __init__(self, t: Table, c: Character, blow: Blow, *, repeat_bonus: bool = True) -> None:
+        self.t, self.c, self.blow = t, c, blow
+        self.before = c.copy()
+        self.nonlethal = "nonlethal" in blow.flags
+        self.immune = True  # to every part
+        self.regenerating = c.sheet.regeneration is not None and REGENERATION_OFF not in c.marks
+        self.types = [(part.type,) if part.type else blow.types for part in blow.parts]
+        self.amounts = [
+            self._defend(self._roll(part, repeat_bonus), types)
+            for part, types in zip(blow.parts, self.types, strict=True)
+        ]
+
+    def _roll(self, part: Part, repeat_bonus: bool) -> int:
+        bonuses = part.repeats + 1 if repeat_bonus else 1
+        amount = part.total(bonuses)
+        self.t.say(ROLL, "{} {}: {:roll}", _PART_NAMES[part.kind], amount, (part, bonuses))
+        if self.blow.half:
+            self.t.say(HALF, "halved: {} becomes {}", amount, amount // 2)
+            amount //= 2
+        return amount
+
+    def _defend(self, amount: int, types: tuple[str, ...]) -> int:
+        t, c, sheet = self.t, self.c, self.c.sheet
+        if self.nonlethal and not c.living:
+            t.tell(pools.UNLIVING, "ignores nonlethal damage")
+            return 0
+        if sheet.immune and (kind := _immunity(sheet.immune, types)):
+            t.tell(DEFENCES, "immune to {}", kind)
+            return 0
+        self.immune = False
+        if not types:
+            return amount
+        if weak := [kind for kind in sheet.vulnerable or () if kind in types]:
+            t.tell(DEFENCES, "vulnerable to {}: {} becomes {}", weak[0], amount, amount + amount // 2)
+            amount += amount // 2
+        if resisted := [(most, kind) for kind, most in sheet.resist or () if kind in types]:
+            most, kind = max(resisted)
+            t.tell(DEFENCES, "resist {} {} stops {}", kind, most, min(most, amount))
+            amount = max(0, amount - most)
+        for kind in types if c.temps else ():
+            amount = pools.spend_temp(t, c, amount, only=kind)
+        return amount
+
+    def reduce(self, halved_by: Rule | None = None) -> None:
+        """DR, which meets the main part first."""
+        sheet = self.c.sheet
+        if sheet.dr or sheet.armor:
+            met = [index for index, types in enumerate(self.types) if _ENERGY.isdisjoint(types)]
+            if total := sum(self.amounts[index] for index in met):
+                stops = self._reduction(total, halved_by)
+                for index in met:
+                    stopped = min(stops, self.amounts[index])
+                    self.amounts[index] -= stopped
+                    stops -= stopped
+        if sheet.regeneration:
+            for amount, types in zip(self.amounts, self.types, strict=True):
+                if amount:
+                    self.burn(types)
+
+    def _reduction(self, damage: int, halved_by: Rule | None) -> int:
+        t, sheet = self.t, self.c.sheet
+        types, best = {kind for types in self.types for kind in types}, None
+        for reduction in sheet.dr or ():
+            if any(types.issuperset(group) for group in reduction.bypass):
+                t.say(DR, "DR {} is bypassed", reduction)
+            elif best is None or reduction.amount > best.amount:
+                best = reduction
+        stops = (best.amount if best else 0) + (sheet.armor or 0)
+        if halved_by and stops:
+            t.say(halved_by, "DR {} is halved to {}", stops, stops // 2)
+            stops //= 2
+        stops = min(stops, damage)
+        if sheet.armor and best:
+            t.tell(ARMOR, "DR {} and armor {} stop {} of {}", best, sheet.armor, stops, damage)
+        elif sheet.armor:
+            t.tell(ARMOR, "armor {} stops {} of {}", sheet.armor, stops, damage)
+        elif best:
+            t.tell(DR, "DR {} stops {} of {}", best, stops, damage)
+        return stops
+
+    def burn(self, types: tuple[str, ...]) -> None:
+        """Damage of these types was dealt, which may switch regeneration off."""
+        regeneration = self.c.sheet.regeneration
+        if self.regenerating and regeneration and (listed := [k for k in types if k in regeneration.stopped_by]):
+            self.regenerating = False
+            self.t.tell(REGENERATION, "{} stops regeneration", listed[0])
+            if self.t.seated(self.c):
+                self.c.mark(REGENERATION_OFF)
+
+    def spill(self, amount: int) -> None:
+        """Off temporary points, then VP, then WP."""
+        if not self.c.living:
+            self.wound(amount, SPILL)
+        elif rest := pools.spend_vitality(self.t, self.c, amount, SPILL):
+            self.wound(rest, SPILL)
+
+    def wound(self, amount: int, rule: Rule) -> None:
+        """Straight to WP."""
+        t, c = self.t, self.c
+        if self.regenerating:
+            most = max(0, t.rules.endurance(c) if c.living else c.temp + c.vp - 1)
+            if amount > most:
+                t.tell(REGENERATION, "regeneration stops the blow one point short of death")
+                amount = most
+        if not c.living:
+            pools.spend_vitality(t, c, amount, pools.UNLIVING)
+        elif amount:
+            t.say(rule, "{} {} - {} = {}", t.rules.pools["wp"], c.wp, amount, c.wp - amount)
+            c.wp_damage += amount
+
+    def bruise(self, multiplier: int) -> None:
+        """All of a nonlethal blow."""
+        amount = sum(self.amounts)
+        if self.before.vp or self.before.temp:
+            if lost := pools.spend_vitality(self.t, self.c, amount, NONLETHAL):
+                self.t.tell(NONLETHAL, "nonlethal: the other {} is lost", lost)
+        elif amount:
+            self.wound(multiplier, NONLETHAL)
+
+    @property
+    def wounded(self) -> bool:
+        return self.c.wp_damage + self.c.dp_damage > self.before.wp_damage + self.before.dp_damage
+
+    def finish(self) -> None:
+        t, c, before = self.t, self.c, self.before
+        if self.blow.flags:
+            self._afflict()
+        if c.vp_damage > before.vp_damage or self.wounded or c.temps != before.temps:
+            pools.note_damage(t, c)
+            pools.settle(t, c, before, damaged=True)
+
+    def _afflict(self) -> None:
+        t, c, flags = self.t, self.c, self.blow.flags
+        for flag, condition in _AFFLICTIONS:
+            if flag not in flags:
+                continue
+            if not c.living or flag in (c.sheet.immune or ()):
+                t.tell(DEFENCES if c.living else pools.UNLIVING, "immune to {}", flag)
+            elif self.wounded or "touch" in flags:
+                t.say(AFFLICTION, "the {} takes hold", flag)
+                c.conditions = (*(each for each in c.conditions if each.name != condition), Condition(condition))
+            else:
+                t.tell(AFFLICTION, "no wound, so the {} does not take hold", flag)
+
+
+def _immunity(immune: tuple[str, ...], types: tuple[str, ...]) -> str | None:
+    """A morningstar still hurts what is immune to only one of its two kinds of damage."""
+    every_edge = all(kind in immune for kind in types if kind in PHYSICAL)
+    return next((kind for kind in types if kind in immune and (every_edge or kind not in PHYSICAL)), None)

@@ -1,0 +1,53 @@
+"""The sources of magical healing."""
+
+from msgspec import Struct
+
+from projections.character import Character
+from projections.events import Healed
+from projections.rules import pools
+from projections.rules.protocol import Amounts, Dice
+from projections.table import CORE, Rule, Table
+
+SOURCE = Rule("heal.source", CORE, "Cure spells, potions, heal, lay on hands and channel have their usual dice.")
+RULES = (SOURCE,)
+
+
+class Source(Struct, frozen=True):
+    spell_level: int
+    caster_level: int  # by default
+    d8s: int = 0
+    per_level: int = 1
+    most_bonus: int = 0
+    d6_offset: int | None = None  # it has (caster level + this) / 2 d6
+    bottled: bool = False  # its caster level is not that of whoever gives it
+
+    def dice(self, caster_level: int) -> Dice:
+        if self.d6_offset is not None:
+            count = (caster_level + self.d6_offset) // 2
+            return Dice(f"{count}d6", ((count, 6),), 0)
+        bonus = min(caster_level * self.per_level, self.most_bonus)
+        return Dice(f"{self.d8s}d8+{bonus}", ((self.d8s, 8),), bonus) if self.d8s else Dice("", (), bonus)
+
+
+_CURES = list(enumerate(("light", "moderate", "serious", "critical"), 1))
+SOURCES = {
+    "potion": Source(1, 1, d8s=1, most_bonus=5, bottled=True),
+    **{f"cure-{name}": Source(n, 2 * n - 1, d8s=n, most_bonus=5 * n) for n, name in _CURES},
+    **{f"mass-cure-{name}": Source(n + 4, 2 * n + 7, d8s=n, most_bonus=5 * n + 20) for n, name in _CURES},
+    "heal": Source(6, 11, per_level=10, most_bonus=150),
+    "lay-on-hands": Source(1, 2, d6_offset=0),
+    "channel": Source(1, 1, d6_offset=1),
+}
+
+
+def heal(t: Table, c: Character, spell: Healed) -> None:
+    if not c.hurt:
+        t.tell(pools.DAMAGE, "was already at full")
+    if spell.roll:
+        working = (spell.roll, 1) if spell.dice or not spell.source else None
+        words = "{} {}: {:roll}" if working else "{} {}: 10 for each caster level, at most 150"
+        t.say(SOURCE, words, spell.source or "healing", spell.roll.total(), working)
+    if spell.source:
+        t.rules.heal(t, c, spell)
+    elif spell.roll:
+        pools.heal(t, c, Amounts(vp=spell.roll.total()))

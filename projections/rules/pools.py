@@ -1,0 +1,150 @@
+"""Maxima, losing and regaining points, and death."""
+
+from msgspec.structs import replace
+
+from projections.character import Character
+from projections.rules.protocol import Amounts
+from projections.table import ARTICLE, CORE, RULING, Rule, Table
+
+LEVELS = Rule(
+    "pools.levels", ARTICLE,
+    "A level that grants vitality grants its hit die result + the Con modifier, at least 1. "
+    "Each favored class level grants 1 more.",
+)  # fmt: skip
+GIVEN = Rule(
+    "pools.given", RULING,
+    "A given total (--vp, or the hit points of a stat block) is the maximum, feats included. "
+    "Later changes move it by the difference that the rules give.",
+)  # fmt: skip
+DAMAGE = Rule(
+    "pools.damage", ARTICLE,
+    "Damage taken is what is kept, so a pool moves with its maximum. VP stop at 0, and healing at the maximum.",
+)  # fmt: skip
+DEATH = Rule(
+    "pools.death", RULING,
+    "Death clears temporary points and conditions. `revive` leaves 0 VP and 1 WP (the unliving: 1 VP).",
+)  # fmt: skip
+CON_DAMAGE = Rule(
+    "pools.con-damage", ARTICLE, "Con damage moves no pool. Con drain is a lower score.", home="dying-points"
+)
+CON_PENALTY = Rule(
+    "pools.con-penalty", CORE,
+    "Each 2 points of Con damage give -1 on Con checks and Fortitude saves, and it kills on reaching the score. "
+    "A night removes 1 point, a full day 2 and a day of care 4.",
+)  # fmt: skip
+UNLIVING = Rule(
+    "pools.unliving", RULING,
+    "The unliving have no Con and no WP. Every level grants vitality, all damage comes off it, and they are "
+    "destroyed at 0. They ignore nonlethal damage, poison and disease, and only magic heals them.",
+)  # fmt: skip
+TEMP = Rule(
+    "pools.temp", CORE,
+    "Temporary points go first, the oldest first. Those of different sources add up; "
+    "one source's replace each other, if higher. They cannot be healed.",
+)  # fmt: skip
+RULES = (LEVELS, GIVEN, DAMAGE, DEATH, CON_DAMAGE, CON_PENALTY, UNLIVING, TEMP)
+
+
+def fit(t: Table, c: Character, given: int | None = None) -> None:
+    """Works out every maximum again. With `given`, that becomes the VP maximum."""
+    worked_out = t.rules.fit(t, c) + _from_levels(t, c)
+    if given is not None:
+        c.vp_offset = given - worked_out
+    c.vp_max = max(0, worked_out + c.vp_offset)
+    c.vp_damage = min(c.vp_damage, c.vp_max)
+    if given is not None:
+        t.say(GIVEN, "{} maximum given as {}", t.rules.pools["vp"], given)
+    elif c.vp_offset or not c.rolls[0]:
+        t.say(GIVEN, "{} maximum {}: the given total, and what has changed since", t.rules.pools["vp"], c.vp_max)
+    if not c.living:
+        c.wp_max = c.dp_max = c.winds_max = 0
+
+
+def _from_levels(t: Table, c: Character) -> int:
+    first, results = t.rules.first_level(t, c), list(c.rolls)
+    if first == "none" and c.living:
+        del results[0]
+    elif first == "max" and results[0]:
+        results[0] = c.first_die
+    rolled = [result for result in results if result]
+    total = sum(max(1, result + c.con_modifier) for result in rolled) + c.favored
+    if rolled or c.rolls[0]:
+        words = "hit die results {}, each {:+} for Con, and {} favored: {} {}"
+        t.say(LEVELS, words, rolled, c.con_modifier, c.favored, total, t.rules.pools["vp"])
+    return total + (len(results) - len(rolled)) * (c.con_modifier - c.given_modifier)
+
+
+def spend_temp(t: Table, c: Character, amount: int, only: str = "") -> int:
+    """Takes what it can from temporary points, and returns the rest."""
+    kept = []
+    for temp in c.temps:
+        spent = min(amount, temp.left) if temp.only == only else 0
+        if spent:
+            amount -= spent
+            t.say(TEMP, "temporary points ({}) take {}, and {} are left", temp.source or "no source", spent,
+                  temp.left - spent)  # fmt: skip
+        if spent < temp.left:
+            kept.append(replace(temp, left=temp.left - spent))
+    c.temps = tuple(kept)
+    return amount
+
+
+def spend_vitality(t: Table, c: Character, amount: int, rule: Rule) -> int:
+    """Takes what it can from temporary points and VP, and returns the rest."""
+    if c.temps:
+        amount = spend_temp(t, c, amount)
+    vp = c.vp_max - c.vp_damage
+    spent = min(amount, vp)
+    if spent:
+        c.vp_damage += spent
+        t.say(rule, "{} {} - {} = {}", t.rules.pools["vp"], vp, spent, vp - spent)
+    return amount - spent
+
+
+def restore(c: Character, amounts: Amounts) -> Amounts:
+    """Heals, and returns what there was room for. The caller settles."""
+    vp, wp = min(amounts.vp, c.vp_damage), min(amounts.wp, c.wp_damage)
+    dp, con = min(amounts.dp, c.dp_damage), min(amounts.con, c.con_damage)
+    c.vp_damage -= vp
+    c.wp_damage -= wp
+    c.dp_damage -= dp
+    c.con_damage -= con
+    return Amounts(vp, wp, dp, con)
+
+
+def heal(t: Table, c: Character, amounts: Amounts) -> Amounts:
+    before = c.copy()
+    healed = restore(c, amounts)
+    if healed != amounts:
+        t.say(DAMAGE, "healing stops at the maximum: {:points}", healed)
+    settle(t, c, before)
+    return healed
+
+
+def note_damage(t: Table, c: Character) -> None:
+    c.last_damage = c.last_busy = t.moment("was damaged")
+    c.rested_until = None
+    c.winded = False
+
+
+def settle(t: Table, c: Character, before: Character, damaged: bool = False) -> None:
+    """Judges conditions again. Whatever moves a pool or a maximum ends here."""
+    if c.dead:
+        return
+    con = c.sheet.con
+    if con is None:
+        if c.vp <= 0:
+            t.say(UNLIVING, "destroyed at 0 {}", t.rules.pools["vp"])
+            die(c)
+    elif c.con_damage >= con:
+        t.say(CON_PENALTY, "dead: Con {} less {} Con damage leaves nothing", con, c.con_damage)
+        die(c)
+    else:
+        t.rules.settle(t, c, before, damaged)
+
+
+def die(c: Character) -> None:
+    c.dead = True
+    c.temps = c.conditions = c.marks = c.owed = ()
+    c.passes = c.failures = 0
+    c.rested_until = None

@@ -1,0 +1,82 @@
+"""Magic, rest and second wind as the first article has them. Dragon Heresy borrows all three."""
+
+from projections.character import Character
+from projections.events import Healed, SecondWindTaken
+from projections.refusal import LimitRefusal, Refusal
+from projections.rules import pools, rest
+from projections.rules.protocol import Amounts, Recovery
+from projections.table import ARTICLE, RULING, Rule, Table
+
+MAGIC = Rule(
+    "heal.magic", ARTICLE,
+    "A spell's roll restores VP. It restores WP equal to its number of dice + caster level / 5, "
+    "and at most twice the number of dice.", home="bloodied",
+)  # fmt: skip
+HEAL_SPELL = Rule("heal.heal", RULING, "The heal spell has no dice, and restores WP equal to the caster level.")
+NIGHT = Rule("rest.night", ARTICLE, "A night restores all VP, 1 WP and every second wind.", home="bloodied")
+FULL_DAY = Rule("rest.full-day", ARTICLE, "A full day restores Con modifier WP, at least 2.", home="bloodied")
+CARE = Rule("rest.care", ARTICLE, "A day of care restores 3 WP, plus a positive Con modifier.", home="bloodied")
+TOTALS = Rule("rest.totals", RULING, "The totals for a full day and for care include the night's point.")
+SECOND_WIND = Rule(
+    "second-wind", ARTICLE,
+    "A second wind takes 5 minutes outside combat, and restores level + Con modifier VP, at least level. Uses equal "
+    "the Con modifier, at least 1, and only a night renews them. Only one follows each fight.", home="bloodied",
+)  # fmt: skip
+NEXT_WIND = Rule(
+    "second-wind.again", RULING,
+    "A further second wind needs a combat to have ended, or damage taken, since the last. At full VP it is refused.",
+)  # fmt: skip
+RULES = (MAGIC, HEAL_SPELL, NIGHT, FULL_DAY, CARE, TOTALS, SECOND_WIND, NEXT_WIND)
+RECOVERY_RULES = (NIGHT, FULL_DAY, CARE)
+
+
+def heal(t: Table, c: Character, spell: Healed) -> None:
+    wp = 0
+    if c.living and "vp-only" not in spell.flags:
+        if spell.dice:
+            wp = min(spell.dice + spell.caster_level // 5, 2 * spell.dice)
+            words = "{} dice + caster level {} / 5, at most {}: {} {}"
+            t.say(MAGIC, words, spell.dice, spell.caster_level, 2 * spell.dice, wp, t.rules.pools["wp"])
+        else:
+            wp = spell.caster_level
+            t.say(HEAL_SPELL, "caster level {}: {} {}", wp, wp, t.rules.pools["wp"])
+    pools.heal(t, c, Amounts(spell.roll.total() if spell.roll else 0, wp))
+
+
+def recovery(c: Character) -> Recovery:
+    return Recovery(
+        night=Amounts(c.vp_max, 1, con=1),
+        full_day=Amounts(c.vp_max, max(2, c.con_modifier), con=2),
+        care=Amounts(c.vp_max, 3 + max(0, c.con_modifier), con=4),
+    )
+
+
+def breather(c: Character) -> int:
+    """The VP of a second wind."""
+    return c.level + max(0, c.con_modifier)
+
+
+def second_wind(t: Table, c: Character, _: SecondWindTaken) -> None:
+    if not c.living:
+        raise Refusal(f"{c.name} is unliving, and has no second wind.")
+    if "unconscious" in t.rules.conditions(c):
+        raise Refusal(f"{c.name} is unconscious, and cannot take a second wind.", "Healing or first aid may wake them.")
+    if not c.vp_damage:
+        raise Refusal(f"{c.name} is at full {t.rules.pools['vp']}, so a second wind would be wasted.")
+    last = f" {t.cite(c.last_wind)}" if c.last_wind else ""
+    if not c.winds and not t.override:
+        night = t.when(rest.next_night(t.state.options, c, t.began))
+        raise LimitRefusal(
+            f"{c.name} has used {c.winds_max} of {c.winds_max} second winds{last}.",
+            f"They renew with a night's rest, which can end no sooner than {night}.",
+        )
+    if c.winded and not t.override:
+        raise LimitRefusal(
+            f"{c.name} has had the one second wind that follows a fight{last}.",
+            "The next can follow more damage, or the end of another combat.",
+        )
+    c.winds_used += c.winds > 0
+    c.winded, c.last_wind = True, t.moment(time=t.ends)
+    c.last_busy = t.moment("took a second wind", t.ends)
+    t.say(SECOND_WIND, "level {} + {} for Con: {:points}", c.level, breather(c) - c.level, Amounts(breather(c)))
+    pools.heal(t, c, Amounts(breather(c)))

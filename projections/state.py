@@ -1,0 +1,113 @@
+"""The campaign at one point of its history."""
+
+from collections.abc import Iterable
+
+from msgspec import Struct, field, msgpack
+from msgspec.structs import replace
+
+from projections.character import Character, Place
+from projections.entries import Setting
+from projections.gametime.calendar import Calendar
+from projections.words import name_key, split_number
+
+_pack = msgpack.Encoder().encode
+_unpack = msgpack.Decoder(Character).decode
+
+
+class Combat(Struct):
+    number: int
+    round: int = 1
+    turn: str = ""
+    at: Place = (0, 0)  # the turn marker, which stays where it is if its character moves or leaves
+    seats: dict[str, Place] = {}
+    joined: int = 0
+    left: tuple[str, ...] = ()
+    begun: tuple[str, ...] = ()  # whose turns have begun this round
+    spent: tuple[tuple[str, int], ...] = ()  # what can be done once a turn, and the entry that did it
+
+    def order(self) -> list[str]:
+        return sorted(self.seats, key=self.seats.__getitem__)
+
+
+class Archive(Struct, dict=True):
+    """All that grows with a campaign's age. States share it until one of them changes it."""
+
+    retired: dict[str, bytes] = {}  # packed, so that a snapshot loads without building them
+    names: dict[str, str] = {}  # every name key ever used, and the last to hold it
+    numbers: dict[str, int] = {}  # the highest number used after each name
+    combats: list[int] = []  # the entries that started them
+    stranded: dict[int, list[tuple[str, str]]] = {}  # by entry: who, and why
+
+    shared = False
+
+
+class State(Struct):
+    rules: str = ""
+    options: dict[str, Setting] = {}
+    pinned: dict[str, Setting] = {}  # options that `what-if` holds still
+    calendar: Calendar = field(default_factory=lambda: Calendar(""))
+    start: int = 0
+    now: int = 0
+    combat: Combat | None = None
+    active: dict[str, Character] = {}
+    timed: dict[str, None] = {}  # who may have something that runs out, so that nobody else is scanned
+    added: int = 0
+    archive: Archive = field(default_factory=Archive)
+
+    def copy(self) -> "State":
+        self.archive.shared = True
+        combat = self.combat and replace(self.combat, seats=self.combat.seats.copy())
+        return replace(self, combat=combat, active=self.active.copy(), timed=self.timed.copy())
+
+    def own_archive(self) -> Archive:
+        """The archive, for changing."""
+        old = self.archive
+        if old.shared:
+            self.archive = Archive(
+                old.retired.copy(), old.names.copy(), old.numbers.copy(), old.combats.copy(), old.stranded.copy()
+            )
+        return self.archive
+
+    def find(self, who: str) -> Character | None:
+        found = self.active.get(who)
+        if found is None and who in self.archive.retired:
+            return _unpack(self.archive.retired[who])
+        return found
+
+    def named(self, name: str) -> Character | None:
+        """Whoever has exactly this name now, the retired included."""
+        key = name_key(name)
+        holder = self.find(self.archive.names.get(key, ""))
+        return holder if holder and name_key(holder.name) == key else None
+
+    def name_of(self, who: str) -> str:
+        found = self.find(who)
+        return found.name if found else "someone who was never added"
+
+    def everyone(self) -> list[Character]:
+        """The active, in the order added."""
+        return in_order(self.active.values())
+
+    def put(self, character: Character) -> None:
+        who = character.id
+        if character.retired:
+            self.active.pop(who, None)
+            self.timed.pop(who, None)
+            self.own_archive().retired[who] = _pack(character)
+            return
+        if who not in self.active and who in self.archive.retired:
+            del self.own_archive().retired[who]
+        self.active[who] = character
+        if character.temps or character.conditions:
+            self.timed[who] = None
+
+    def claim_name(self, character: Character) -> None:
+        archive, key = self.own_archive(), name_key(character.name)
+        archive.names[key] = character.id
+        stem, number = split_number(key)
+        if number is not None and number > archive.numbers.get(stem, 0):
+            archive.numbers[stem] = number
+
+
+def in_order(characters: Iterable[Character]) -> list[Character]:
+    return sorted(characters, key=lambda character: character.order)

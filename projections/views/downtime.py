@@ -1,0 +1,102 @@
+"""Healing over days: what a downtime entry gave, and what one would give."""
+
+from msgspec import Struct
+
+from projections.character import Character
+from projections.events import DaysSpent
+from projections.fold import trial
+from projections.gametime.durations import DAY, MOST_DAYS
+from projections.rules.rest import REGIMENS, Recovered
+from projections.state import State
+from projections.table import Table
+from projections.views.status import Clock, clock
+from projections.views.steps import recovered
+
+_CHART_POINTS = 60
+
+
+class Convalescence(Struct, frozen=True):
+    name: str
+    regimen: str
+    nights: int
+    whole_on: Clock | None  # None if still hurt at the end
+    wp_max: int
+    wp_by_day: list[tuple[int, int]]  # day and WP, from day 0 to the day of being whole; thinned if that is long
+
+
+class Outlook(Struct, frozen=True):
+    """The fewest days of each regimen that leave every pool full. None: never."""
+
+    name: str
+    ordinary: int | None
+    bed: int | None
+    care: int | None
+    dates: dict[str, str]
+    wp_max: int
+    wp_by_day: dict[str, list[tuple[int, int]]]
+    why_never: str
+
+
+class Forecast(Struct, frozen=True):
+    clock: Clock
+    characters: list[Outlook]
+
+
+def convalescence(t: Table) -> list[Convalescence]:
+    """For each character of a downtime entry just folded."""
+    rests: dict[str, list[Recovered]] = {}
+    for step in t.steps:
+        if each := recovered(step):
+            rests.setdefault(step.who, []).append(each)
+    found = []
+    for event in t.recorded.events:
+        before, after = t.changes.get(event.who, (None, None))
+        if isinstance(event, DaysSpent) and before and after and not event.skipped:
+            mine = rests.get(event.who, [])
+            whole = next((each.time for each in mine if not each.hurt), None) if before.hurt else t.began
+            days = _days_until(t.began, t.ends if whole is None else whole)
+            on = None if whole is None else clock(t.state, whole)
+            chart = _by_day(before.wp, mine, t.began, days)
+            found.append(
+                Convalescence(after.name, event.regimen, after.nights - before.nights, on, after.wp_max, chart)
+            )
+    return found
+
+
+def _days_until(start: int, end: int) -> int:
+    return -((start - end) // DAY)
+
+
+def _by_day(wp: int, rests: list[Recovered], start: int, days: int) -> list[tuple[int, int]]:
+    chart, at = [], 0
+    for day in sorted({days * step // _CHART_POINTS for step in range(_CHART_POINTS + 1)}):
+        while day and at < len(rests) and rests[at].time <= start + day * DAY:
+            wp, at = rests[at].wp, at + 1
+        chart.append((day, wp))
+    return chart
+
+
+def days_to_heal(state: State, c: Character, regimen: str) -> tuple[int | None, list[tuple[int, int]], str]:
+    """The days, WP by day, and the reason if there is no end to it."""
+    if not (c.hurt or c.dead):
+        return 0, [(0, c.wp)], ""
+    t = trial(state, DaysSpent(regimen, who=c.id), MOST_DAYS * DAY)
+    if t.refused:
+        return None, [], t.refused[0][1].message
+    result = convalescence(t)[0]
+    if result.whole_on is None:
+        return None, result.wp_by_day, f"{c.name} would need more than 1,000 years."
+    return max(1, result.wp_by_day[-1][0]), result.wp_by_day, ""
+
+
+def forecast(state: State, characters: list[Character]) -> Forecast:
+    outlooks = []
+    for c in characters:
+        found = {regimen: days_to_heal(state, c, regimen) for regimen in REGIMENS}
+        days = {regimen: result[0] for regimen, result in found.items()}
+        dates = {key: state.calendar.write_date(state.now + n * DAY) for key, n in days.items() if n is not None}
+        charts = {regimen: result[1] for regimen, result in found.items()}
+        outlooks.append(
+            Outlook(c.name, days["ordinary"], days["bed"], days["care"], dates, c.wp_max, charts, found["ordinary"][2])
+        )
+    return Forecast(clock(state, state.now), outlooks)

@@ -1,0 +1,139 @@
+"""The answers of a write and of the history verbs."""
+
+from msgspec import Struct
+
+from projections.entries import Setting
+from projections.rules import RULE_SETS, SHARED_RULES
+from projections.rules.protocol import Options
+from projections.views.accounts import Account, Excuse
+from projections.views.changes import Change
+from projections.views.downtime import Convalescence
+from projections.views.status import CharacterStatus, CombatStatus, Status
+from projections.views.steps import Reason
+
+
+class Receipt(Account, frozen=True, kw_only=True):
+    """For an undo or a correction, `changes`, `stranded` and `freed` say how the present has changed."""
+
+    dry_run: bool
+    combat: CombatStatus | None  # where the turn order is new
+    owing: list[CharacterStatus]
+    up: CharacterStatus | None = None  # whose turn begins
+    about: list[Account] = []  # what was undone, redone, voided or disputed, or the command put in
+    shifts: list[str] = []  # of the clock, the turn and the options
+    freed: list[int] = []
+    downtime: list[Convalescence] = []
+    remarks: list[str] = []
+
+
+class Explanation(Struct, frozen=True):
+    entry: int
+    standing: str
+    now: Account | None  # None if it no longer stands
+    first: Account | None  # as first recorded, where that differs
+    related: list[Account]  # its corrections, disputes and rulings
+
+
+class Provenance(Struct, frozen=True):
+    """How a present value or limit came about."""
+
+    name: str
+    subject: str
+    answer: list[str]
+    steps: list[Reason]
+    entries: list[Account]
+    complete: bool  # False if earlier entries bear on it too
+
+
+class Frame(Struct, frozen=True):
+    account: Account
+    characters: list[CharacterStatus]  # afterwards: those fighting, and anyone else whom it touched
+
+
+class Replay(Struct, frozen=True):
+    title: str
+    pools: dict[str, str]
+    frames: list[Frame]
+
+
+class Audit(Struct, frozen=True):
+    stranded: list[int]
+    overrides: list[int]
+    open_disputes: list[int]
+    resolved_disputes: list[int]
+    adjustments: list[int]
+    house_rules: list[int]
+    corrections: list[int]
+    entries: list[Account]  # all of those, and the rulings
+    why_stranded: list[Excuse]
+
+
+class Divergence(Struct, frozen=True):
+    actual: Account
+    otherwise: Account
+
+
+class WhatIf(Struct, frozen=True):
+    option: str
+    value: Setting
+    differing: list[int]
+    examples: list[Divergence]  # the first few of those
+    changes: list[Change]
+    shifts: list[str]
+    status: Status
+
+
+class Verdict(Struct, frozen=True):
+    entries: int
+    hash: str
+    noted_hash_entry: int | None
+    outcomes_checked: bool
+    different_outcomes: list[int]
+    differences: list[str]
+
+
+class Statement(Struct, frozen=True):
+    section: str
+    rule: str
+    source: str
+    text: str
+
+
+class OptionStatus(Struct, frozen=True):
+    name: str
+    value: Setting
+    default: Setting
+    allowed: str
+    text: str
+
+
+class Rulebook(Struct, frozen=True):
+    rules: str
+    article: str
+    summary: str
+    options: list[OptionStatus]
+    statements: list[Statement]
+
+
+def rulebook(name: str, options: Options) -> Rulebook:
+    rules = RULE_SETS[name]
+    return Rulebook(
+        name,
+        rules.article,
+        rules.summary,
+        [
+            OptionStatus(
+                each.name,
+                options.get(each.name, each.default),
+                each.default,
+                " or ".join(each.choices) or "{:,} to {:,}".format(*each.span),
+                each.text,
+            )
+            for each in rules.options
+        ],
+        [
+            Statement(section, rule.id, rule.source_in(name), rule.text)
+            for section, group in {name: rules.rules, **SHARED_RULES}.items()
+            for rule in group
+        ],
+    )

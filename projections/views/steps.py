@@ -1,0 +1,106 @@
+"""The steps of the fold, put into words. No arithmetic is done again here."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from string import Formatter
+from typing import Any
+
+from msgspec import Struct
+
+from projections.gametime.durations import write_duration
+from projections.rules import RULE_SETS
+from projections.rules.protocol import Amounts
+from projections.rules.rest import Recovered
+from projections.state import State
+from projections.table import Step
+from projections.words import counted, quote
+
+
+class Reason(Struct, frozen=True):
+    """One step, with the rule behind it."""
+
+    name: str  # whom it is about, or ""
+    text: str
+    rule: str
+    source: str  # article, core or ruling
+    statement: str
+    notable: bool
+
+
+class _Words(Formatter):
+    def __init__(self, state: State) -> None:
+        self.state = state
+
+    def format_field(self, value: Any, format_spec: str) -> str:
+        match format_spec:
+            case "time":
+                return self.state.calendar.write(value)
+            case "span":
+                return write_duration(value)
+            case "arg":
+                return quote(value)
+            case "roll":
+                return str(value[0].working(value[1]))
+            case "points":
+                return points(self.state, value)
+            case "rest":
+                return self._rest(value)
+        return format(value, format_spec)
+
+    def _rest(self, run: list[Recovered]) -> str:
+        first, last, times = run[0], run[-1], sum(each.times for each in run)
+        gained, write = points(self.state, first.healed), self.state.calendar.write
+        if first.kind != "night" and first.healed != Amounts():
+            gained += " more"
+        if times == 1:
+            return f"{first.kind} at {write(first.time)}: {gained}"
+        kinds = "days of care" if first.kind == "day of care" else f"{first.kind}s"
+        until = f" to {write(last.time)}" if last.times == 1 else ""
+        each = "" if first.healed == Amounts() else " each"
+        return f"{times:,} {kinds} from {write(first.time)}{until}: {gained}{each}"
+
+
+def points(state: State, amounts: Amounts) -> str:
+    labels = RULE_SETS[state.rules].pools
+    gains = [f"+{getattr(amounts, pool)} {label}" for pool, label in labels.items() if getattr(amounts, pool)]
+    if amounts.con:
+        gains.append(counted(amounts.con, "point") + " of Con damage gone")
+    return ", ".join(gains) or "nothing to heal"
+
+
+def recovered(step: Step) -> Recovered | None:
+    return step.values[0] if step.values and isinstance(step.values[0], Recovered) else None
+
+
+def reasons(state: State, steps: list[Step]) -> list[Reason]:
+    words, names = _Words(state), {who: state.name_of(who) if who else "" for who in {step.who for step in steps}}
+    return [
+        Reason(
+            names[step.who],
+            words.vformat(step.words, step.values, {}),
+            step.rule.id,
+            step.rule.source_in(state.rules),
+            step.rule.text,
+            step.loud,
+        )
+        for step in _folded(steps)
+    ]
+
+
+def _folded(steps: list[Step]) -> Iterator[Step]:
+    """Runs of like nights, and of like days between them, become one step each."""
+    for (who, resting), group in groupby(steps, key=lambda step: (step.who, recovered(step) is not None)):
+        if not resting:
+            yield from group
+            continue
+        runs: list[Step] = []
+        open_runs: dict[str, list[Recovered]] = {}
+        for step in group:
+            each = recovered(step)
+            assert each is not None
+            run = open_runs.get(each.kind)
+            if run is None or run[0].healed != each.healed:
+                run = open_runs[each.kind] = []
+                runs.append(Step(step.rule, who, step.words, (run,), step.loud))
+            run.append(each)
+        yield from runs

@@ -1,0 +1,62 @@
+"""How names and keywords are compared, listed and quoted."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+# Letters whose stroke Unicode does not count as an accent, and the apostrophes of word processors.
+_PLAIN = str.maketrans("øłđħı’‘", "oldhi''")
+_SAFE_IN_A_SHELL = re.compile(r"[\w@%+=:,./-]+")
+
+
+def name_key(name: str) -> str:
+    """A name without its case, accents or spaces."""
+    if not name.isascii():
+        letters = unicodedata.normalize("NFKD", name.casefold())
+        name = "".join(letter for letter in letters if not "\u0300" <= letter <= "\u036f").translate(_PLAIN)
+    return "".join(name.casefold().split())
+
+
+def word_key(word: str) -> str:
+    """A feat, source, type or condition without its case, spaces or hyphens."""
+    return name_key(word).replace("-", "").replace("_", "").replace("–", "")
+
+
+def split_number(key: str) -> tuple[str, int | None]:
+    """`goblin3` gives ("goblin", 3)."""
+    stem = key.rstrip("0123456789")
+    return (stem, int(key[len(stem) :])) if 0 < len(key) - len(stem) < 10 else (key, None)
+
+
+def nearest(word: str, known: Iterable[str]) -> str | None:
+    """The known word that this one is probably a slip for."""
+    from difflib import get_close_matches
+
+    by_key = {word_key(each): each for each in known}
+    close = get_close_matches(word_key(word)[:80], by_key, n=1, cutoff=0.75)
+    return by_key[close[0]] if close else None
+
+
+def quote(word: str) -> str:
+    """One word of a command, safe to paste into a shell or a script."""
+    if _SAFE_IN_A_SHELL.fullmatch(word):
+        return word
+    if "'" not in word:
+        return f"'{word}'"
+    return '"' + re.sub(r'([\\"$`])', r"\\\1", word) + '"'
+
+
+def shown(text: str) -> str:
+    """Untrusted input, made short and harmless for an error message."""
+    return repr(text if len(text) <= 60 else text[:57] + "...")
+
+
+def listed(items: Iterable[str], last: str = "and", most: int = 8) -> str:
+    words = list(items)
+    if len(words) > most:
+        words[most - 1 :] = [f"{len(words) - most + 1} more"]
+    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" + ("" if number == 1 else "s")
