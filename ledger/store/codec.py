@@ -1,0 +1,147 @@
+"""Entries as rows of bytes, and the hash chain over them. See docs/stored-format.md."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from hashlib import sha256
+from typing import Any
+
+from msgspec import DecodeError, json
+
+from ledger.store.errors import Damaged, Newer
+from projections import events as e
+from projections.entries import FORMAT, Begun, Entry, Recorded
+from projections.refusal import Refusal
+from projections.rules import RULE_SETS
+
+Row = tuple[str, int, str, bytes]  # stream, version, topic, state
+
+CAMPAIGN = "campaign"
+ENTRY_TOPIC = "entry.v1"
+TOPICS: dict[str, type[e.Event]] = {
+    "added.v1": e.Added,
+    "sheet.v1": e.SheetChanged,
+    "level.v1": e.LevelGained,
+    "feat.v1": e.FeatTaken,
+    "con-damage.v1": e.ConDamaged,
+    "adjusted.v1": e.Adjusted,
+    "renamed.v1": e.Renamed,
+    "retired.v1": e.Retired,
+    "recalled.v1": e.Recalled,
+    "revived.v1": e.Revived,
+    "hit.v1": e.Blow,
+    "critical.v1": e.Critical,
+    "attack.v1": e.Attacked,
+    "healing.v1": e.Healed,
+    "first-aid.v1": e.FirstAidGiven,
+    "treated.v1": e.Treated,
+    "acted.v1": e.Acted,
+    "check.v1": e.Checked,
+    "temp.v1": e.TempGranted,
+    "condition.v1": e.ConditionGiven,
+    "condition-removed.v1": e.ConditionRemoved,
+    "rest.v1": e.Rested,
+    "downtime.v1": e.DaysSpent,
+    "second-wind.v1": e.SecondWindTaken,
+    "joined.v1": e.Joined,
+    "moved.v1": e.Moved,
+    "left.v1": e.Left,
+}
+_TOPIC_OF = {kind: topic for topic, kind in TOPICS.items()}
+# A campaign row is this, the entry's own bytes, and a closing brace: the hash lies outside what it covers.
+_FRAME = b'{"hash":"%s","entry":'
+_HASH, _BODY = slice(9, 73), slice(83, -1)
+_encode = json.Encoder().encode
+
+
+@cache
+def _decoder(topic: str) -> Any:
+    return json.Decoder(Entry if topic == ENTRY_TOPIC else TOPICS[topic]).decode
+
+
+def stored_hash(state: bytes) -> str:
+    return state[_HASH].decode("latin-1")
+
+
+def _digest(previous: str, rows: Sequence[Row], body: bytes) -> str:
+    digest = sha256(previous.encode())
+    for stream, version, topic, state in rows:
+        covered, number = body if stream == CAMPAIGN else state, str(version)
+        digest.update(f"{len(stream)}:{stream}{len(number)}:{number}{len(topic)}:{topic}{len(covered)}:".encode())
+        digest.update(covered)
+    return digest.hexdigest()
+
+
+def encode(recorded: Recorded, previous: str) -> list[Row]:
+    entry = recorded.entry
+    rows = [(CAMPAIGN, entry.number, ENTRY_TOPIC, _encode(entry))]
+    for (stream, version), event in zip(entry.rows, recorded.events, strict=True):
+        rows.append((stream, version, _TOPIC_OF[type(event)], _encode(event)))
+    try:
+        # Encoding checks no types, and a row that cannot be read back would shut the campaign.
+        for _, _, topic, state in rows:
+            _decoder(topic)(state)
+    except DecodeError as error:
+        raise Refusal(f"A value is of the wrong type: {error}.") from None
+    body = rows[0][3]
+    rows[0] = (*rows[0][:3], _FRAME % _digest(previous, rows, body).encode() + body + b"}")
+    return rows
+
+
+def _sealed(rows: Sequence[Row], previous: str) -> str | None:
+    """The entry's hash, if it is the one stored."""
+    state = rows[0][3]
+    digest = _digest(previous, rows, state[_BODY])
+    return digest if state.startswith(_FRAME % digest.encode()) and state.endswith(b"}") else None
+
+
+def chain(rows: Iterable[Row], number: int, previous: str) -> Iterator[tuple[list[Row], str]]:
+    """Groups rows into entries from `number` on, each with its hash, and stops at the first that is not sound."""
+    group: list[Row] = []
+    for row in rows:
+        if row[0] != CAMPAIGN or not group:
+            group.append(row)
+            continue
+        if group[0][1] != number or not (digest := _sealed(group, previous)):
+            break
+        yield group, digest
+        group, number, previous = [row], number + 1, digest
+    if not group:
+        return
+    if group[0][0] != CAMPAIGN or group[0][1] != number:
+        raise Damaged(f"entry {number} is missing or out of place", number)
+    if digest := _sealed(group, previous):
+        yield group, digest
+        return
+    own = _own_rows(group)
+    if own is not None and own < len(group) and (digest := _sealed(group[:own], previous)):
+        yield group[:own], digest
+        stray = f"row {group[own][1]} of stream {group[own][0]!r} belongs to no entry"
+        raise Damaged(f"after entry {number}, {stray}, so it was added or entry {number + 1} is missing", number + 1)
+    if own is not None and own > len(group):
+        raise Damaged(f"entry {number} has lost a row", number)
+    raise Damaged(f"entry {number} does not match its hash, so it was changed after it was written", number)
+
+
+def _own_rows(group: list[Row]) -> int | None:
+    try:
+        return 1 + len(_decoder(ENTRY_TOPIC)(group[0][3][_BODY]).rows)
+    except (DecodeError, UnicodeDecodeError):
+        return None
+
+
+def decode(rows: list[Row], digest: str) -> Recorded:
+    """The rows match their hash, so whatever cannot be read was written by something that knows more."""
+    _, number, topic, state = rows[0]
+    try:
+        entry: Entry = _decoder(topic)(state[_BODY])
+        events = [_decoder(topic)(state) for _, _, topic, state in rows[1:]]
+    except KeyError as error:
+        raise Newer(number, f"unknown topic {error}") from None
+    except (DecodeError, UnicodeDecodeError) as error:
+        raise Newer(number, str(error)) from None
+    if number == 1:
+        if not isinstance(entry.action, Begun):
+            raise Damaged("entry 1 does not start a campaign", 1)
+        if entry.action.format > FORMAT or entry.action.rules not in RULE_SETS:
+            raise Newer(1, f"format {entry.action.format}, rules {entry.action.rules!r}")
+    return Recorded(entry, events, digest)
