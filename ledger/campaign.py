@@ -1,0 +1,291 @@
+"""The one way in: every verb of the command line, the shell and the web table is a call on `Campaign`."""
+
+import random
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from typing import BinaryIO, Self
+
+from ledger import drafts, founding, limits, names
+from ledger.commands.base import Command, Desk
+from ledger.commands.history import HistoryCommand, Note, Redo, Undo
+from ledger.dice import Cup, Thrown
+from ledger.drafts import Draft, Stamp, stamp
+from ledger.names import Targets
+from ledger.store import database
+from ledger.store.database import LOCK_SECONDS, Database, Location
+from ledger.store.errors import Collision, StoreError
+from ledger.store.journal import Journal
+from ledger.timeline import Timeline
+from projections.entries import Setting
+from projections.gametime.dates import read_time
+from projections.gametime.durations import DAY
+from projections.refusal import Refusal
+from projections.rules import DEFAULT
+from projections.state import State
+from projections.views import downtime, reports, status
+from projections.views.accounts import Account
+from projections.views.status import CharacterStatus, Status
+
+Progress = Callable[[int], None]
+
+
+def _unwatched(_: int) -> None:
+    pass
+
+
+class Campaign:
+    """An open campaign. Every call sees what other writers have recorded. Use it from one thread at a time.
+
+    A call that is refused raises `Refusal`, and one that cannot use the store `StoreError`. Neither writes anything."""
+
+    def __init__(self, store: Database) -> None:
+        self._store, self._journal = store, Journal(store)
+        self._timeline = Timeline(self._journal)
+
+    @classmethod
+    def open(cls, location: Location) -> Self:
+        """Opens a file, or a `postgresql://` URL."""
+        return cls(database.connect(location))
+
+    @classmethod
+    def create(
+        cls,
+        location: Location,
+        rules: str = DEFAULT,
+        *,
+        options: Mapping[str, Setting] | None = None,
+        calendar: Location = "days",
+        start: str | None = None,
+        note: str = "",
+        author: str | None = None,
+    ) -> Self:
+        """Starts a campaign, and opens it. `calendar` is a built-in name or a Simple Calendar file."""
+        with cls._founding(location) as campaign:
+            campaign._begin(founding.Init(rules, options, calendar, start), stamp(author, "init", note, False))
+        return cls.open(location)
+
+    @classmethod
+    def restore(
+        cls, location: Location, source: BinaryIO, *, name: str = "export", progress: Progress = _unwatched
+    ) -> Self:
+        """Makes a new campaign from what `export` wrote, and opens it. `progress` is given the bytes read."""
+        with cls._founding(location) as campaign:
+            campaign._fill(source, name, progress)
+        return cls.open(location)
+
+    @classmethod
+    @contextmanager
+    def _founding(cls, location: Location) -> Iterator[Self]:
+        with database.create(location) as store:
+            campaign = cls(store)
+            yield campaign
+            campaign._timeline.save()
+
+    def _begin(self, init: founding.Init, signed: Stamp) -> reports.Receipt:
+        draft = drafts.ordinary(State(), 1, init.plan(), signed)
+        self._timeline.append(draft.recorded, draft.present)
+        return draft.receipt
+
+    def _fill(self, source: BinaryIO, name: str, progress: Progress) -> int:
+        from ledger.store.backup import restore
+
+        restore(self._journal, source, name, progress)
+        self._timeline.catch_up()
+        return self._timeline.newest
+
+    def close(self) -> None:
+        self._store.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _fresh(self) -> Timeline:
+        # Within a transaction nobody else can write.
+        if not self._store.in_transaction:
+            self._timeline.catch_up()
+        return self._timeline
+
+    def record(
+        self,
+        command: Command,
+        *,
+        note: str = "",
+        author: str | None = None,
+        dry_run: bool = False,
+        typed: str | None = None,
+    ) -> reports.Receipt:
+        """Judges a command and appends it as one entry. `typed` is the user's own wording, for the log."""
+        signed = stamp(author, repr(command) if typed is None else typed, note, dry_run)
+        deadline, thrown = time.monotonic() + 3 * LOCK_SECONDS, Thrown()
+        while True:
+            timeline = self._fresh()
+            cup = Cup(timeline.newest + 1, thrown)
+            draft = self._draft(command, signed, cup)
+            with suppress(Collision):
+                if not dry_run:
+                    timeline.append(draft.recorded, draft.present, draft.trail)
+                return draft.receipt
+            if isinstance(command, Undo | Redo):
+                raise drafts.overtaken(type(command).__name__.lower())
+            if time.monotonic() > deadline or self._journal.newest() == timeline.newest:
+                raise StoreError(
+                    "The entry could not be appended, and nothing was written.", "Try again, or: wounds verify"
+                )
+            thrown = cup.thrown
+            time.sleep(random.uniform(0, 0.02))
+
+    def _draft(self, command: Command, signed: Stamp, cup: Cup) -> Draft:
+        if isinstance(command, HistoryCommand) and not isinstance(command, Note):
+            from ledger.corrections import Corrector
+
+            return Corrector(self._timeline, signed, cup).draft(command)
+        present = self._timeline.present
+        desk = Desk(present, present, cup)
+        return drafts.ordinary(present, cup.entry, command._plan(desk), signed, desk)
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """All that is recorded inside is kept, or on an exception none of it. Other writers wait meanwhile."""
+        if self._store.in_transaction:
+            yield
+            return
+        try:
+            with self._store.transaction():
+                self._timeline.catch_up()
+                yield
+        except BaseException:
+            self._timeline.forget()
+            raise
+        self._timeline.save()
+
+    @property
+    def newest(self) -> int:
+        """The newest entry's number. Cheap enough to poll."""
+        return self._journal.newest()
+
+    def status(
+        self,
+        targets: Targets | None = None,
+        *,
+        excepting: Targets | None = None,
+        at: int | None = None,
+        on: str | None = None,
+    ) -> Status:
+        """Now; or as the table saw it just after entry `at`; or, corrected, at the game time `on`."""
+        timeline = self._fresh()
+        state, entry = timeline.present, timeline.newest
+        if at is not None and on is not None:
+            raise Refusal("--at and --on do not go together.", "Give one of them.")
+        if at is not None:
+            state, entry = timeline.view(timeline.existing(at)).end(), at
+        elif on is not None:
+            from ledger.inquiries import state_on
+
+            state, entry = state_on(timeline.view(), _past_moment(state, on))
+        return status.status(state, entry, names.chosen(state, targets, excepting))
+
+    def character(self, name: str) -> CharacterStatus:
+        """One character now."""
+        state = self._fresh().present
+        return status.character(state, names.one(state, name))
+
+    def log(
+        self,
+        targets: Targets | None = None,
+        *,
+        excepting: Targets | None = None,
+        last: int = 20,
+        kind: str | None = None,
+        since: str | None = None,
+        everything: bool = False,
+    ) -> list[Account]:
+        """The newest entries, oldest first. With `everything`, also what was undone, voided or replaced."""
+        from ledger import inquiries
+
+        timeline = self._fresh()
+        state = timeline.present
+        who = {c.id for c in names.chosen(state, targets, excepting)} if targets or excepting else None
+        moment = (
+            0 if since is None else read_time(since, state.calendar, state.start, state.now, past=True, date_alone=0)
+        )
+        return inquiries.log(timeline, who, limits.number(last, "--last", 1), inquiries.verb(kind), moment, everything)
+
+    def why(self, entry: int) -> reports.Explanation:
+        """Each step of an entry, as it stands and as first recorded, with its corrections and disputes."""
+        from ledger.explanations import of_entry
+
+        timeline = self._fresh()
+        return of_entry(timeline, timeline.existing(entry))
+
+    def why_value(self, name: str, subject: str) -> reports.Provenance:
+        """How "vp", "wp", "dp", "rest", "second-wind" or a condition came to be as it is."""
+        from ledger.explanations import of_value
+
+        timeline = self._fresh()
+        return of_value(timeline, names.one(timeline.present, name), limits.word(subject, "what to explain"))
+
+    def replay(self, combat: int | None = None, *, first: int | None = None, last: int | None = None) -> reports.Replay:
+        """A combat, by default the last, or a range of entries, with the pools after each."""
+        from ledger import inquiries
+
+        return inquiries.replay(self._fresh(), combat, first, last)
+
+    def audit(self) -> reports.Audit:
+        """Overrides, adjustments, house rules, corrections, stranded entries and disputes."""
+        from ledger import inquiries
+
+        return inquiries.audit(self._fresh())
+
+    def what_if(self, option: str, value: Setting) -> reports.WhatIf:
+        """Where the campaign would differ had the option always been so."""
+        from ledger import inquiries
+
+        return inquiries.what_if(self._fresh(), option, value)
+
+    def forecast(self, targets: Targets = "party", *, excepting: Targets | None = None) -> downtime.Forecast:
+        """The days of ordinary life, bed and care that would leave each character whole."""
+        state = self._fresh().present
+        return downtime.forecast(state, names.chosen(state, targets, excepting))
+
+    def rules(self) -> reports.Rulebook:
+        """The rules and options in force."""
+        state = self._fresh().present
+        return reports.rulebook(state.rules, state.options)
+
+    def verify(
+        self, *, hash: str | None = None, outcomes: bool = False, progress: Progress = _unwatched
+    ) -> reports.Verdict:
+        """Checks the whole store, and raises `StoreError` at the first damage. `progress` is given entries done."""
+        from ledger.verification import verify
+
+        return verify(self._journal, hash, outcomes, progress)
+
+    def export(self, out: BinaryIO, format: str = "jsonl", *, progress: Progress = _unwatched) -> int:
+        """Writes "jsonl", the lossless backup, or "csv", and returns the number of entries."""
+        from ledger import spreadsheet
+        from ledger.store import backup
+
+        if format not in ("jsonl", "csv"):
+            raise Refusal("The formats are jsonl and csv.")
+        return (
+            backup.export(self._journal, out, progress)
+            if format == "jsonl"
+            else spreadsheet.export(self._fresh(), out, progress)
+        )
+
+
+def _past_moment(state: State, typed: str) -> int:
+    """A date alone is the end of that day, or now if that is today."""
+    opens, ends = (
+        read_time(typed, state.calendar, state.start, state.now, past=True, date_alone=at) for at in (0, DAY - 1)
+    )
+    if opens > state.now or ends < state.start:
+        write = state.calendar.write
+        raise Refusal(
+            f"{write(opens)} is outside the campaign, which runs from {write(state.start)} to {write(state.now)}."
+        )
+    return min(ends, state.now) if ends >= opens else state.now

@@ -1,0 +1,100 @@
+"""A recorded command with one thing changed: `amend --amount`, `--target` and `--crit`."""
+
+from msgspec.structs import replace
+
+from ledger import limits
+from ledger.commands import blows
+from ledger.commands.base import Desk, Plan, seconds
+from ledger.commands.care import healing_roll
+from ledger.dice import Amount, read_dice
+from ledger.names import Targets
+from projections import events as e
+from projections.entries import Recorded, TimePassed
+from projections.gametime.durations import DAY, MOST_DAYS
+from projections.refusal import Refusal
+from projections.rules.healing import SOURCES
+from projections.rules.protocol import Throw
+
+_ONE_TARGET = (
+    *(e.Attacked, e.Acted, e.Checked, e.FirstAidGiven, e.Treated, e.FeatTaken, e.ConDamaged, e.Adjusted),
+    *(e.SheetChanged, e.LevelGained, e.Revived, e.Recalled, e.Renamed, e.Moved),
+)
+
+
+def revise(
+    desk: Desk, old: Recorded, place: int, amount: Amount | None, target: Targets | None, crit: int | None
+) -> Plan:
+    entry = old.entry
+    plan = Plan(entry.verb, [replace(event, skipped=False) for event in old.events], entry.action, entry.override)
+    # Whether the others came in a group is not stored. One who was skipped did, and the rest are judged as in a refold.
+    desk.optional = {event.who for event in old.events if event.skipped or len(old.events) > 1}
+    whole = f"Give the whole command: wounds amend {place} -- COMMAND"
+    first = plan.events[0] if plan.events else None
+    if crit is not None and (not isinstance(first, e.Blow) or isinstance(first, e.Attacked)):
+        raise Refusal(f"#{place} is not a hit or a critical.", whole)
+    if target is not None:
+        if first is None or isinstance(first, e.Added | e.Joined):
+            raise Refusal(f"#{place} has no target to change.", whole)
+        _retarget(desk, plan, target)
+    if isinstance(first, e.Blow) and (amount is not None or crit is not None):
+        _throw_again(desk, plan, first, amount, crit)
+    elif amount is not None and not _change_amount(desk, plan, str(amount)):
+        raise Refusal(f"#{place} has no amount to change.", whole)
+    return plan
+
+
+def _retarget(desk: Desk, plan: Plan, target: Targets) -> None:
+    """Whoever stays a target keeps what was theirs alone, such as a save for half."""
+    desk.optional, own, first = set(), {event.who: event for event in plan.events}, plan.events[0]
+    if len(own) > 1 and isinstance(first, e.Blow):
+        first = replace(first, half=False)
+    elif len(own) > 1 and isinstance(first, e.DaysSpent):
+        first = replace(first, regimen="ordinary")
+    chosen = desk.targets(target)
+    if len(chosen) > 1 and isinstance(first, _ONE_TARGET):
+        raise Refusal(f"`{plan.verb}` takes one character.")
+    if isinstance(first, e.Checked) and chosen[0].owed:
+        first = replace(first, check=chosen[0].owed[0])
+    plan.events = [own.get(c.id) or replace(first, who=c.id) for c in chosen]
+
+
+def _throw_again(desk: Desk, plan: Plan, blow: e.Blow, amount: Amount | None, crit: int | None) -> None:
+    typed = [Throw(read_dice(p.dice or p.bonus), p.kind, p.type) for p in blow.parts if p.kind in ("", "extra")]
+    if amount is not None:
+        typed[0] = Throw(read_dice(amount))
+    if crit is not None:
+        blow = e.Critical(types=blow.types, flags=blow.flags, by=blow.by, multiplier=blows.multiplier(desk, crit))
+        plan.verb = "crit"
+    blow = blows.rolled(desk, blow, typed, None)
+    plan.events = [replace(blow, who=event.who, half=getattr(event, "half", False)) for event in plan.events]
+
+
+def _change_amount(desk: Desk, plan: Plan, amount: str) -> bool:
+    changes: dict[str, object] = {}
+    match plan.events[0] if plan.events else None:
+        case e.Healed(source=name, caster_level=level) if name:
+            dice = SOURCES[name].dice(level) if name in SOURCES else read_dice(name)
+            total = limits.read_number(amount, "a healing total")
+            changes = {"roll": healing_roll(desk, dice, total, None, plain=False, lifted=bool(plan.override))}
+        case e.Healed():
+            changes = {"roll": e.Roll(bonus=limits.read_number(amount, "a healing total", 0))}
+        case e.TempGranted():
+            changes = {"roll": desk.cup.throw("points", read_dice(amount), None)}
+        case e.ConDamaged():
+            changes = {"amount": limits.read_number(amount, "Con damage")}
+        case e.Checked():
+            changes = {"face": 0, "total": limits.read_number(amount, "a total")}
+        case e.FirstAidGiven() | e.Treated():
+            changes = {"total": limits.read_number(amount, "a total")}
+        case e.Rested(meanwhile=length) if length:
+            changes = {"meanwhile": seconds(amount)}
+        case e.DaysSpent():
+            plan.action = TimePassed(
+                DAY * limits.read_number(amount.removesuffix("d"), "a number of days", 1, MOST_DAYS)
+            )
+        case _ if plan.verb in ("wait", "rest"):
+            plan.action = TimePassed(seconds(amount))
+        case _:
+            return False
+    plan.events = [replace(event, **changes) for event in plan.events]
+    return True

@@ -1,0 +1,68 @@
+"""Bounds on what can be typed, checked on the way in."""
+
+import re
+
+from projections.refusal import Refusal
+from projections.words import name_key, shown
+
+MOST = 1_000_000
+MOST_COUNT = 1000
+MOST_TARGETS = 10_000
+MOST_TEXT = 10_000
+MOST_NAME = 80
+MOST_BYTES = 50 * 2**20
+GROUPS = {"party": ("party",), "npcs": ("npc", "mook"), "all": ("party", "npc", "mook")}
+
+# Controls, lone surrogates, and the marks that break or reorder a line on a terminal.
+_UNPRINTABLE = "[\x00-\x1f\x7f-\x9f\ud800-\udfff\u2028\u2029\u202a-\u202e\u2066-\u2069]"
+
+
+def number(value: int, what: str, low: int = 0, high: int = MOST) -> int:
+    if type(value) is not int:
+        raise Refusal(f"{what} must be a whole number, not {shown(str(value))}.")
+    if value > high:
+        raise Refusal(f"The limit for {what} is {high:,}.")
+    if value < low:
+        raise Refusal(f"The lowest limit for {what} is {low:,}.")
+    return value
+
+
+def signed(value: int, what: str) -> int:
+    return number(value, what, -MOST)
+
+
+def read_number(typed: str, what: str, low: int = -MOST, high: int = MOST) -> int:
+    plain = typed.strip().replace("–", "-").replace("−", "-")
+    digits = plain[1:] if plain[:1] in ("+", "-") else plain
+    if not (digits.isascii() and digits.isdigit()):
+        raise Refusal(f"{what} must be a whole number, not {shown(typed)}.")
+    size = int(digits.lstrip("0")[:12] or "0")
+    return number(-size if plain[0] == "-" else size, what, low, high)
+
+
+def text(value: str, what: str, most: int = MOST_TEXT, *, needed: bool = False) -> str:
+    if len(value) > most:
+        raise Refusal(f"The limit for {what} is {most:,} characters.")
+    if not value.isprintable() and re.search(_UNPRINTABLE, value):
+        raise Refusal(f"There is a control character in {what}: {shown(value)}.", "Keep it to one line of plain text.")
+    if needed and not value.strip():
+        raise Refusal(f"Give {what}: it cannot be empty.")
+    return value.strip()
+
+
+def printable(value: str) -> str:
+    return value if value.isprintable() else re.sub(_UNPRINTABLE, " ", value)
+
+
+def word(value: str, what: str) -> str:
+    return " ".join(text(value, what, MOST_NAME, needed=True).split())
+
+
+def name(value: str) -> str:
+    value = word(value, "a name")
+    key = name_key(value)
+    if not key or any(mark in key for mark in ",*="):
+        raise Refusal(f"{shown(value)} cannot be a name.", "A name needs a letter or digit, and has no comma, * or =.")
+    if key in GROUPS:
+        raise Refusal(f"{shown(value)} names a group, so it cannot name a character.")
+    return value
