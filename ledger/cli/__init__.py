@@ -1,0 +1,1 @@
+"""The `wounds` command: a thin layer on `Campaign`."""

@@ -1,0 +1,59 @@
+"""What Tab offers, in bash, zsh and fish and in `wounds shell`."""
+
+import os
+import re
+from collections.abc import Callable, Iterable
+
+import click
+
+from ledger import limits
+from ledger.campaign import Campaign
+from projections.refusal import LedgerError
+from projections.rules import RULE_SETS
+from projections.rules.healing import SOURCES
+from projections.sheet import SIZES, USUAL_TYPES
+from projections.words import name_key
+
+Completer = Callable[[click.Context, click.Parameter, str], list[str]]
+_CONDITIONS = "blinded confused dazed deafened entangled exhausted fatigued frightened grappled nauseated paralyzed"
+_MORE_CONDITIONS = "asleep diseased invisible poisoned prone shaken sickened stunned"
+
+
+def _offering(words: Callable[[Campaign], Iterable[str]]) -> Completer:
+    def complete(ctx: click.Context, _: click.Parameter, typed: str) -> list[str]:
+        root = ctx.find_root()
+        root.obj.location = root.params.get("campaign") or root.obj.location
+        try:
+            return _fitting(words(root.obj.campaign), typed)
+        except LedgerError:
+            return []
+
+    return complete
+
+
+def among(words: Iterable[str]) -> Completer:
+    return lambda _, __, typed: _fitting(words, typed)
+
+
+def _fitting(words: Iterable[str], typed: str) -> list[str]:
+    """Spaces do not count in a name, so none is offered: the word then needs no quotes."""
+    done, comma, begun = typed.rpartition(",")
+    found = [done + comma + word.replace(" ", "") for word in words if name_key(word).startswith(name_key(begun))]
+    if os.environ.get("_WOUNDS_COMPLETE", "").startswith("bash"):
+        # The other shells quote what they insert.
+        return [re.sub(r"([^\w,./-])", r"\\\1", word) for word in found]
+    return found
+
+
+def _names(campaign: Campaign) -> list[str]:
+    return [c.name for c in campaign.status().characters]
+
+
+names = _offering(_names)
+targets = _offering(lambda campaign: [*_names(campaign), *limits.GROUPS])
+feats = _offering(lambda campaign: [feat.name.replace(" ", "-") for feat in RULE_SETS[campaign.status().rules].feats])
+options = _offering(lambda campaign: [f"{name}=" for name in campaign.status().options])
+sources = among(SOURCES)
+types = among([kind.replace(" ", "-") for kind in USUAL_TYPES])
+sizes = among(SIZES)
+conditions = among(sorted(f"{_CONDITIONS} {_MORE_CONDITIONS}".split()))
