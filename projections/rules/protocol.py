@@ -119,7 +119,7 @@ class RuleSet(ABC):
 
     def feat(self, name: str) -> Feat | None:
         key = word_key(name)
-        return next((feat for feat in self.feats if key in map(word_key, (feat.name, feat.also_typed))), None)
+        return next((feat for feat in self.feats if key and key in map(word_key, (feat.name, feat.also_typed))), None)
 
     @abstractmethod
     def first_level(self, t: Table, c: Character) -> str:

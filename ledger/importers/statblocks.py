@@ -1,0 +1,87 @@
+"""Finds the stat blocks in pasted text: Pathfinder first edition, and D&D 3.5.
+
+Every pattern here and in `creatures` repeats a bounded number of times, so the work grows with the text and no faster."""
+
+import io
+import re
+import unicodedata
+from collections.abc import Iterator
+
+from ledger.importers.creatures import SIZE, Block, read_creature
+from ledger.importers.records import Record
+from projections.rules.protocol import RuleSet
+
+Lines = list[tuple[int, str]]  # line numbers and text, without the blank ones
+
+_PUNCTUATION = str.maketrans(
+    {"–": "-", "−": "-", "—": "-", "‑": "-", "‐": "-", "’": "'", "‘": "'", "\xad": None, "\u200b": None}
+)
+_TITLE = re.compile(
+    r"(.{0,200}?)[ ,(]{0,2}(?:CR|\b[Cc]r):? ?(?:\d{1,2}(?:[/⁄]\d)?|-{1,2})\)?(?: ?/ ?(?i:MR) ?\d{1,2})?(?: \(?(?i:XP) [\d,]{1,12}\)?| \([\d,]{1,12} XP\))?"
+)
+_BODY = re.compile(rf"(?i)(?:XP|Init|hp|DEFENSES?)\b|.{{0,40}}{SIZE}")
+_HIT_POINTS = re.compile(r"(?i)hp:? \d[\d,]{0,9}(?: each)? ?\(\d")
+_HIT_DICE = re.compile(r"(?i)Hit Dice ?:")
+_SIZE_LINE = re.compile(rf"(?i)size ?(?:/|and) ?type|.{{0,40}}{SIZE}")
+_LOOKAHEAD = 7
+
+
+def _clean(text: str) -> Lines:
+    text = unicodedata.normalize("NFKC", text).translate(_PUNCTUATION)
+    text = re.sub(r"&[mn]dash;?", "-", re.sub(r"</?[a-z]{1,6}/?>|\*\*", "", text))
+    lines = (
+        (number, " ".join(line.split()))
+        for number, line in enumerate(io.StringIO(text, newline=None), 1)
+        if not line.isspace()
+    )
+    # A spreadsheet pads lines with empty cells, and a page copied as Markdown marks its headings.
+    return [(number, plain) for number, line in lines if (plain := re.sub(r"[;,]{2}$", "", line.lstrip("# ")))]
+
+
+def _starts(lines: Lines) -> Iterator[tuple[int, str, bool]]:
+    """Where each block starts, its name ("" if it has none), and whether it is in the 3.5 layout."""
+    has_points, floor = True, 0
+    for at, (number, line) in enumerate(lines):
+        if _HIT_DICE.match(line):
+            start = at - 1
+            while start > max(floor, at - 4) and any(
+                _SIZE_LINE.match(text) for _, text in lines[max(floor, at - 3) : start + 1]
+            ):
+                start -= 1
+            named = (
+                start >= floor
+                and not re.search(r"[:.]$|: ", lines[start][1])
+                and not _SIZE_LINE.fullmatch(lines[start][1])
+            )
+            yield (start, lines[start][1], True) if named else (at, "", True)
+            has_points, floor = True, at + 1
+        elif _HIT_POINTS.match(line):
+            if has_points:
+                yield at, "", False
+            has_points, floor = True, at + 1
+        elif "cr" in line.lower() and len(line) < 250 and at >= floor:
+            # The line may have been broken just after "CR".
+            title = _TITLE.fullmatch(line) or _TITLE.fullmatch(" ".join(text for _, text in lines[at : at + 2])[:300])
+            after_gap = at == 0 or lines[at - 1][0] < number - 1
+            if (
+                title
+                and len(title[1]) < len(line)
+                and (after_gap or any(_BODY.match(text) for _, text in lines[at + 1 : at + _LOOKAHEAD]))
+            ):
+                start = at - 1 if not title[1] and at > floor else at
+                yield start, title[1] or (lines[start][1] if start < at else ""), False
+                has_points, floor = False, at + 1
+
+
+def records(text: str, rules: RuleSet) -> Iterator[Record]:
+    lines, previous = _clean(text), None
+    for start in _starts(lines):
+        if previous:
+            yield _record(lines[previous[0] : max(start[0], previous[0] + 1)], *previous[1:], rules)
+        previous = start
+    if previous:
+        yield _record(lines[previous[0] :], *previous[1:], rules)
+
+
+def _record(lines: Lines, name: str, old_layout: bool, rules: RuleSet) -> Record:
+    return Record(*lines[0], lambda record: read_creature(Block(lines, record), name, old_layout, rules))
