@@ -162,7 +162,7 @@ def replay(timeline: Timeline, combat: int | None, first: int | None, last: int 
             raise Refusal(f"The limit for a replay is {_MOST_FRAMES:,} entries.", "Choose fewer with --from and --to.")
         if (combat and not going_on) or (t.place == last and last != high):
             break
-    return Replay(title, dict(RULE_SETS[present.rules].pools), frames)
+    return Replay(title, combat, dict(RULE_SETS[present.rules].pools), frames)
 
 
 def audit(timeline: Timeline) -> Audit:

@@ -40,7 +40,7 @@ class Step(Struct, gc=False):
 
 class Table:
     __slots__ = (
-        "began", "changes", "ends", "place", "recorded", "refused", "rules", "state", "steps", "who",
+        "began", "changes", "critical", "ends", "place", "recorded", "refused", "rules", "state", "steps", "who",
     )  # fmt: skip
 
     rules: RuleSet
@@ -51,6 +51,7 @@ class Table:
         self.place = place  # the entry number that it stands under: an amendment has that of its target
         self.began = self.ends = state.now
         self.who = ""  # whom the steps are about
+        self.critical = False  # whether a critical landed, which only the rule set can say
         self.steps: list[Step] = []
         self.changes: dict[str, tuple[Character | None, Character]] = {}
         self.refused: list[tuple[Event | None, Refusal]] = []  # None: the entry's own action

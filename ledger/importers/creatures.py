@@ -14,14 +14,22 @@ from projections.rules.protocol import RuleSet
 from projections.sheet import SIZES
 from projections.words import counted, shown
 
-_KINDS = "aberration|animal|construct|dragon|elemental|fey|giant|humanoid|magical|monstrous|ooze|outsider|plant|undead|vermin"
+_KINDS = (
+    "aberration|animal|construct|dragon|elemental|fey|giant|humanoid|magical|monstrous|ooze|outsider|plant|"
+    "shapechanger|undead|vermin"
+)
 SIZE = rf"\b({'|'.join(SIZES)}),?\s(?:[a-z-]{{1,20}}\s)?(?:{_KINDS})"
 _SCORE = r":?\s?(\d{1,9}|-{1,3}|none|n/a)([^,;]{0,40}?)[,;]?\s"
-_ABILITIES = rf"\bStr{_SCORE}Dex{_SCORE}Con:?\s?(\d{{1,9}}(?![a-z\d.]\d|[a-z])|-{{1,3}}(?!\d)|none|n/a)(/\d{{1,3}}|\s?\([^()]{{0,40}}\))?"
+_CON = r"Con:?\s?(\d{1,9}(?![a-z\d]|\.\d)|-{1,3}(?![\d-])|none|n/a)(/\d{1,3}|\s?\([^()]{0,40}\))?"
+_ABILITIES = rf"\bStr{_SCORE}Dex{_SCORE}{_CON}"
 _AFTER_DEFENCE = r"^(?:offenses?|statistics|tactics)$|^(?:Speed|Spd|Melee|Ranged)\b|\bStr\s(?:\d|-)"
-_AFTER_FEATS = r";|^(?:Skills|Languages|SQ|Combat Gear|Other Gear|Gear|ECOLOGY|SPECIAL ABILITIES|Environment|Traits)\b|^[\w /]{1,30}:"
+_AFTER_FEATS = (
+    r";|^(?:Skills|Languages|SQ|Combat Gear|Other Gear|Gear|Ecology|Special Abilities|Environment|Traits)\b"
+    r"|^[\w /]{1,30}:"
+)
 _LABEL = re.compile(
-    r"(?i)\b(Defensive\sAbilities|DR|Immune|Immunities|Resist(?=:?\s[a-z]{1,20}(?:\senergy)?[\s,](?:\d|and\b|\s))|Resistances|SR|Weakness(?:es)?|Fort)\b:?"
+    r"(?i)\b(Defensive\sAbilities|DR|Immune|Immunities|Resistances|SR|Weakness(?:es)?|Fort|"
+    r"Resist(?=:?\s(?!nature|level|life)))\b:?"
 )
 _LONGEST = 10 * limits.MOST_TEXT
 

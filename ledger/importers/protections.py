@@ -11,7 +11,8 @@ from projections.words import shown
 _REMARK = re.compile(r" ?\(([^()]{0,300})\)")
 _DAMAGING = (*ENERGY[:-1], *PHYSICAL)
 _QUALITY = re.compile(
-    r"(?i)\b(damage reduction|DR(?= \d)|immunit(?:y|ies) to|immune to|(?<!spell )(?<!turn )resistances? to|vulnerab[a-z]{1,7} to)"
+    r"(?i)\b(damage reduction|DR(?= \d)|immunit(?:y|ies) to|immune to|"
+    r"(?<!spell )(?<!turn )resistances? to|vulnerab[a-z]{1,7} to)"
 )
 
 

@@ -1,6 +1,6 @@
 """Finds the stat blocks in pasted text: Pathfinder first edition, and D&D 3.5.
 
-Every pattern here and in `creatures` repeats a bounded number of times, so the work grows with the text and no faster."""
+Every pattern here and in `creatures` is bounded, so the work grows with the text and no faster."""
 
 import io
 import re
@@ -17,7 +17,8 @@ _PUNCTUATION = str.maketrans(
     {"–": "-", "−": "-", "—": "-", "‑": "-", "‐": "-", "’": "'", "‘": "'", "\xad": None, "\u200b": None}
 )
 _TITLE = re.compile(
-    r"(.{0,200}?)[ ,(]{0,2}(?:CR|\b[Cc]r):? ?(?:\d{1,2}(?:[/⁄]\d)?|-{1,2})\)?(?: ?/ ?(?i:MR) ?\d{1,2})?(?: \(?(?i:XP) [\d,]{1,12}\)?| \([\d,]{1,12} XP\))?"
+    r"(.{0,200}?)[ ,(]{0,2}(?:CR|\b[Cc]r):? ?(?:\d{1,2}(?:[/⁄]\d)?|-{1,2})\)?(?: ?/ ?(?i:MR) ?\d{1,2})?"
+    r"(?: \(?(?i:XP) [\d,]{1,12}\)?| \([\d,]{1,12} XP\))?"
 )
 _BODY = re.compile(rf"(?i)(?:XP|Init|hp|DEFENSES?)\b|.{{0,40}}{SIZE}")
 _HIT_POINTS = re.compile(r"(?i)hp:? \d[\d,]{0,9}(?: each)? ?\(\d")

@@ -121,10 +121,10 @@ class Bloodied(RuleSet):
         multiplier = blow.multiplier if isinstance(blow, Critical) else 0
         if multiplier and blow.parts[0].faces:
             t.say(CRITICAL_DICE, "a x{0} critical rolls its dice and modifier {0} times", multiplier)
-        landing = Landing(t, c, blow)
+        landing = Landing(t, c, blow, multiplier)
         landing.reduce()
         if landing.nonlethal:
-            landing.bruise(multiplier or 1)
+            landing.bruise()
         else:
             landing.spill(sum(landing.amounts))
             if multiplier and not landing.immune:

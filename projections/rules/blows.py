@@ -39,7 +39,9 @@ _AFFLICTIONS = (("poison", "poisoned"), ("disease", "diseased"))
 class Landing:
     """One blow on one character. A rule set calls its steps in order, and ends with `finish`."""
 
-    def __init__(self, t: Table, c: Character, blow: Blow, *, repeat_bonus: bool = True) -> None:
+    def __init__(self, t: Table, c: Character, blow: Blow, multiplier: int, *, repeat_bonus: bool = True) -> None:
+        """`multiplier` is 0 unless it is a critical."""
+        self.multiplier, t.critical = multiplier, t.critical or multiplier > 0
         self.t, self.c, self.blow = t, c, blow
         self.before = c.copy()
         self.nonlethal = "nonlethal" in blow.flags
@@ -149,14 +151,14 @@ class Landing:
             t.say(rule, "{} {} - {} = {}", t.rules.pools["wp"], c.wp, amount, c.wp - amount)
             c.wp_damage += amount
 
-    def bruise(self, multiplier: int) -> None:
+    def bruise(self) -> None:
         """All of a nonlethal blow."""
         amount = sum(self.amounts)
         if self.before.vp or self.before.temp:
             if lost := pools.spend_vitality(self.t, self.c, amount, NONLETHAL):
                 self.t.tell(NONLETHAL, "nonlethal: the other {} is lost", lost)
         elif amount:
-            self.wound(multiplier, NONLETHAL)
+            self.wound(self.multiplier or 1, NONLETHAL)
 
     @property
     def wounded(self) -> bool:

@@ -111,17 +111,17 @@ class DragonHeresy(RuleSet):
             _sneak(t, blow)
         if critical and blow.parts[0].faces:
             t.say(CRITICAL, "a critical rolls every die twice")
-        landing = Landing(t, c, blow, repeat_bonus=t.state.options["crit_doubles"] == "all")
+        landing = Landing(t, c, blow, 2 * critical, repeat_bonus=t.state.options["crit_doubles"] == "all")
         if frantic or (result == "threat" and "unconscious" not in c.marks):
             _spend_vigor(landing, 2 if frantic else 1, FRANTIC if frantic else THREAT)
         landing.reduce(halved_by=SNEAK if {"sneak", "halve-dr"} & set(blow.flags) else None)
         if landing.nonlethal:
-            landing.bruise(2 if critical else 1)
+            landing.bruise()
         else:
             landing.wound(sum(landing.amounts), HIT)
         landing.finish()
         if landing.wounded and not c.dead:
-            _after_wound(landing, critical)
+            _after_wound(landing)
 
     def endurance(self, c: Character) -> int:
         return c.wp + c.wp_max
@@ -247,10 +247,10 @@ def _spend_vigor(landing: Landing, cost: int, rule: Rule) -> None:
         covered -= min(amount, covered)
 
 
-def _after_wound(landing: Landing, critical: bool) -> None:
+def _after_wound(landing: Landing) -> None:
     t, c = landing.t, landing.c
     if "dying" in landing.before.marks:
-        failures = 2 if critical else 1
+        failures = 2 if landing.multiplier else 1
         _count_failures(t, c, min(failures, 2 - c.failures) if landing.regenerating else failures)
     elif "unconscious" in c.marks:
         return

@@ -131,10 +131,10 @@ class DyingPoints(RuleSet):
 
     def strike(self, t: Table, c: Character, blow: Blow) -> None:
         multiplier = blow.multiplier if isinstance(blow, Critical) else 0
-        landing = Landing(t, c, blow)
+        landing = Landing(t, c, blow, multiplier)
         landing.reduce()
         if landing.nonlethal:
-            landing.bruise(multiplier or 1)
+            landing.bruise()
         elif multiplier:
             t.say(CRITICAL, "a critical: the main part, {}, goes straight to WP", landing.amounts[0])
             landing.wound(landing.amounts[0], CRITICAL)

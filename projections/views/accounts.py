@@ -31,6 +31,7 @@ class Account(Struct, frozen=True, kw_only=True):
     clock_after: Clock
     round: int | None = None
     turn: str | None = None
+    critical: bool = False
     changes: list[Change] = []
     steps: list[Reason] = []
     skipped: list[Excuse] = []
@@ -76,6 +77,7 @@ def account(t: Table) -> Account:
         clock_after=status.clock(state, state.now),
         round=state.combat.round if state.combat else None,
         turn=state.name_of(state.combat.turn) if state.combat and state.combat.turn else None,
+        critical=t.critical,
         changes=[change for who, change in every.items() if change.summary or who in aimed_at],
         steps=reasons(state, t.steps),
         skipped=excuses[True],

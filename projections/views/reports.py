@@ -52,6 +52,7 @@ class Frame(Struct, frozen=True):
 
 class Replay(Struct, frozen=True):
     title: str
+    combat: int | None
     pools: dict[str, str]
     frames: list[Frame]
 
