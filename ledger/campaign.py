@@ -280,12 +280,9 @@ class Campaign:
 
 def _past_moment(state: State, typed: str) -> int:
     """A date alone is the end of that day, or now if that is today."""
-    opens, ends = (
-        read_time(typed, state.calendar, state.start, state.now, past=True, date_alone=at) for at in (0, DAY - 1)
-    )
+    opens, probe = (read_time(typed, state.calendar, state.start, state.now, past=True, date_alone=at) for at in (0, 1))
+    ends = opens if probe == opens else opens + DAY - 1
     if opens > state.now or ends < state.start:
-        write = state.calendar.write
-        raise Refusal(
-            f"{write(opens)} is outside the campaign, which runs from {write(state.start)} to {write(state.now)}."
-        )
-    return min(ends, state.now) if ends >= opens else state.now
+        asked, first, last = map(state.calendar.write, (opens, state.start, state.now))
+        raise Refusal(f"{asked} is outside the campaign, which runs from {first} to {last}.")
+    return min(ends, state.now)

@@ -16,7 +16,7 @@ from projections.history import CORRECTIONS, JUMPS, Line
 from projections.refusal import Refusal
 from projections.views import accounts, changes, status
 from projections.views.accounts import Account
-from projections.words import counted, name_key
+from projections.words import counted, listed, name_key
 
 _MOST_SHOWN = 20
 
@@ -24,6 +24,8 @@ _MOST_SHOWN = 20
 class Corrector:
     def __init__(self, timeline: Timeline, stamp: Stamp, cup: Cup) -> None:
         self.timeline, self.stamp, self.cup = timeline, stamp, cup
+        # Until the next entry, a dry run then rolls what the correction itself will.
+        cup.seed = cup.seed or timeline.hash
         self.history, self.present, self.number = timeline.history, timeline.present, timeline.newest + 1
 
     def draft(self, command: Command) -> Draft:
@@ -62,7 +64,13 @@ class Corrector:
                 "`init` cannot be voided.", "Change an option with `wounds house-rule`, or start a new campaign."
             )
         self._require_not_voided(line, target)
-        return self._moving(self._bare(Reference("void", target, reason)), [self._stored(target, "voided", line)])
+        link = self.history.link(target)
+        newer = line.amended.get(link.target, 0) if link and link.kind == "amend" else 0
+        remarks = [f"The newer amendment #{newer} still stands, whole. To cancel it too: wounds void {newer}"] * (
+            newer > target
+        )
+        about = [self._stored(target, "voided", line)]
+        return self._moving(self._bare(Reference("void", target, reason)), about, remarks)
 
     def _amend(self, command: Amend) -> Draft:
         target = command.entry
@@ -81,9 +89,11 @@ class Corrector:
             raise Refusal(
                 f"#{target} is a `{first.entry.verb}`, which cannot be amended.", f"Strike it out: wounds void {target}"
             )
-        tweaks = (command.amount, command.target, command.crit)
+        tweaks = (command.amount, command.target, command.crit, command.faces)
         if (command.command is None) == all(tweak is None for tweak in tweaks):
-            raise Refusal("Give either a whole command after --, or what to change: --amount, --target or --crit.")
+            raise Refusal(
+                "Give either a whole command after --, or what to change: --amount, --target, --crit or --faces."
+            )
         state, old = self.timeline.view().reach(target)
         desk = Desk(state, self.present, self.cup)
         self.cup.keep(thrown_in(old.events))
@@ -116,7 +126,7 @@ class Corrector:
             if isinstance(what, Command):
                 plan = what._plan(desk)
             else:
-                plan = revise(desk, what[0], place, what[1].amount, what[1].target, what[1].crit)
+                plan = revise(desk, what[0], place, what[1])
             table = drafts.judged(
                 desk.state, self.stamp.entry(self.number, self.present.now, plan, reference), place, desk.optional
             )
@@ -124,6 +134,8 @@ class Corrector:
             where = f"{'At' if reference.kind == 'amend' else 'After'} #{reference.target}"
             when = desk.state.calendar.write(desk.state.now)
             raise type(refusal)(f"{where} ({when}): {refusal.message}", *refusal.hints) from None
+        if self.cup.new and reference.kind == "amend" and plan.verb not in ("add", "import"):
+            desk.remarks.append(f"The program rolled the dice that are new: {listed(map(str, self.cup.new), most=13)}.")
         return self._moving(table.recorded, [accounts.account(table)], desk.remarks)
 
     def _dispute(self, entry: int | str, text: str) -> Draft:
@@ -145,11 +157,11 @@ class Corrector:
 
     def _resolve(self, dispute: int, text: str) -> Draft:
         line = self._standing(dispute, "resolved")
-        self._require_not_voided(line, dispute)
         live = [link for link in line.links if link.target == dispute and link.entry not in line.voided]
         if self.history.kind(dispute) != "dispute":
             own = [f"Rule on its dispute: wounds resolve {link.entry} TEXT" for link in live if link.kind == "dispute"]
             raise Refusal(f"#{dispute} is not a dispute.", *(own or ["See the open ones: wounds audit"]))
+        self._require_not_voided(line, dispute)
         if ruling := next((link.entry for link in live if link.kind == "resolve"), None):
             raise Refusal(f"#{dispute} was ruled on in #{ruling}.", f"To rule again, first: wounds void {ruling}")
         return self._remark(Reference("resolve", dispute, text))

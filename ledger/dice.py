@@ -57,6 +57,8 @@ class Cup:
 
     def __init__(self, entry: int, kept: Thrown) -> None:
         self.entry = entry
+        self.seed = os.environ.get("WOUNDS_SEED")
+        self.new: list[int] = []  # the faces that were not kept
         self.thrown: Thrown = []
         self._random: Random | None = None
         self._kept: dict[tuple[str, int], deque[int]] = defaultdict(deque)
@@ -71,9 +73,9 @@ class Cup:
             face = kept.popleft()
         else:
             if self._random is None:
-                seed = os.environ.get("WOUNDS_SEED")
-                self._random = Random(os.fsencode(f"{seed}:{self.entry}") if seed else None)
+                self._random = Random(os.fsencode(f"{self.seed}:{self.entry}") if self.seed else None)
             face = self._random.randint(1, sides)
+            self.new.append(face)
         self.thrown.append((purpose, sides, face))
         return face
 

@@ -86,6 +86,12 @@ def of_value(timeline: Timeline, c: Character, subject: str) -> Provenance:
         steps = trial(state, e.SheetChanged(Sheet(), who=c.id)).steps
         value: Test = lambda _, c: (getattr(c, f"{key}_damage"), getattr(c, f"{key}_max"))  # noqa: E731
         settled: Test = lambda _, c: not getattr(c, f"{key}_damage")  # noqa: E731
+    elif key == "condamage":
+        answer = [f"{c.name} has {c.con_damage} Con damage."]
+        value, settled = (lambda _, c: c.con_damage), (lambda _, c: not c.con_damage)
+    elif key == "temp":
+        answer = [f"{c.name} has {c.temp} temporary points."]
+        value, settled = (lambda _, c: bool(c.temps) and c.temps), (lambda _, c: not c.temps)
     elif key == "rest":
         answer = _rest(state, c)
         steps = [Step(rule, c.id, rule.text, (), False) for rule in (rest.LIMIT, rest.STRETCH)]

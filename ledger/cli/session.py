@@ -110,5 +110,7 @@ def complaint(error: LedgerError | click.ClickException, words: list[str]) -> st
         if isinstance(error, click.exceptions.NoArgsIsHelpError):
             return said
         label, lines = "Error", [said[:500], f"See: {ctx.command_path if ctx else 'wounds'} --help"]
+        if isinstance(error, click.NoSuchOption) and words[:1] in (["amend"], ["insert"]) and "--" not in words:
+            lines.insert(1, "Put -- before the command, so that its flags are its own.")
     lines = [" ".join(map(without_password, limits.printable(line).split(" "))) for line in lines]
     return "\n".join([f"{style(label + ':', 'red')} {lines[0]}", *lines[1:]])

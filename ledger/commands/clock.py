@@ -133,7 +133,7 @@ class Downtime(Command, frozen=True):
             days = max((days or 0 for days, _, _ in found), default=1)
             if not days:
                 raise Refusal(
-                    "Everyone who can rest is already whole.", "To pass days anyway: wounds downtime --days N"
+                    "Every pool is already full, of all who can rest.", "To pass days anyway: wounds downtime --days N"
                 )
         else:
             raise Refusal("Say how long the downtime is.", "Give --days N, or --until-healed.")

@@ -1,5 +1,7 @@
 """Commands about earlier entries. `ledger.corrections` judges them."""
 
+from collections.abc import Sequence
+
 from ledger import limits
 from ledger.commands.base import Command, Desk, Plan
 from ledger.dice import Amount
@@ -28,13 +30,14 @@ class Void(HistoryCommand, frozen=True):
 
 
 class Amend(HistoryCommand, frozen=True):
-    """Puts `command` in an entry's place, or the same command with another amount, target or multiplier."""
+    """Puts `command` in an entry's place, or the same command with another amount, target, multiplier or faces."""
 
     entry: int
     command: Command | None = None
     amount: Amount | None = None
     target: Targets | None = None
     crit: int | None = None
+    faces: Sequence[int] | None = None
     reason: str = ""
 
 

@@ -1,4 +1,4 @@
-"""A recorded command with one thing changed: `amend --amount`, `--target` and `--crit`."""
+"""A recorded command with one thing changed: `amend --amount`, `--target`, `--crit` and `--faces`."""
 
 from msgspec.structs import replace
 
@@ -6,7 +6,8 @@ from ledger import limits
 from ledger.commands import blows
 from ledger.commands.base import Desk, Plan, seconds
 from ledger.commands.care import healing_roll
-from ledger.dice import Amount, read_dice
+from ledger.commands.history import Amend
+from ledger.dice import read_dice
 from ledger.names import Targets
 from projections import events as e
 from projections.entries import Recorded, TimePassed
@@ -21,10 +22,8 @@ _ONE_TARGET = (
 )
 
 
-def revise(
-    desk: Desk, old: Recorded, place: int, amount: Amount | None, target: Targets | None, crit: int | None
-) -> Plan:
-    entry = old.entry
+def revise(desk: Desk, old: Recorded, place: int, change: Amend) -> Plan:
+    entry, amount, target, crit = old.entry, change.amount, change.target, change.crit
     plan = Plan(entry.verb, [replace(event, skipped=False) for event in old.events], entry.action, entry.override)
     # Whether the others came in a group is not stored. One who was skipped did, and the rest are judged as in a refold.
     desk.optional = {event.who for event in old.events if event.skipped or len(old.events) > 1}
@@ -32,12 +31,14 @@ def revise(
     first = plan.events[0] if plan.events else None
     if crit is not None and (not isinstance(first, e.Blow) or isinstance(first, e.Attacked)):
         raise Refusal(f"#{place} is not a hit or a critical.", whole)
+    if change.faces is not None and not isinstance(first, e.Blow):
+        raise Refusal(f"#{place} is not a blow.", whole)
     if target is not None:
         if first is None or isinstance(first, e.Added | e.Joined):
             raise Refusal(f"#{place} has no target to change.", whole)
         _retarget(desk, plan, target)
-    if isinstance(first, e.Blow) and (amount is not None or crit is not None):
-        _throw_again(desk, plan, first, amount, crit)
+    if isinstance(first, e.Blow) and (amount, crit, change.faces) != (None, None, None):
+        _throw_again(desk, plan, first, change)
     elif amount is not None and not _change_amount(desk, plan, str(amount)):
         raise Refusal(f"#{place} has no amount to change.", whole)
     return plan
@@ -58,14 +59,17 @@ def _retarget(desk: Desk, plan: Plan, target: Targets) -> None:
     plan.events = [own.get(c.id) or replace(first, who=c.id) for c in chosen]
 
 
-def _throw_again(desk: Desk, plan: Plan, blow: e.Blow, amount: Amount | None, crit: int | None) -> None:
+def _throw_again(desk: Desk, plan: Plan, blow: e.Blow, change: Amend) -> None:
+    amount, crit = change.amount, change.crit
     typed = [Throw(read_dice(p.dice or p.bonus), p.kind, p.type) for p in blow.parts if p.kind in ("", "extra")]
     if amount is not None:
         typed[0] = Throw(read_dice(amount))
     if crit is not None:
         blow = e.Critical(types=blow.types, flags=blow.flags, by=blow.by, multiplier=blows.multiplier(desk, crit))
         plan.verb = "crit"
-    blow = blows.rolled(desk, blow, typed, None)
+        if amount is None and not typed[0].dice.terms:
+            desk.remarks.append("A typed number is never multiplied. If the critical rolled more, give --amount too.")
+    blow = blows.rolled(desk, blow, typed, change.faces)
     plan.events = [replace(blow, who=event.who, half=getattr(event, "half", False)) for event in plan.events]
 
 

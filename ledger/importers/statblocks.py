@@ -6,6 +6,7 @@ import io
 import re
 import unicodedata
 from collections.abc import Iterator
+from itertools import takewhile
 
 from ledger.importers.creatures import SIZE, Block, read_creature
 from ledger.importers.records import Record
@@ -24,6 +25,7 @@ _BODY = re.compile(rf"(?i)(?:XP|Init|hp|DEFENSES?)\b|.{{0,40}}{SIZE}")
 _HIT_POINTS = re.compile(r"(?i)hp:? \d[\d,]{0,9}(?: each)? ?\(\d")
 _HIT_DICE = re.compile(r"(?i)Hit Dice ?:")
 _SIZE_LINE = re.compile(rf"(?i)size ?(?:/|and) ?type|.{{0,40}}{SIZE}")
+_PROSE = re.compile(r"\((?:Ex|Su|Sp)\)|[a-z]{4}\. |\b(?:a|an|the|of|to|by|at|is|its|or|and|than|with|has)$")
 _LOOKAHEAD = 7
 
 
@@ -60,18 +62,24 @@ def _starts(lines: Lines) -> Iterator[tuple[int, str, bool]]:
             if has_points:
                 yield at, "", False
             has_points, floor = True, at + 1
-        elif "cr" in line.lower() and len(line) < 250 and at >= floor:
-            # The line may have been broken just after "CR".
-            title = _TITLE.fullmatch(line) or _TITLE.fullmatch(" ".join(text for _, text in lines[at : at + 2])[:300])
-            after_gap = at == 0 or lines[at - 1][0] < number - 1
-            if (
-                title
-                and len(title[1]) < len(line)
-                and (after_gap or any(_BODY.match(text) for _, text in lines[at + 1 : at + _LOOKAHEAD]))
-            ):
-                start = at - 1 if not title[1] and at > floor else at
-                yield start, title[1] or (lines[start][1] if start < at else ""), False
-                has_points, floor = False, at + 1
+        elif at >= floor and (name := _title(lines, at)) is not None:
+            start = at - 1 if not name and at > floor else at
+            yield start, name or (lines[start][1] if start < at else ""), False
+            has_points, floor = False, at + 1
+
+
+def _title(lines: Lines, at: int) -> str | None:
+    """The name before CR, if this line opens a block. Prose can end in a CR too, but no block follows it."""
+    number, line = lines[at]
+    if len(line) > 250 or "cr" not in line.lower():
+        return None
+    following = [text[:250] for _, text in lines[at + 1 : at + _LOOKAHEAD]]
+    # The line may have been broken just before or after the number.
+    title = _TITLE.fullmatch(line) or _TITLE.fullmatch(" ".join([line, *following[:1]]))
+    if not title or len(title[1]) >= len(line) or _PROSE.search(title[1]):
+        return None
+    body = takewhile(lambda text: not _TITLE.fullmatch(text), following)
+    return title[1] if at == 0 or lines[at - 1][0] < number - 1 or any(map(_BODY.match, body)) else None
 
 
 def records(text: str, rules: RuleSet) -> Iterator[Record]:

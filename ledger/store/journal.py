@@ -69,10 +69,12 @@ class Journal:
     def read(self, first: int, last: int) -> Iterator[Recorded]:
         if first > last:
             return
-        number = first
-        for rows, digest in self.sealed(first, min(4 * (last - first + 2), _LARGEST_PAGE)):
+        number, entries = first, self.sealed(first, min(4 * (last - first + 3), _LARGEST_PAGE))
+        for rows, digest in entries:
             yield codec.decode(rows, digest)
             if number == last:
+                # A stray row shows only on looking past the entry before it.
+                next(entries, None)
                 return
             number += 1
         raise Damaged(f"entry {number} is missing or out of place", number)

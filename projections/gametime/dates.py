@@ -68,8 +68,14 @@ def _days(typed: str, calendar: Calendar, first: int, today: int) -> list[int]:
         if int(numbered[1]) < 1:
             raise ValueError("days count from Day 1")
         return [(first if calendar.months else 0) + int(numbered[1]) - 1]
+    relative = {"yesterday": -1, "today": 0, "tomorrow": 1}
+    if (word := " ".join(_words(typed))) in relative:
+        return [max(0, today + relative[word])]
     if not calendar.months:
         raise ValueError("this campaign has plain day numbers")
+    week = range(max(0, today - 14), today + 15)
+    if word.isalpha() and (days := [day for day in week if name_key(calendar.weekday(day * DAY) or "") == word]):
+        return days
     year, month, day = _date(typed, calendar)
     if year is not None and year > _LAST_YEAR:
         raise ValueError(f"the limit for a year is {_LAST_YEAR:,}")
@@ -125,7 +131,7 @@ def _month(words: list[str], calendar: Calendar) -> tuple[int, list[str], list[s
         raise ValueError(f"it could be {listed((calendar.months[index].name for index in fits), 'or')}")
     if not fits:
         near = nearest(typed, (month.name for month in calendar.months))
-        raise ValueError(f"no month is called {shown(typed)}" + (f" (is it {near}?)" if near else ""))
+        raise ValueError(f"no month is called {shown(' '.join(letters))}" + (f" (is it {near}?)" if near else ""))
     at = words.index(letters[0])
     return fits[0], _numbers(words[:at]), _numbers(words[at:])
 

@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from projections.character import Character
 from projections.events import DaysSpent, Rested
-from projections.gametime.durations import DAY, HOUR
+from projections.gametime.durations import DAY, HOUR, write_duration
 from projections.refusal import Refusal
 from projections.rules import pools
 from projections.rules.protocol import Amounts, Option, Options
@@ -77,8 +77,8 @@ def rest(t: Table, c: Character, event: Rested) -> None:
         raise Refusal("Nobody rests during a combat.", "End it first: wounds combat end")
     start, end = t.began + event.after - event.meanwhile, t.ends
     if event.meanwhile and c.last_busy and c.last_busy.time > start:
-        free = t.began - c.last_busy.time
-        hints = [f"The most that fits: wounds rest {quote(c.name)} --meanwhile --for {free}s"] if free else []
+        free = write_duration(t.began - c.last_busy.time).replace(" ", "")
+        hints = [f"The most that fits: wounds rest {quote(c.name)} --meanwhile --for {free}"] if free != "0s" else []
         raise Refusal(f"{c.name} {c.last_busy.what} within that time {t.cite(c.last_busy)}.", *hints)
     if event.fresh:
         c.rested_until = c.last_night = None

@@ -35,6 +35,7 @@ class Outlook(Struct, frozen=True):
     wp_max: int
     wp_by_day: dict[str, list[tuple[int, int]]]
     why_never: str
+    con_damage: int  # which is no pool, and may outlast the days
 
 
 class Forecast(Struct, frozen=True):
@@ -97,6 +98,16 @@ def forecast(state: State, characters: list[Character]) -> Forecast:
         dates = {key: state.calendar.write_date(state.now + n * DAY) for key, n in days.items() if n is not None}
         charts = {regimen: result[1] for regimen, result in found.items()}
         outlooks.append(
-            Outlook(c.name, days["ordinary"], days["bed"], days["care"], dates, c.wp_max, charts, found["ordinary"][2])
+            Outlook(
+                c.name,
+                days["ordinary"],
+                days["bed"],
+                days["care"],
+                dates,
+                c.wp_max,
+                charts,
+                found["ordinary"][2],
+                c.con_damage,
+            )
         )
     return Forecast(clock(state, state.now), outlooks)

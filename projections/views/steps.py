@@ -52,12 +52,14 @@ class _Words(Formatter):
         gained, write = points(self.state, first.healed), self.state.calendar.write
         if first.kind != "night" and first.healed != Amounts():
             gained += " more"
+        reached = f", reaching {last.wp} {RULE_SETS[self.state.rules].pools['wp']}" if first.healed.wp else ""
+        reached += "" if last.hurt or first.healed == Amounts() else ", and every pool is full"
         if times == 1:
-            return f"{first.kind} at {write(first.time)}: {gained}"
+            return f"{first.kind} at {write(first.time)}: {gained}{reached}"
         kinds = "days of care" if first.kind == "day of care" else f"{first.kind}s"
         until = f" to {write(last.time)}" if last.times == 1 else ""
         each = "" if first.healed == Amounts() else " each"
-        return f"{times:,} {kinds} from {write(first.time)}{until}: {gained}{each}"
+        return f"{times:,} {kinds} from {write(first.time)}{until}: {gained}{each}{reached}"
 
 
 def points(state: State, amounts: Amounts) -> str:

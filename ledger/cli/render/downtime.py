@@ -49,4 +49,5 @@ def forecast(view: Forecast) -> list[str]:
         if any(days):
             rows.append(["", *(style(c.dates.get(regimen, ""), dim=True) for regimen in REGIMENS)])
     reasons = [line for c in view.characters if c.why_never for line in wrap("", c.why_never, room=width(80))]
+    reasons += [f"{c.name}'s {c.con_damage} Con damage is not counted here." for c in view.characters if c.con_damage]
     return [f"Days until every pool is full, from {view.clock.text}", "", *columns(rows), *reasons]

@@ -15,7 +15,7 @@ def log(accounts: list[Account]) -> list[str]:
     lines = []
     for account in accounts:
         lines += heading(account) + body(account) + remarks(account)
-        lines += [line for told in account.told[:12] for line in wrap(INDENT, told)]
+        lines += [line for told in account.told[:12] for line in wrap(f"{INDENT}At the time, ", told)]
     return lines
 
 
@@ -118,13 +118,14 @@ def audit(view: Audit) -> list[str]:
         lines += ["", style(title, bold=True)] if found else []
         lines += [line for account in found for line in heading(account) + remarks(account) + _byline(account)]
     if view.why_stranded:
-        lines += ["", style("Stranded: the rules would now refuse these, so they have no effect", bold=True)]
+        lines += ["", style("Stranded: now refused for these characters, though the time still passes", bold=True)]
         lines += [line for each in view.why_stranded for line in wrap(f"#{each.entry}  ", each.reason)]
     return lines[1:] or ["Nothing to audit: no overrides, adjustments, house rules, corrections or disputes."]
 
 
 def what_if(view: WhatIf) -> list[str]:
     lines = [style(f"Had {view.option} always been {view.value}", bold=True)]
+    lines += wrap("", "Dice, turns and lengths of time stay as recorded, those of `sleep` and --until-rested too.")
     if not view.differing:
         return [*lines, "Every entry would have had the same result."]
     lines += wrap("These entries would differ: ", listed((f"#{entry}" for entry in view.differing), most=30), 2)

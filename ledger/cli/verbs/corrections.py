@@ -78,12 +78,13 @@ def void(**given: Any) -> Void:
 @click.option("--amount", metavar="AMOUNT", help="The same command with this amount, total or duration.")
 @click.option("--target", metavar="TARGETS", shell_complete=completion.targets, help="The same command on these.")
 @kit.number("--crit", "The same blow as a critical with this multiplier.")
+@kit.numbers("--faces", "The same blow with all of its faces given anew.")
 @_reason
 def amend(command: tuple[str, ...], **given: Any) -> Amend:
     """Correct an entry, and work out all that follows again.
 
     The same dice keep their faces. What was first recorded stays on file: see `wounds why ENTRY`.
-    Try it first with --dry-run.
+    Try it first with --dry-run, which rolls any new dice as the real one will.
     """
     return Amend(command=_inner(command) if command else None, **given)
 

@@ -110,7 +110,10 @@ def import_(session: Session, file: str, count: int | None, mook: bool, skip_bad
 def export(session: Session, format: str | None, output: str | None, as_json: bool) -> None:
     """Write a backup, or a table for a spreadsheet."""
     session.allow_files("export")
-    campaign, damage, entries = session.campaign, None, 0
+    try:
+        campaign, damage, entries = session.campaign, None, 0
+    except Damaged as error:
+        raise StoreError(error.message, "SQLite cannot open it. Restore a backup, or try sqlite3's .recover.") from None
     format = format or ("csv" if output and output.lower().endswith(".csv") else "jsonl")
     total = None
     with suppress(Damaged):
@@ -124,6 +127,7 @@ def export(session: Session, format: str | None, output: str | None, as_json: bo
             # A backup that is cut short must not look like a success.
             raise OSError(0, error.strerror) from None
         return
+    replaced = ", in place of the old file" * os.path.isfile(output)
     with replacing(output, session.location) as file, progress("Exporting", total) as done:
         try:
             entries = campaign.export(file, format, progress=done)
@@ -134,8 +138,14 @@ def export(session: Session, format: str | None, output: str | None, as_json: bo
                 ) from None
             damage = error
     if damage:
-        raise StoreError(damage.message, f"All that comes before the damage is saved in {output!r}.")
-    show({"file": output, "entries": entries}, lambda _: [f"Exported {entries:,} entries to {output!r}."], as_json)
+        raise StoreError(
+            damage.message, f"All that comes before the damage is saved in {output!r}, and nothing after it."
+        )
+    show(
+        {"file": output, "entries": entries},
+        lambda _: [f"Exported {entries:,} entries to {output!r}{replaced}."],
+        as_json,
+    )
 
 
 @kit.verb("restore", "-c copy.db restore backup.jsonl", common=kit.writing)

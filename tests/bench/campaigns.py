@@ -1,0 +1,55 @@
+"""Builds what the benchmark measures: long campaigns, and a journal of the same length for hledger."""
+
+import random
+from contextlib import suppress
+from datetime import date, timedelta
+
+import ledger as w
+
+HEROES = ["Ana", "Bo", "Cy", "Di", "Ed", "Fay"]
+
+
+def _episode(chance):
+    """Forty entries: a fight against two new monsters, and the healing and rest after it."""
+    yield w.Add("Orc", 3, con=12, hit_die=8, role="mook", count=2)
+    yield w.StartCombat()
+    for turn in range(15):
+        target = chance.choice(HEROES) if turn % 3 == 0 else "Orc*" if turn % 7 == 0 else "npcs"
+        if target in HEROES:
+            yield w.Crit(target, "1d6+1") if chance.random() < 0.1 else w.Hit(target, "2d6+3", types=["slashing"])
+        else:
+            yield w.Hit(target, "1", by=chance.choice(HEROES)) if turn < 13 else w.Hit(target, "6d6+4", types=["fire"])
+        yield w.Next()
+    yield w.Heal(chance.choice(HEROES), "cure-moderate")
+    yield w.EndCombat()
+    yield w.Retire("npcs")
+    yield w.Heal(chance.choice(HEROES), "potion")
+    yield w.SecondWind()
+    yield w.Hit(chance.choice(HEROES), "1d4")
+    yield w.Sleep()
+    yield w.Wait("2h")
+    yield w.Note("The road goes on")
+
+
+def build(path, entries):
+    """The last entry is a blow on Ana."""
+    chance = random.Random(1)
+    with w.Campaign.create(path, author="bench") as campaign, campaign.transaction():
+        for name in HEROES:
+            newest = campaign.record(w.Add(name, 8, con=16, hit_die=10)).entry
+        while newest < entries - 45:
+            for command in _episode(chance):
+                with suppress(w.Refusal):
+                    newest = campaign.record(command).entry
+        while newest < entries:
+            newest = campaign.record(w.Hit("Ana", 0)).entry
+
+
+def journal(path, transactions):
+    chance = random.Random(1)
+    with open(path, "w") as file:
+        for number in range(transactions):
+            day = date(2000, 1, 1) + timedelta(number // 28)
+            file.write(
+                f"{day} blow {number}\n    party:{chance.choice(HEROES)}  {chance.randint(1, 20)}\n    monsters\n\n"
+            )

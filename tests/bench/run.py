@@ -1,0 +1,192 @@
+"""`make bench`: whole processes, timed side by side. Prints the tables of docs/speed.md."""
+
+import argparse
+import compileall
+import os
+import platform
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from pathlib import Path
+from statistics import median
+from urllib.parse import urlencode
+from urllib.request import ProxyHandler, build_opener
+
+import pexpect
+
+from tests.bench import campaigns
+from tests.harness import ROOT, WOUNDS
+
+FLOOR = [sys.executable, "-c", "import click, msgspec, eventsourcing.sqlite"]
+SMALL, LARGE = 10_000, 100_000
+# Run by a process of its own, since a child's peak memory counts that of whoever forked it.
+TIMER = """
+import os, sys, time
+start = time.perf_counter()
+quiet = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
+_, status, usage = os.wait4(os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ, file_actions=quiet), 0)
+print(time.perf_counter() - start, usage.ru_maxrss / 1024)
+sys.exit(os.waitstatus_to_exitcode(status))
+"""
+
+
+def timed(command):
+    """Seconds and peak megabytes."""
+    said = subprocess.run([sys.executable, "-SI", "-c", TIMER, *command], stdout=subprocess.PIPE, check=True).stdout
+    return tuple(map(float, said.split()))
+
+
+def wounds(campaign, line):
+    return [WOUNDS, "-c", campaign, *line.split()]
+
+
+def side_by_side(commands, rounds):
+    """The median time and the highest peak of each, run in turn so that all meet the same machine."""
+    runs = [
+        {name: timed(command() if callable(command) else command) for name, command in commands.items()}
+        for _ in range(rounds)
+    ]
+    return {name: (median(run[name][0] for run in runs), max(run[name][1] for run in runs)) for name in commands}
+
+
+def table(headings, rows):
+    print("", *(f"| {' | '.join(row)} |" for row in (headings, ["---"] * len(headings), *rows)), sep="\n", flush=True)
+
+
+def present(rounds):
+    lines = ["hit Ana 1", "undo", "status", "log --last 20", "why {recent}", "amend {recent} --amount 1", "replay"]
+    commands = {
+        (line, size): wounds(f"{size}.db", line.format(recent=size - 1)) for line in lines for size in (SMALL, LARGE)
+    }
+    found = side_by_side({"floor": FLOOR, **commands}, rounds)
+    rows = [["The floor", f"{found['floor'][0] * 1000:.0f} ms", "", "", f"{found['floor'][1]:.0f} MB"]]
+    for line in lines:
+        seconds, peak = found[line, LARGE]
+        ratios = (f"{seconds / other[0]:.2f}" for other in (found["floor"], found[line, SMALL]))
+        rows.append([f"`{line.format(recent=LARGE - 1)}`", f"{seconds * 1000:.0f} ms", *ratios, f"{peak:.0f} MB"])
+    table(["At 100,000 entries", "Time", "Times the floor", "Times that at 10,000", "Peak"], rows)
+
+
+def whole_history(rounds):
+    def restore():
+        Path("copy.db").unlink(missing_ok=True)
+        return wounds("copy.db", "restore all.jsonl")
+
+    lines = ["amend 10 --amount 1", "verify", "verify --outcomes", "export -o all.jsonl"]
+    commands = {"hledger balance": ["hledger", "-f", "hledger.journal", "balance"]}
+    found = side_by_side(
+        commands | {line: wounds(f"{LARGE}.db", line) for line in lines} | {"restore": restore}, rounds
+    )
+    hledger = found["hledger balance"]
+    rows = [
+        [f"`{name}`", f"{seconds:.2f} s", f"{seconds / hledger[0]:.2f}", f"{peak:.0f} MB", f"{peak / hledger[1]:.2f}"]
+        for name, (seconds, peak) in found.items()
+    ]
+    table(["At 100,000 entries", "Time", "Times hledger", "Peak", "Times hledger's"], rows)
+
+
+def stopwatch(action):
+    start = time.perf_counter()
+    action()
+    return time.perf_counter() - start
+
+
+@contextmanager
+def shell(campaign):
+    """Gives a function that types a blow, and returns when its answer shows."""
+    environment = {**os.environ, "PROMPT_TOOLKIT_NO_CPR": "1", "TERM": "xterm", "XDG_STATE_HOME": os.getcwd()}
+    with pexpect.spawn(WOUNDS, ["-c", campaign, "shell"], env=environment) as prompt:
+        prompt.delaybeforesend = None
+
+        def blow():
+            prompt.expect_exact(" >")
+            prompt.send("hit Ana 0")
+            time.sleep(0.1)
+            return stopwatch(lambda: (prompt.send("\r"), prompt.expect_exact("no change")))
+
+        yield blow
+
+
+@contextmanager
+def server(campaign):
+    """Gives a function that posts a blow and fetches the board, while twenty players' pages poll."""
+    players = """
+import sys, time, urllib.request, re
+get, seen = urllib.request.build_opener(urllib.request.ProxyHandler({})).open, [0] * 20
+while True:
+    for page in range(20):
+        found = re.search(rb'data-entry="(\\d+)', get(f"{sys.argv[1]}/players/board?since={seen[page]}").read())
+        seen[page] = int(found[1]) if found else seen[page]
+        time.sleep(0.02)
+"""
+    with subprocess.Popen(wounds(campaign, "serve --port 0"), stdout=subprocess.PIPE, text=True) as serving:
+        site, key = re.search(r"(http://\S+)/\?key=(\S+)", serving.stdout.readline()).groups()
+        get, form = build_opener(ProxyHandler({})).open, urlencode({"key": key, "line": "hit Ana 0"}).encode()
+        with subprocess.Popen([sys.executable, "-c", players, site]) as polling:
+            try:
+                yield lambda: stopwatch(
+                    lambda: (get(f"{site}/command", form).read(), get(f"{site}/board?key={key}").read())
+                )
+            finally:
+                polling.kill()
+                serving.kill()
+
+
+def other_ways_in(rounds):
+    def row(what, seconds, against, other):
+        return [what, f"{seconds * 1000:.1f} ms", against, f"{other * 1000:.1f} ms", f"{seconds / other:.2f}"]
+
+    campaigns.build("new.db", 50)
+    with shell("new.db") as blow:
+        pairs = [(blow(), timed(wounds(f"{SMALL}.db", "hit Ana 0"))[0]) for _ in range(rounds)]
+    rows = [row("A blow in `shell`", median(a for a, _ in pairs), "a fresh `wounds hit`", median(b for _, b in pairs))]
+    with server(f"{LARGE}.db") as old, server("new.db") as new:
+        pairs = [(old(), new()) for _ in range(5 * rounds)]
+    rows.append(
+        row(
+            "A blow on the web at 100,000 entries",
+            median(a for a, _ in pairs),
+            "a new campaign",
+            median(b for _, b in pairs),
+        )
+    )
+    timed(wounds("new.db", "hit party 8"))
+    found = side_by_side({days: wounds("new.db", f"downtime --days {days} --dry-run") for days in (365_250, 7)}, rounds)
+    rows.append(row("1,000 years of `downtime` for six", found[365_250][0], "one week", found[7][0]))
+    table(["What", "Time", "Against", "Its time", "Ratio"], rows)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rounds", type=int, default=15)
+    parser.add_argument("--keep", type=Path, help="a folder in which to keep the campaigns between runs")
+    options = parser.parse_args()
+    if not shutil.which("hledger"):
+        sys.exit("The benchmark compares with hledger. Install it: apt-get install hledger")
+    os.environ["WOUNDS_SEED"] = "1"
+    # As `pip install` does, and an editable install does not.
+    for package in ("ledger", "projections"):
+        compileall.compile_dir(ROOT / package, quiet=1)
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        for size in (SMALL, LARGE):
+            built = (options.keep or Path()) / f"built-{size}.db"
+            if not built.exists():
+                campaigns.build(built, size)
+            timed(wounds(shutil.copy(built, f"{size}.db"), "status"))
+        campaigns.journal("hledger.journal", LARGE)
+        hledger = subprocess.run(["hledger", "--version"], capture_output=True, text=True, check=True).stdout.split(
+            ","
+        )[0]
+        print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}, {hledger}")
+        present(options.rounds)
+        other_ways_in(options.rounds)
+        whole_history(max(1, options.rounds // 5))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,86 @@
+"""Random play, for the property tests."""
+
+import tempfile
+from contextlib import contextmanager
+from pathlib import Path
+
+from hypothesis import strategies as st
+
+import ledger as w
+from tests.harness import RULE_SETS
+
+NAMES = ["Ana", "Bo", "Troll"]
+rule_sets = st.sampled_from(RULE_SETS)
+names = st.sampled_from(NAMES)
+hours = st.integers(1, 30).map(lambda count: count * 3600)
+damage = st.integers(0, 16)
+
+# One named target and no dice, so that typing one again means the same.
+plain = st.one_of(
+    st.builds(w.Hit, names, damage, nonlethal=st.booleans(), types=st.sampled_from([(), ("fire",)])),
+    st.builds(w.Hit, names, damage),
+    st.builds(w.Crit, names, damage),
+    st.builds(w.Heal, names, st.just("heal"), caster_level=st.integers(1, 2)),
+    st.builds(w.Act, names),
+    st.builds(w.Check, names, roll=st.integers(1, 20)),
+    st.builds(w.FirstAid, names),
+    st.builds(w.Temp, names, st.integers(1, 6), duration=hours),
+    st.builds(w.Set, names, con=st.integers(6, 18)),
+    st.builds(w.ConDamage, names, st.integers(1, 4)),
+    st.builds(w.Revive, names),
+    st.builds(w.Wait, hours),
+    st.builds(w.Rest, names, hours, care=st.booleans()),
+    st.builds(w.SecondWind, names),
+)
+fighting = st.one_of(
+    st.just(w.Next()),
+    st.just(w.Next()),
+    st.builds(w.Hit, st.sampled_from([*NAMES, "all"]), st.sampled_from(["2d6", "1d8+4"])),
+    st.builds(w.Condition, names, st.just("dazed"), rounds=st.integers(1, 2)),
+    st.builds(w.Condition, names, st.just("shaken"), until_end=names),
+    st.builds(w.Temp, names, st.integers(1, 6), duration=st.just(6)),
+    st.builds(w.MoveInCombat, names, st.integers(1, 20)),
+    st.builds(w.LeaveCombat, names),
+    st.builds(w.JoinCombat, st.dictionaries(names, st.none(), min_size=1, max_size=1)),
+    st.builds(w.StartCombat, surprised=st.none() | names),
+    st.just(w.EndCombat()),
+)
+entries = st.integers(2, 30)
+correcting = st.one_of(
+    st.builds(w.Undo, st.integers(1, 3)),
+    st.builds(w.Redo, st.integers(1, 2)),
+    st.builds(w.Void, entries),
+    st.builds(w.Amend, entries, plain),
+    st.builds(w.Insert, entries, plain),
+)
+
+
+def cast(campaign):
+    """None is in the party, so that nobody's dying holds the clock."""
+    campaign.record(w.Add("Ana", 3, con=14, vp=12, role="npc"))
+    campaign.record(w.Add("Bo", 2, con=11, vp=6, dr=["2/-"], role="mook"))
+    campaign.record(w.Add("Troll", 4, con=16, vp=10, regeneration="3/fire", role="npc"))
+
+
+@contextmanager
+def new_campaign(rules, **more):
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        w.Campaign.create(Path(folder, "c.db"), rules, **more) as campaign,
+        campaign.transaction(),
+    ):
+        cast(campaign)
+        yield campaign
+
+
+def attempt(campaign, command):
+    try:
+        return campaign.record(command)
+    except w.Refusal:
+        return None
+
+
+def seen(campaign):
+    """All that `status` shows, but the entry number."""
+    status = campaign.status()
+    return status.clock, status.combat, status.options, status.characters

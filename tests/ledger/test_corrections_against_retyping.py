@@ -1,0 +1,106 @@
+"""Random corrections, against a fresh campaign into which the corrected commands are typed.
+
+The model below decides which entries stand with plain lists, and shares no code with the product."""
+
+from contextlib import ExitStack
+
+from hypothesis import assume, settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition, rule
+
+import ledger as w
+from tests import generated_play as play
+from tests.generated_play import attempt, new_campaign, seen
+
+
+def corrected(done):
+    """From (number, command, check owed) in the order typed, to the (number, command, check) that stand."""
+
+    def struck(number):
+        return any(isinstance(c, w.Void) and c.entry == number and not struck(n) for n, c, _ in done)
+
+    def at(number, command, check):
+        for n, c, owed in done:
+            if isinstance(c, w.Amend) and c.entry == number and not struck(n):
+                command, check = c.command, owed
+        if not struck(number) and not isinstance(command, w.Void | w.Amend):
+            yield number, command, check
+        for n, c, owed in done:
+            if isinstance(c, w.Insert) and c.after == number:
+                yield from at(n, c.command, owed)
+
+    return [each for n, c, owed in done if not isinstance(c, w.Insert) for each in at(n, c, owed)]
+
+
+def retype(campaign, command, check):
+    """False if the rules refuse it, in which case only its time passes."""
+    if isinstance(command, w.Check):
+        owed = [each.check for each in campaign.character(command.name).owes]
+        # A second check cannot be typed before the first.
+        assume(check not in owed[1:])
+        if check not in owed:
+            return False
+    if attempt(campaign, command):
+        return True
+    if isinstance(command, w.Rest | w.SecondWind):
+        campaign.record(w.Wait(getattr(command, "duration", 300)))
+    return False
+
+
+class Corrections(RuleBasedStateMachine):
+    def __init__(self):
+        super().__init__()
+        self.open, self.done, self.undone = ExitStack(), [], []
+
+    def teardown(self):
+        self.open.close()
+
+    @initialize(rules=play.rule_sets, commands=st.lists(play.plain, min_size=6, max_size=10))
+    def begin(self, rules, commands):
+        self.rules, self.campaign = rules, self.open.enter_context(new_campaign(rules))
+        for command in commands:
+            self.write(command)
+
+    def write(self, command):
+        if receipt := attempt(self.campaign, command):
+            rows = self.campaign._journal.entry(receipt.entry).events
+            self.done.append((receipt.entry, command, getattr(rows[0], "check", None) if rows else None))
+            self.undone = []
+
+    def pick(self, back):
+        return self.done[-1 - back % len(self.done)][0]
+
+    @rule(command=play.plain)
+    def record(self, command):
+        self.write(command)
+
+    @precondition(lambda self: self.done)
+    @rule(back=st.integers(0, 20), command=play.plain, kind=st.sampled_from([w.Amend, w.Insert, w.Void]))
+    def correct(self, back, command, kind):
+        self.write(w.Void(self.pick(back)) if kind is w.Void else kind(self.pick(back), command))
+        self.compare()
+
+    @precondition(lambda self: self.done)
+    @rule(steps=st.integers(1, 3))
+    def undo(self, steps):
+        steps = min(steps, len(self.done))
+        self.campaign.record(w.Undo(steps))
+        self.undone += [self.done.pop() for _ in range(steps)]
+        self.compare()
+
+    @rule()
+    def redo(self):
+        assert bool(attempt(self.campaign, w.Redo())) == bool(self.undone)
+        if self.undone:
+            self.done.append(self.undone.pop())
+            self.compare()
+
+    def compare(self):
+        with new_campaign(self.rules) as fresh:
+            refused = [number for number, command, check in corrected(self.done) if not retype(fresh, command, check)]
+            assert seen(self.campaign) == seen(fresh)
+        assert self.campaign.audit().stranded == sorted(refused)
+
+
+TestCorrections = Corrections.TestCase
+TestCorrections.settings = settings(max_examples=60, stateful_step_count=25)

@@ -1,0 +1,140 @@
+"""Each input gets a result or a refusal."""
+
+import io
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import ledger as w
+from ledger.cli import lines
+from ledger.cli.root import MODULES
+from ledger.dice import read_dice
+from ledger.importers.calendar import read_calendar
+from projections.gametime.calendars import CALENDARS
+from projections.gametime.dates import read_time
+from projections.gametime.durations import DAY, read_duration
+from projections.words import quote
+from tests.generated_play import new_campaign
+from tests.ledger.importers.samples import CALENDAR, OLD_BLOCK, PATHFINDER_BLOCK, ROSTER
+
+many = settings(max_examples=300)
+
+
+def soup(*pieces):
+    return st.lists(st.sampled_from(pieces) | st.text(max_size=2), max_size=8).map("".join)
+
+
+@st.composite
+def mangled(draw, text):
+    for _ in range(draw(st.integers(1, 4))):
+        at = draw(st.integers(0, len(text)))
+        put = draw(
+            st.sampled_from(["", "\n", "(", ")", ",", ";", '"', "-", "0", "9" * 30, "²", "\0"]) | st.text(max_size=3)
+        )
+        text = text[:at] + put + text[at + draw(st.sampled_from([0, 0, 1, 3, 40])) :]
+    return text
+
+
+@many
+@given(soup("d", "D", "1", "20", "0", "+", "-", "–", " ", "%", "9" * 5000, "٣"))
+def test_dice(text):
+    with suppress(w.Refusal):
+        dice = read_dice(text)
+        assert read_dice(dice.text or dice.bonus) == dice
+
+
+@many
+@given(soup("1", "0", "8", "h", "d", " weeks", ".", "-", " ", "and", "9" * 5000, "٣"))
+def test_durations(text):
+    with suppress(w.Refusal):
+        assert 1 <= read_duration(text) <= 365_250 * DAY
+
+
+@many
+@given(
+    soup("1", "31", "4707", "0", " ", "-", ":", ",", "pm", "st", "Rova", "Day", "Shieldmeet", "of", "²", "٣"),
+    st.sampled_from(list(CALENDARS.values())),
+)
+def test_times(text, calendar):
+    with suppress(w.Refusal):
+        time = read_time(text, calendar, calendar.first_day * DAY, calendar.first_day * DAY + DAY)
+        assert read_time(calendar.write(time), calendar, 0, 0) == time
+
+
+@many
+@given(st.lists(st.text(min_size=1).filter(lambda word: word[0] not in "–—"), max_size=4))
+def test_a_quoted_word_is_read_back_as_it_was(words):
+    assert lines.split(" ".join(map(quote, words))) == words
+
+
+WORDS = (
+    *("Ana", "party", "npcs", "3", "-1", "0", "2d6", "8h", "22:00", "potion", "vp=3", "Ana=5", "start", "--", "'", "*"),
+    *("--by", "--for", "--until", "--amount", "--target", "--after", "--days", "--total", "--faces", "--dr", "--at"),
+    *(
+        "--json",
+        "--level",
+        "--con",
+        "--vp",
+        "--reason",
+        "--count",
+        "--from",
+        "--to",
+        "--on",
+        "hit",
+        "wp",
+        "9" * 30,
+        "''",
+    ),
+)
+
+
+@settings(max_examples=400)
+@given(verb=st.sampled_from(list(MODULES)), words=st.lists(st.sampled_from(WORDS) | st.text(max_size=3), max_size=5))
+def test_scripts(game, verb, words):
+    script = f"init\nadd Ana --level 3 --con 14 --vp 20\nhit Ana 25\n{verb} {' '.join(words)}\nlog --all"
+    Path("fuzz.txt").write_text(script, "utf-8")
+    result = game.attempt("run fuzz.txt --dry-run")
+    assert (result.code, bool(result.err)) in ((0, False), (1, True))
+
+
+@pytest.mark.parametrize("sample", [PATHFINDER_BLOCK, OLD_BLOCK, ROSTER], ids=["pathfinder", "3.5", "roster"])
+def test_imports(sample):
+    with new_campaign("bloodied") as campaign:
+
+        @many
+        @given(mangled(sample))
+        def imports(text):
+            with suppress(w.Refusal):
+                assert campaign.record(w.Import(text), dry_run=True).changes
+
+        imports()
+
+
+@many
+@given(mangled(CALENDAR))
+def test_calendars(text):
+    with suppress(w.Refusal):
+        calendar = read_calendar(text, "fuzz.json")
+        assert calendar.day_number(*calendar.date(calendar.first_day)) == calendar.first_day
+
+
+def test_exports():
+    with new_campaign("bloodied") as campaign:
+        campaign.export(backup := io.BytesIO())
+        verdict = campaign.verify()
+
+    @settings(max_examples=150)
+    @given(mangled(backup.getvalue().decode()))
+    def restores(text):
+        with tempfile.TemporaryDirectory() as folder:
+            try:
+                with w.Campaign.restore(Path(folder, "c.db"), io.BytesIO(text.encode())) as restored:
+                    assert restored.verify() == verdict
+            except w.LedgerError:
+                assert not list(Path(folder).iterdir())
+
+    restores()
