@@ -123,10 +123,7 @@ class Corrector:
             raise Refusal(f"`{type(what).__name__.lower()}` cannot be put into the past.", "Type it by itself.")
         place = reference.target if reference.kind == "amend" else self.number
         try:
-            if isinstance(what, Command):
-                plan = what._plan(desk)
-            else:
-                plan = revise(desk, what[0], place, what[1])
+            plan = what._plan(desk) if isinstance(what, Command) else revise(desk, what[0], place, what[1])
             table = drafts.judged(
                 desk.state, self.stamp.entry(self.number, self.present.now, plan, reference), place, desk.optional
             )

@@ -6,7 +6,7 @@ from itertools import chain
 
 from ledger.store.errors import Damaged
 from ledger.store.journal import Journal
-from ledger.store.snapshots import KEPT, Label, Snapshots, worth_keeping
+from ledger.store.snapshots import KEPT, Label, Snapshots, Stored, worth_keeping
 from projections.entries import Recorded
 from projections.fold import fold
 from projections.history import CORRECTIONS, JUMPS, History
@@ -224,8 +224,13 @@ class Timeline:
         known: list[tuple[Label, Callable[[], State | None]]] = [(label, state.copy) for label, state in self._states]
         if snapshots := self._snapshots:
             known += [
-                (stored.label, partial(snapshots.state, stored))
+                (stored.label, partial(self._load, snapshots, stored))
                 for stored in snapshots.listed()
                 if stored.newest <= self.newest
             ]
         return known
+
+    def _load(self, snapshots: Snapshots, stored: Stored) -> State | None:
+        if loaded := snapshots.load(stored):
+            self.remember(stored.label, loaded[1], store=False)
+        return loaded and loaded[1]

@@ -33,7 +33,7 @@ def nearest(word: str, known: Iterable[str]) -> str | None:
     from difflib import get_close_matches
 
     by_key = {word_key(each): each for each in known}
-    close = get_close_matches(word_key(word)[:80], by_key, n=1, cutoff=0.75)
+    close = get_close_matches(word_key(word)[:80], by_key, n=1, cutoff=0.78)
     return by_key[close[0]] if close else None
 
 

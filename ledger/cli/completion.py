@@ -8,6 +8,7 @@ import click
 
 from ledger import limits
 from ledger.campaign import Campaign
+from ledger.commands.care import USUAL_CONDITIONS
 from projections.refusal import LedgerError
 from projections.rules import RULE_SETS
 from projections.rules.healing import SOURCES
@@ -15,8 +16,6 @@ from projections.sheet import SIZES, USUAL_TYPES
 from projections.words import name_key
 
 Completer = Callable[[click.Context, click.Parameter, str], list[str]]
-_CONDITIONS = "blinded confused dazed deafened entangled exhausted fatigued frightened grappled nauseated paralyzed"
-_MORE_CONDITIONS = "asleep diseased invisible poisoned prone shaken sickened stunned"
 
 
 def _offering(words: Callable[[Campaign], Iterable[str]]) -> Completer:
@@ -56,4 +55,4 @@ options = _offering(lambda campaign: [f"{name}=" for name in campaign.status().o
 sources = among(SOURCES)
 types = among([kind.replace(" ", "-") for kind in USUAL_TYPES])
 sizes = among(SIZES)
-conditions = among(sorted(f"{_CONDITIONS} {_MORE_CONDITIONS}".split()))
+conditions = among(USUAL_CONDITIONS)

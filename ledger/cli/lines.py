@@ -10,8 +10,10 @@ _PLAIN = re.compile(r"""[^\s\\"'“”„‘]+""")
 _LONG_DASH = re.compile(r"^[–—](?=[a-zA-Z]{2}|$)")
 
 
-def split(line: str) -> list[str]:
-    """A single quote opens only where a word or a value starts, so D'Arcy needs no quoting."""
+def split(line: str, *, comments: bool = True) -> list[str]:
+    """A single quote opens only where a word or a value starts, so D'Arcy needs no quoting.
+
+    At a prompt `#7` is an entry, so only a whole line can be a comment there."""
     if len(line) > _LONGEST:
         raise Refusal(f"The limit for a line is {_LONGEST:,} characters.")
     words: list[str] = []
@@ -23,7 +25,7 @@ def split(line: str) -> list[str]:
             if pieces:
                 words.append("".join(pieces))
             pieces, at, may_open = [], at + 1, True
-        elif letter == "#" and not pieces:
+        elif letter == "#" and not pieces and (comments or not words):
             break
         elif letter == "\\":
             pieces.append(line[at + 1 : at + 2])

@@ -110,6 +110,8 @@ def complaint(error: LedgerError | click.ClickException, words: list[str]) -> st
         if isinstance(error, click.exceptions.NoArgsIsHelpError):
             return said
         label, lines = "Error", [said[:500], f"See: {ctx.command_path if ctx else 'wounds'} --help"]
+        if "unexpected extra argument" in said:
+            lines.insert(1, "What has spaces needs quotes, or leave them out: Goblin2, 1d8+3.")
         if isinstance(error, click.NoSuchOption) and words[:1] in (["amend"], ["insert"]) and "--" not in words:
             lines.insert(1, "Put -- before the command, so that its flags are its own.")
     lines = [" ".join(map(without_password, limits.printable(line).split(" "))) for line in lines]

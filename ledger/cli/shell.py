@@ -26,7 +26,7 @@ class _Completer(Completer):
     def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterable[Completion]:
         before, _, typed = document.text_before_cursor.rpartition(" ")
         try:
-            words = lines.split(before)
+            words = lines.split(before, comments=False)
             # After `amend 7 --` comes a whole command.
             offers = self.clicks.get_completions(words[words.index("--") + 1 :] if "--" in words else words, typed)
         except LedgerError:
@@ -36,7 +36,9 @@ class _Completer(Completer):
                 yield from PathCompleter().get_completions(Document(typed), complete_event)
             else:
                 word = offer.value.replace("\\", "\\\\").replace('"', '\\"')
-                yield Completion("\\" * word.startswith(("'", "#")) + word, -len(typed), display_meta=offer.help)
+                # The only fit is finished, so the next word can follow at once.
+                word += " " * (len(offers) == 1 and not word.endswith("="))
+                yield Completion("\\" * word.startswith("'") + word, -len(typed), display_meta=offer.help)
 
 
 def _history() -> History:
@@ -69,7 +71,7 @@ def converse(session: Session) -> None:
     while True:
         try:
             session.words = []
-            words = lines.split(ask(prompt))
+            words = lines.split(ask(prompt), comments=False)
             if [word.lower() for word in words] in (["quit"], ["exit"]):
                 return
             if words:

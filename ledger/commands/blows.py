@@ -50,6 +50,11 @@ class _BlowCommand(Command, frozen=True, kw_only=True):
         extras = [_extra(desk, extra) for extra in ([self.extras] if isinstance(self.extras, str) else self.extras)]
         blow = replace(blow, types=types, flags=blow.flags + flags, by=desk.one(self.by).id if self.by else "")
         blow = rolled(desk, blow, [Throw(read_dice(amount)), *extras], self.faces)
+        attacker = desk.state.find(blow.by)
+        if attacker and (attacker.dead or "unconscious" in desk.rules.conditions(attacker)):
+            desk.remarks.append(
+                f"{attacker.name} is {'dead' if attacker.dead else 'unconscious'}, but --by only names them."
+            )
         return [replace(blow, who=c.id, half=c.id in halved) for c in struck]
 
 

@@ -19,6 +19,11 @@ from projections.sheet import ENERGY
 from projections.words import listed, nearest, shown, word_key
 
 _SOURCE_KEYS = {word_key(name): name for name in SOURCES} | {"channelenergy": "channel"}
+USUAL_CONDITIONS = (
+    *("asleep", "blinded", "confused", "dazed", "dazzled", "deafened", "diseased", "entangled", "exhausted"),
+    *("fatigued", "frightened", "grappled", "invisible", "nauseated", "paralyzed", "poisoned", "prone", "shaken"),
+    *("sickened", "stunned"),
+)
 
 
 class Heal(Command, frozen=True):
@@ -219,4 +224,6 @@ class Condition(Command, frozen=True):
                     f"The rules work out {known} themselves, so it cannot be given or removed.",
                     "Move the pool behind it with `wounds adjust`, or use another word, such as asleep.",
                 )
+        if word not in USUAL_CONDITIONS and not self.remove and (near := nearest(word, USUAL_CONDITIONS)):
+            desk.remarks.append(f"{word} is taken as a condition of its own. Did you mean {near}?")
         return word

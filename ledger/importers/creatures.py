@@ -28,7 +28,7 @@ _AFTER_FEATS = (
     r"|^[\w /]{1,30}:"
 )
 _LABEL = re.compile(
-    r"(?i)\b(Defensive\sAbilities|DR|Immune|Immunities|Resistances|SR|Weakness(?:es)?|Fort|"
+    r"(?i)\b(Defensive\sAbilities|DR|Immune|Immunities|Resistances|SR|Weakness(?:es)?|Vulnerab[a-z]{1,7}(?!\sto)|Fort|"
     r"Resist(?=:?\s(?!nature|level|life)))\b:?"
 )
 _LONGEST = 10 * limits.MOST_TEXT
@@ -66,7 +66,9 @@ class Block:
 
 def read_creature(block: Block, name: str, old_layout: bool, rules: RuleSet) -> Add:
     if not name:
-        raise Refusal("These hit points have no name above them.", "Start the block with a line like: Goblin CR 1/3")
+        raise Refusal(
+            "These hit points have no name above them.", "Start the block with its name, as in: Goblin CR 1/3"
+        )
     protections = Protections(block.record.left_out)
     values = (_old_layout if old_layout else _pathfinder)(block, protections)
     values |= _abilities(block) | protections.values()

@@ -55,6 +55,8 @@ class Protections:
             self._resistances(items(text))
         elif label.startswith("weakness"):
             self._weaknesses(items(text))
+        elif label.startswith("vulnerab"):
+            self._weaknesses(items(f"vulnerable to {text}"))
         elif label.startswith("defensive"):
             self.uncanny_dodge |= "uncanny dodge" in text.lower()
             self.healing(text, strict=False)
@@ -119,6 +121,11 @@ class Protections:
 
     def _immunities(self, found: list[str]) -> None:
         for item in found:
+            if item.lower() == "weapon damage":
+                self.lists["immune"] += PHYSICAL
+                continue
+            if _kind(item.partition(" ")[0]) and item.partition(" ")[2][:1].isdigit():
+                raise Refusal(f"Cannot read {shown(item)} as an immunity.", "Is that a page number?")
             # A remark such as (partial) or (120 points) makes it less than immunity.
             kind = _kind(re.sub(r"(?i)^to | ?\(see [^()]{0,300}\)", "", item), (*_DAMAGING, "poison", "disease"))
             (self.lists["immune"] if kind else self.left_out).append(kind or item)

@@ -19,6 +19,6 @@ def read_records(text: str, rules: RuleSet) -> Iterator[Record]:
     if not found:
         raise Refusal(
             "This is neither stat blocks nor a roster with rows.",
-            "A stat block starts with its name and CR, or has a `Hit Dice:` line.",
+            "A stat block keeps its line breaks, and starts with its name and CR or has a `Hit Dice:` line.",
             "A roster has a row of headings near the top: name, level, con, and vp or hit die.",
         )

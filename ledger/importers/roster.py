@@ -12,6 +12,7 @@ from ledger import limits
 from ledger.commands.characters import Add
 from ledger.importers.records import Record
 from projections.refusal import Refusal
+from projections.sheet import SIZES
 from projections.words import listed, shown, word_key
 
 # By field of `Add`. Where a file has two headings for one field, the earlier spelling here wins.
@@ -121,8 +122,12 @@ def _read(row: list[str], columns: dict[str, int], width: int, _: Record) -> Add
 def _value(field: str, cell: str) -> Any:
     limits.text(cell, f"the {field} cell")
     match field:
-        case "name" | "size" | "regeneration":
+        case "name" | "regeneration":
             return cell
+        case "size":
+            return {size[0]: size for size in SIZES}.get(cell.lower(), cell)
+        case "con" | "strength" if cell.startswith("+"):
+            raise Refusal(f"{field} is {shown(cell)}, which is a modifier.", "Give the score.")
         case "role" | "npc" | "mook" | "unliving":
             choices: dict[str, Any] = _ROLES if field == "role" else _ANSWERS
             if word_key(cell) not in choices:

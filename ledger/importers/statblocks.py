@@ -24,8 +24,10 @@ _TITLE = re.compile(
 _BODY = re.compile(rf"(?i)(?:XP|Init|hp|DEFENSES?)\b|.{{0,40}}{SIZE}")
 _HIT_POINTS = re.compile(r"(?i)hp:? \d[\d,]{0,9}(?: each)? ?\(\d")
 _HIT_DICE = re.compile(r"(?i)Hit Dice ?:")
-_SIZE_LINE = re.compile(rf"(?i)size ?(?:/|and) ?type|.{{0,40}}{SIZE}")
-_PROSE = re.compile(r"\((?:Ex|Su|Sp)\)|[a-z]{4}\. |\b(?:a|an|the|of|to|by|at|is|its|or|and|than|with|has)$")
+_SIZE_LINE = re.compile(rf"(?i)size ?(?:/|and) ?type|(?:[a-z]{{1,2}} )?{SIZE}")
+_PROSE = re.compile(
+    r"\((?:Ex|Su|Sp)\)|^[a-z]+ [a-z\d]+ [a-z\d]|[a-z]{4}\. |\b(?:a|an|the|of|to|by|at|is|its|or|and|than|with|has)$"
+)
 _LOOKAHEAD = 7
 
 
@@ -44,19 +46,11 @@ def _clean(text: str) -> Lines:
 def _starts(lines: Lines) -> Iterator[tuple[int, str, bool]]:
     """Where each block starts, its name ("" if it has none), and whether it is in the 3.5 layout."""
     has_points, floor = True, 0
-    for at, (number, line) in enumerate(lines):
+    for at, (_, line) in enumerate(lines):
         if _HIT_DICE.match(line):
-            start = at - 1
-            while start > max(floor, at - 4) and any(
-                _SIZE_LINE.match(text) for _, text in lines[max(floor, at - 3) : start + 1]
-            ):
-                start -= 1
-            named = (
-                start >= floor
-                and not re.search(r"[:.]$|: ", lines[start][1])
-                and not _SIZE_LINE.fullmatch(lines[start][1])
-            )
-            yield (start, lines[start][1], True) if named else (at, "", True)
+            above = range(at - 1, max(floor, at - _LOOKAHEAD) - 1, -1)
+            start = next((each for each in above if _is_name(lines[each][1])), None)
+            yield (at, "", True) if start is None else (start, lines[start][1], True)
             has_points, floor = True, at + 1
         elif _HIT_POINTS.match(line):
             if has_points:
@@ -66,6 +60,12 @@ def _starts(lines: Lines) -> Iterator[tuple[int, str, bool]]:
             start = at - 1 if not name and at > floor else at
             yield start, name or (lines[start][1] if start < at else ""), False
             has_points, floor = False, at + 1
+
+
+def _is_name(line: str) -> bool:
+    """Above `Hit Dice:` there may also be the size and type, a description, and a page number."""
+    plain = len(line) <= 80 and len(line.split()) <= 8 and not re.search(r"[:.;,]$|[:.] ", line)
+    return plain and line[0].isalpha() and not _SIZE_LINE.match(line) and not _PROSE.search(line)
 
 
 def _title(lines: Lines, at: int) -> str | None:

@@ -81,10 +81,6 @@ class Snapshots:
                 return msgpack.decode(data[4:], type=tuple[History, State])
         return None
 
-    def state(self, stored: Stored) -> State | None:
-        loaded = self.load(stored)
-        return loaded and loaded[1]
-
     def save(
         self, states: list[tuple[Label, State]], history: History, digest: str, fits: Callable[[Label], bool]
     ) -> None:

@@ -32,7 +32,7 @@ class Console:
 
     def line(self, line: str, seen: int | None, token: str) -> Answer:
         def run(session: Session) -> None:
-            if "\n" in line.strip() or not (words := lines.split(line)):
+            if "\n" in line.strip() or not (words := lines.split(line, comments=False)):
                 raise Refusal("Type one command, such as: hit ana 6")
             session.seen = seen
             perform(session, words)

@@ -12,6 +12,7 @@ from ledger.campaign import Campaign
 from ledger.web import charts as geometry
 from projections.refusal import Refusal
 from projections.rules import RULE_SETS
+from projections.rules.blows import REGENERATION_OFF
 from projections.rules.healing import SOURCES
 from projections.sheet import USUAL_TYPES
 from projections.views.reports import Replay
@@ -64,7 +65,10 @@ class _Seen(Struct):
 def _players_values(campaign: Campaign) -> dict[str, object]:
     """The templates are never given an NPC's numbers, so they cannot leak one."""
     status = campaign.status()
-    seen = [(_Seen(c.name, c.conditions), c.role, initiative is not None) for c, initiative in _in_turn_order(status)]
+    seen = [
+        (_Seen(c.name, [word for word in c.conditions if word != REGENERATION_OFF]), c.role, initiative is not None)
+        for c, initiative in _in_turn_order(status)
+    ]
     return {
         "entry": status.entry,
         "clock": status.clock,

@@ -135,10 +135,7 @@ class Bloodied(RuleSet):
         if _UNSTRUCK in c.marks and "surprised" in c.marks:
             c.unmark(_UNSTRUCK)
             if not multiplier:
-                total = "" if blow.parts[0].faces else " --amount TOTAL"
-                t.tell(
-                    SURPRISE, "an automatic critical threat. If confirmed: wounds amend {} --crit 2{}", t.place, total
-                )
+                _threaten(t, blow)
 
     def surprise(self, t: Table, c: Character) -> None:
         if "Uncanny Dodge" in c.feats:
@@ -233,6 +230,14 @@ class Bloodied(RuleSet):
 
     def recovery(self, c: Character) -> Recovery:
         return vigor.recovery(c)
+
+
+def _threaten(t: Table, blow: Blow) -> None:
+    if len(t.recorded.events) > 1:
+        t.tell(SURPRISE, "a critical threat if it took an attack roll; record a confirmed one by itself, with crit")
+    else:
+        total = "" if blow.parts[0].faces else " --amount TOTAL"
+        t.tell(SURPRISE, "an automatic critical threat. If confirmed: wounds amend {} --crit 2{}", t.place, total)
 
 
 def _pays_to_act(c: Character) -> bool:

@@ -58,7 +58,7 @@ class Landing:
         amount = part.total(bonuses)
         self.t.say(ROLL, "{} {}: {:roll}", _PART_NAMES[part.kind], amount, (part, bonuses))
         if self.blow.half:
-            self.t.say(HALF, "halved: {} becomes {}", amount, amount // 2)
+            self.t.tell(HALF, "half of {} is {}", amount, amount // 2)
             amount //= 2
         return amount
 

@@ -159,7 +159,8 @@ class DragonHeresy(RuleSet):
             return Check(
                 name, "check to stay conscious", WOUNDS, int(options["conscious_check_dc"]), checks.fortitude(c)
             )
-        return Check(name, "death check", DEATH, 10, 0, plain=True)
+        tally = f"once a round; {c.passes} passed, {c.failures} failed"
+        return Check(name, "death check", DEATH, 10, 0, plain=True, remark=tally)
 
     def checked(self, t: Table, c: Character, name: str, face: int, margin: int) -> None:
         if name == "death":

@@ -208,7 +208,7 @@ class DyingPoints(RuleSet):
         if name == "will":
             return Check(name, "Will save", WOUNDED, 5 + c.wp_damage, c.sheet.will or 0, naturals=True)
         rule, dc = (UNEARTHED, 10 + c.passes) if options["dying_save"] == "unearthed" else (SAVE, 15)
-        return Check(name, "Fortitude save", rule, dc, checks.fortitude(c), naturals=True)
+        return Check(name, "Fortitude save", rule, dc, checks.fortitude(c), naturals=True, remark="once a round")
 
     def checked(self, t: Table, c: Character, name: str, face: int, margin: int) -> None:
         if name == "will":
@@ -240,7 +240,8 @@ class DyingPoints(RuleSet):
     def heal(self, t: Table, c: Character, spell: Healed) -> None:
         caster = t.state.find(spell.by)
         if spell.augment == 2 and not t.override and (not spell.by or (caster and "Great Healer" not in caster.feats)):
-            raise LimitRefusal("--augment 2 needs a caster with Great Healer.", "Name the caster with --by.")
+            hint = f"{caster.name} lacks that feat." if caster else "Name the caster with --by."
+            raise LimitRefusal("--augment 2 needs a caster with Great Healer.", hint)
         if spell.augment and not c.living:
             raise Refusal(f"{c.name} is unliving, and has no wounds for an augmented cure to heal.")
         share = _nights(c, spell.spell_level * (2 if t.state.options["day_of_healing"] == "full-day" else 1))

@@ -115,8 +115,7 @@ def restore(c: Character, amounts: Amounts) -> Amounts:
 def heal(t: Table, c: Character, amounts: Amounts) -> Amounts:
     before = c.copy()
     healed = restore(c, amounts)
-    if healed != amounts:
-        t.say(DAMAGE, "healing stops at the maximum: {:points}", healed)
+    t.say(DAMAGE, "healed: {:points}" if healed == amounts else "healing stops at the maximum: {:points}", healed)
     settle(t, c, before)
     return healed
 

@@ -91,6 +91,7 @@ class Check(Struct, frozen=True):
     bonus: int
     naturals: bool = False  # a 1 fails and a 20 passes
     plain: bool = False  # no bonus at all, so a total is a face
+    remark: str = ""  # when it is due, and how it stands
     way_out: str = ""  # said when no roll can pass
 
 

@@ -88,7 +88,12 @@ def _learn(t: Table, c: Character, name: str) -> None:
     feat = t.rules.feat(name)
     if feat is None:
         near = nearest(name, (each.name for each in t.rules.feats))
-        t.tell(OTHER_FEAT, "{} is recorded, and has no effect here{}", name, f". Did you mean {near}?" if near else "")
+        t.tell(
+            OTHER_FEAT,
+            "{} is recorded, and has no effect here{}",
+            name,
+            f". Did you mean {near}? Then: wounds undo" if near else "",
+        )
         if word_key(name) not in map(word_key, c.feats):
             c.feats += (name,)
         return

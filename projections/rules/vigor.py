@@ -35,7 +35,7 @@ def heal(t: Table, c: Character, spell: Healed) -> None:
     if c.living and "vp-only" not in spell.flags:
         if spell.dice:
             wp = min(spell.dice + spell.caster_level // 5, 2 * spell.dice)
-            words = "{} dice + caster level {} / 5, at most {}: {} {}"
+            words = "{} for the dice + caster level {} / 5, at most {}: {} {}"
             t.say(MAGIC, words, spell.dice, spell.caster_level, 2 * spell.dice, wp, t.rules.pools["wp"])
         else:
             wp = spell.caster_level

@@ -8,7 +8,7 @@ from projections.rules import RULE_SETS
 from projections.state import State
 from projections.views import status
 from projections.views.status import CharacterStatus
-from projections.words import counted
+from projections.words import counted, listed
 
 Pair = tuple[Character | None, Character | None]
 
@@ -62,7 +62,7 @@ def _standing(before: CharacterStatus, after: CharacterStatus) -> list[str]:
     if (
         gone := [word for word in before.conditions if word not in after.conditions]
     ) and "dead" not in after.conditions:
-        said.append(f"no longer {', '.join(gone)}")
+        said.append(f"no longer {listed(gone, 'or')}")
     if before.retired != after.retired:
         said.append("retired" if after.retired else "back in play")
     return said

@@ -67,8 +67,11 @@ class Headline:
         if blow.types:
             amounts[0] += f" {','.join(blow.types)}"
         faces = [face for part in blow.parts for face in part.faces]
-        details = [f"rolled {listed(map(str, faces), most=13)}"] if faces else []
-        details += [*blow.flags, *(["half"] if all(getattr(event, "half", False) for event in self.events) else [])]
+        # Whether a repeated roll repeats its modifier is for the rule set to say, so that sum is left to `why`.
+        plain = not any(part.repeats and part.bonus for part in blow.parts)
+        total = f": {sum(part.total() for part in blow.parts)} in all" if plain else ""
+        details = [f"rolled {listed(map(str, faces), most=13)}{total}"] if faces else []
+        details += blow.flags
         amount = " + ".join(amounts) + (f" ({'; '.join(details)})" if details else "")
         verb, done = "hits", "hit"
         if isinstance(blow, e.Critical):
@@ -92,8 +95,10 @@ class Headline:
                 return self.does("acts", "act")
             case e.Checked(check):
                 return f"{self.who} makes the {check} check"
-            case e.TempGranted(roll, source):
-                return f"{self.does('gains', 'gain')} {roll.total()} temporary points" + (source and f" from {source}")
+            case e.TempGranted(roll, source, seconds, only):
+                terms = {"against": only, "from": source, "for": seconds and write_duration(seconds)}
+                said = "".join(f" {word} {term}" for word, term in terms.items() if term)
+                return f"{self.does('gains', 'gain')} {roll.total()} temporary points{said}"
             case e.ConditionGiven(condition, rounds, seconds, turn_of, turn_end):
                 lasts = (
                     f" for {counted(rounds, 'round')}" if rounds else f" for {write_duration(seconds)}" * bool(seconds)

@@ -25,6 +25,7 @@ class Owed(Struct, frozen=True):
     title: str
     bonus: int
     passable: bool
+    remark: str
     way_out: str  # a command that would bring the DC within reach
 
 
@@ -97,7 +98,15 @@ def outcome(state: State, c: Character) -> Outcome:
 def owed(state: State, c: Character) -> list[Owed]:
     checks = [RULE_SETS[state.rules].check(state.options, c, name) for name in c.owed]
     return [
-        Owed(each.name, each.dc, each.title, each.bonus, each.naturals or 20 + each.bonus >= each.dc, each.way_out)
+        Owed(
+            each.name,
+            each.dc,
+            each.title,
+            each.bonus,
+            each.naturals or 20 + each.bonus >= each.dc,
+            each.remark,
+            each.way_out,
+        )
         for each in checks
     ]
 

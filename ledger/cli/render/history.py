@@ -1,5 +1,7 @@
 """The log, explanations, replays and audits."""
 
+from msgspec.structs import replace
+
 from ledger.cli.render.receipts import INDENT, body, excuses, heading, remarks, results
 from ledger.cli.render.status import table
 from ledger.cli.render.text import style, wrap
@@ -59,13 +61,28 @@ def _rules(steps: list[Reason]) -> list[str]:
     return ["", style("The rules behind it", bold=True), *lines] if lines else []
 
 
+def _apart(first: Account, now: Account | None) -> Account:
+    """Of a blow on many, only those for whom it first went differently."""
+    if now is None or len(first.changes) < 2:
+        return first
+    summaries = {change.name: change.summary for change in now.changes}
+    names = {change.name for change in first.changes if change.summary != summaries.get(change.name)}
+    steps = [step for step in first.steps if step.name in names]
+    return replace(first, steps=steps, changes=[change for change in first.changes if change.name in names])
+
+
 def explanation(view: Explanation) -> list[str]:
     lines = []
     if view.now:
         lines += [style("As it stands", bold=True)] * bool(view.first) + heading(view.now) + _worked(view.now)
     if view.first:
         title = "As first recorded" if view.now else f"It was {view.standing}, and has no effect. As first recorded"
-        lines += [*[""] * bool(view.now), style(title, bold=True), *heading(view.first), *_worked(view.first)]
+        lines += [
+            *[""] * bool(view.now),
+            style(title, bold=True),
+            *heading(view.first),
+            *_worked(_apart(view.first, view.now)),
+        ]
     if view.related:
         lines += ["", style("Disputes and corrections", bold=True)]
         lines += [line for account in view.related for line in heading(account) + _byline(account)]

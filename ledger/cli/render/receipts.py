@@ -151,8 +151,9 @@ def owing(characters: list[CharacterStatus], indent: str = INDENT, room: int = 0
     lines = []
     for c in characters:
         first, *later = c.owes
+        remark = first.remark and f" ({first.remark})"
         then = "".join(f", then a {owed.title}" for owed in later)
-        check = f"{c.name}'s {first.title}, d20{first.bonus:+} against DC {first.dc}{then}"
+        check = f"{c.name}'s {first.title}, d20{first.bonus:+} against DC {first.dc}{remark}{then}"
         lines += wrap(label, f"{check}: wounds check {quote(c.name)} --roll FACE", room=room)
         if not first.passable:
             lines += wrap(

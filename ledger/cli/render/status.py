@@ -1,7 +1,7 @@
 """The table of pools."""
 
 from ledger.cli.render.receipts import owing
-from ledger.cli.render.text import bar, cells, pad, style, width, wrap
+from ledger.cli.render.text import GLUE, bar, cells, pad, style, width, wrap
 from projections.views.status import CharacterStatus, Status
 from projections.words import listed
 
@@ -57,7 +57,7 @@ def _state(c: CharacterStatus) -> str:
     words = [f"{word} ({c.lasting[word]})" if word in c.lasting else word for word in c.conditions]
     extras = {"temp": c.temp, **{f"{kind} temp": left for kind, left in c.wards.items()}, "Con damage": c.con_damage}
     facts = [f"{label} {amount}" for label, amount in extras.items() if amount]
-    return ", ".join([*["retired"] * c.retired, *words, *facts])
+    return ", ".join(fact.replace(" ", GLUE) for fact in (*["retired"] * c.retired, *words, *facts))
 
 
 def table(

@@ -6,6 +6,7 @@ import sys
 import click
 
 _UNWRAPPED = 10_000
+GLUE = "\x1f"  # a space at which `wrap` does not break
 
 
 def style(text: str, colour: str | None = None, *, bold: bool = False, dim: bool = False) -> str:
@@ -40,14 +41,14 @@ def pad(text: str, size: int) -> str:
 def wrap(head: str, text: str, indent: int | None = None, room: int = 0) -> list[str]:
     """`text` after `head`, going on under itself. A command to type is kept on one line."""
     room, lines, line = room or width(), [], head
-    if cells(head + text) <= room:
-        return [(head + text).rstrip()]
+    if cells(head + text.replace(GLUE, " ")) <= room:
+        return [(head + text).rstrip().replace(GLUE, " ")]
     margin = " " * min(cells(head) if indent is None else indent, room // 3)
     prose, mark, command = text.partition(": wounds ")
     words = [*f"{prose}:".split(" "), f"wounds {command}"] if mark else text.split(" ")
     used = cells(head)
     for word in words:
-        size = cells(word)
+        size = cells(word := word.replace(GLUE, " "))
         if used + size > room and line != margin:
             lines.append(line.rstrip())
             line, used = margin, len(margin)

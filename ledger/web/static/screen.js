@@ -7,6 +7,7 @@ const element = (id) => document.getElementById(id);
 const rows = (selector = "") => [...document.querySelectorAll(`#characters .row${selector}`)];
 const [amount, flags, line] = ["amount", "flags", "line"].map(element);
 let chosen = [];
+let used = false; // the next tick then starts a new choice
 
 function paint() {
   chosen = chosen.filter((name) => rows().some((row) => row.dataset.name === name));
@@ -36,7 +37,15 @@ const targets = () => need(some(), "Choose a target first: click a row, or use t
 const typed = () => quote(need(amount.value.trim(), "Type a number or dice first."));
 const attacker = () => (rows(".up")[0] && !flags.value.includes("--by") ? `--by ${quote(rows(".up")[0].dataset.name)}` : "");
 const nameOf = (row) => row && `-- ${quote(row.dataset.name)}`;
-const blow = () => `${flags.value.includes("--sneak") ? attacker() : ""} ${flags.value} ${targets()} ${typed()}`;
+
+// Words after the amount, or before any flag in the second box, are damage types: "7 fire".
+function blow() {
+  const [, roll, after] = amount.value.trim().match(/^((?:[\d\s+–%-]|d(?![a-z]))*)(.*)$/i);
+  const [, before, rest] = flags.value.trim().match(/^(.*?)((?:^|\s)-.*)?$/);
+  const types = [after, before].filter(Boolean).map((kind) => `--type ${quote(kind)}`).join(" ");
+  const by = rest?.includes("--sneak") ? attacker() : "";
+  return `${by} ${types} ${rest ?? ""} ${targets()} ${quote(need(roll.trim(), "Type a number or dice first."))}`;
+}
 
 function healing() {
   const source = element("source").value;
@@ -61,7 +70,6 @@ const measured = {
 const plain = {
   act: () => `act ${some() || nameOf(rows(".up")[0]) || targets()}`,
   next: () => "next",
-  start: () => `combat start ${chosen.length > 1 ? some() : ""}`,
   end: () => "combat end",
   rest: () => `rest ${some()}`,
   sleep: () => `sleep ${some()}`,
@@ -70,7 +78,7 @@ const plain = {
   redo: () => "redo",
 };
 // After these the selection is stale, and would narrow the next rest or action to whoever was last hit.
-const forgetting = ["next", "start", "end"];
+const forgetting = ["next", "end"];
 
 // The boxes are emptied at once, so that a second press has nothing to send, and given back on a refusal.
 async function sendFrom(boxes, command) {
@@ -80,18 +88,35 @@ async function sendFrom(boxes, command) {
   if (!answer.ok && boxes.every((box) => !box.value)) boxes.forEach((box, at) => { box.value = values[at]; });
 }
 
+// Who fights, and what the players rolled, is for the GM to look over before it is recorded.
+function proposeCombat() {
+  const party = rows("[data-role=party]").map((row) => row.dataset.name);
+  const foes = chosen.filter((name) => !party.includes(name));
+  const word = (name) => (/^[\p{L}\d ]+$/u.test(name) ? name.replaceAll(" ", "") : quote(name));
+  line.value = ["combat start", ...party.map(word), ...(foes.length ? foes.map(word) : ["npcs"])].join(" ");
+  line.focus();
+  say("Enter rolls initiative for these. For a player's own roll add =15 to the name; for an ambush, --surprised party.");
+}
+
+function say(text, refused = false) {
+  element("answer").textContent = text;
+  element("answer").classList.toggle("refused", refused);
+}
+
 function perform(action) {
   if (action === "add") return openAdding();
+  if (action === "start") return proposeCombat();
   if (action === "fight") return openPanel("/fight");
   try {
     sendFrom(action in measured ? [amount, flags] : [], (measured[action] ?? plain[action])());
     if (forgetting.includes(action)) chosen = [];
+    if (element("multiplier")) element("multiplier").value = 2;
+    used = true;
     paint();
     document.activeElement.blur();
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
-    element("answer").textContent = error.message;
-    element("answer").classList.add("refused");
+    say(error.message, true);
   }
 }
 
@@ -106,6 +131,8 @@ document.addEventListener("click", (event) => {
   else if (row) {
     const { name } = row.dataset;
     const several = event.shiftKey || event.ctrlKey || event.metaKey || target.type === "checkbox";
+    if (used && target.type === "checkbox" && !chosen.includes(name)) chosen = [];
+    used = false;
     const others = chosen.filter((each) => each !== name);
     chosen = [...(several ? others : []), ...(chosen.includes(name) && (several || !others.length) ? [] : [name])];
     // The browser puts a checkbox back after a prevented click, so paint after that.
@@ -115,10 +142,14 @@ document.addEventListener("click", (event) => {
 
 element("console").addEventListener("submit", (event) => {
   event.preventDefault();
+  if (line.value.startsWith("combat start")) {
+    chosen = [];
+    line.blur();
+  }
   if (line.value.trim()) sendFrom([line], line.value);
 });
 
-const keys = { n: "next", s: "start", e: "end", a: "act", c: "check", u: "undo", r: "redo" };
+const keys = { n: "next", s: "start", E: "end", a: "act", c: "check", u: "undo", r: "redo" };
 
 document.addEventListener("keydown", (event) => {
   const { key, target } = event;
@@ -131,6 +162,8 @@ document.addEventListener("keydown", (event) => {
   } else if (!free || event.altKey) return;
   else if (key === "ArrowDown" || key === "ArrowUp") move(key === "ArrowDown" ? 1 : -1, event.shiftKey);
   else if (key === "/") line.focus();
+  // After an amount, letters are its damage type, except for the face of a check.
+  else if (target === amount && amount.value && !(key === "c" && /^\d+$/.test(amount.value))) return;
   else if (key in keys) { if (!event.repeat) perform(keys[key]); }
   else return /^[\dd]$/.test(key) ? amount.focus() : undefined;
   event.preventDefault();

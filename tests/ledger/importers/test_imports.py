@@ -95,6 +95,11 @@ def test_a_value_that_cannot_be_read_refuses_its_record_with_the_line(game, old,
     assert imported(game, text, "--skip-bad") == [LURKER]
 
 
+def test_a_description_or_a_page_number_is_not_a_name(game):
+    text = OLD_BLOCK.replace("Size/Type: ", "It waits under the reeds, and when grown it\nweighs 650 pounds\n122\n")
+    assert imported(game, text) == [LURKER]
+
+
 def test_a_name_that_is_taken_gets_the_next_number(game):
     assert [c[0] for c in imported(game, OLD_BLOCK + "\n" + OLD_BLOCK)] == ["Fen Lurker", "Fen Lurker 1"]
     assert [c[:2] for c in imported(game, OLD_BLOCK, "--count 2 --mook")] == [
@@ -120,6 +125,8 @@ def test_a_roster_may_have_any_separator_a_title_and_empty_rows(game, delimiter)
         ("name,level,con,vp\nAna,1,10,2,7", "more cells"),
         ("name,level,con,vp,vp\nAna,1,10,2,7", "twice"),
         ("name,level,con,vp\nAna,1,,2", "needs a Con"),
+        ("name,level,con,vp\nAna,1,+2,2", "a modifier"),
+        (PATHFINDER_BLOCK.replace("Immune fire", "Immune fire\n268\n"), "page number"),
         ("Dear diary", "neither stat blocks nor a roster"),
         (b"PK\3\4\0\0\0\x81\x8d", "not text"),
     ],

@@ -36,15 +36,15 @@ def reseal(game, old, new):
 @pytest.mark.parametrize(
     ("edit", "named"),
     [
-        (f"UPDATE stored_events SET state = replace(state, '\"bonus\":3', '\"bonus\":9') WHERE {THIRD_BLOW}", "entry 5"),
+        (f"UPDATE stored_events SET state = replace(state, ':3}}', ':9}}') WHERE {THIRD_BLOW}", "entry 5"),
         (f"UPDATE stored_events SET state = NULL WHERE {THIRD_BLOW}", "entry 5"),
         (f"UPDATE stored_events SET topic = 'critical.v1' WHERE {THIRD_BLOW}", "entry 5"),
         (f"DELETE FROM stored_events WHERE {THIRD_BLOW}", "entry 5 has lost a row"),
         ("DELETE FROM stored_events WHERE originator_id = 'campaign' AND originator_version = 4", "entry 4 is missing"),
         ("DELETE FROM stored_events WHERE rowid IN (6, 7)", "entry 4 is missing"),
         ("INSERT INTO stored_events VALUES ('character-2-1', 9, 'hit.v1', '{}')", "after entry 6"),
-        ("UPDATE stored_events SET state = (SELECT state FROM stored_events AS o WHERE o.rowid = 16 - stored_events.rowid)"
-         " WHERE rowid IN (7, 9)", "entry 4"),
+        ("UPDATE stored_events SET state = (SELECT state FROM stored_events AS o"
+         " WHERE o.rowid = 16 - stored_events.rowid) WHERE rowid IN (7, 9)", "entry 4"),
     ],
 )  # fmt: skip
 def test_verify_names_the_first_bad_entry(six, edit, named):

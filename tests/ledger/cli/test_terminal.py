@@ -1,0 +1,99 @@
+"""Through a real terminal."""
+
+import os
+import subprocess
+import sys
+from contextlib import contextmanager
+
+import pexpect
+import pytest
+
+from tests.harness import WOUNDS
+
+
+@contextmanager
+def terminal(*words, program=WOUNDS):
+    environment = {**os.environ, "TERM": "xterm", "NO_COLOR": "1", "PROMPT_TOOLKIT_NO_CPR": "1"}
+    with pexpect.spawn(
+        program, list(words), env=environment, encoding="utf-8", timeout=30, dimensions=(40, 200)
+    ) as tty:
+        yield tty
+
+
+def type_in(tty, keys, answer):
+    tty.send(keys)
+    tty.expect_exact(answer)
+
+
+def enter(tty, keys, answer):
+    type_in(tty, keys + "\r", answer)
+    tty.expect_exact(" >")
+
+
+def test_the_shell_completes_remembers_and_survives(ana):
+    with terminal("shell") as tty:
+        tty.expect_exact("Day 1 08:00 >")
+        enter(tty, "add D'Arcy --level 1 --con 10 --vp 9", "Added D'Arcy")
+        type_in(tty, "hit d'\t", "Arcy")
+        type_in(tty, "2 --nonl\t", "ethal")
+        enter(tty, "", "VP 9 -> 7")
+        type_in(tty, "\x1b[A", "nonlethal")
+        enter(tty, "", "VP 7 -> 5")
+        enter(tty, "why #4", "VP 9 - 2 = 7")
+        enter(tty, "hit nobody 1", "Nobody is called")
+        enter(tty, 'note "never closed', "never closed.")
+        type_in(tty, "hit ana 99\x03", " >")
+        type_in(tty, "combat start ana=9 d=1\r", "round 1: Ana >")
+        tty.sendeof()
+        tty.expect(pexpect.EOF)
+    assert tty.exitstatus == 0
+    ana("expect ana vp=20")
+
+
+def test_the_shell_shows_another_writers_entry_and_will_not_undo_it_unseen(ana):
+    with terminal("shell") as tty:
+        tty.expect_exact(" >")
+        ana("hit ana 7")
+        type_in(tty, "undo\r", "Someone else")
+        tty.expect_exact("Ana is hit for 7")
+        tty.expect_exact(" >")
+        enter(tty, "undo", "Undid #3")
+
+
+def test_replay_steps_forwards_and_backwards(ana):
+    ana.play("combat start\nhit ana 6\nhit ana 7")
+    with terminal("replay", "--step") as tty:
+        tty.expect_exact("q: quit")
+        for key, pools in (("\x1b[C", "14/20"), ("G", "7/20"), ("\x1b[D", "14/20")):
+            tty.waitnoecho()
+            type_in(tty, key, pools)
+            tty.expect_exact("q: quit")
+        tty.waitnoecho()
+        tty.send("q")
+        tty.expect(pexpect.EOF)
+    assert "needs a terminal" in ana.refused("replay --step")
+
+
+def test_slow_work_shows_a_bar_on_a_terminal_only():
+    program = "import time; from ledger.cli.progress import progress\nwith progress('Running', 2) as done: done(1); {}"
+    with terminal("-c", program.format("input()"), program=sys.executable) as tty:
+        tty.expect_exact("50%")
+    piped = subprocess.run([sys.executable, "-c", program.format("time.sleep(1.5)")], capture_output=True, check=True)
+    assert piped.stdout + piped.stderr == b""
+
+
+@pytest.mark.parametrize(
+    ("shell", "words", "offered"),
+    [
+        ("bash", "hit ana,d", "ana,D\\'ArcyVane"),
+        ("zsh", "hit d", "D'ArcyVane"),
+        ("fish", "heal ana lay", "lay-on-hands"),
+        ("bash", "feat ana unc", "Uncanny-Dodge"),
+        ("bash", "second", "second-wind"),
+    ],
+)
+def test_shells_complete_through_click(ana, shell, words, offered):
+    ana("""add "D'Arcy Vane" --level 1 --con 10 --vp 9""")
+    current = words.split()[-1] if shell == "fish" else str(len(words.split()))
+    asking = {"_WOUNDS_COMPLETE": f"{shell}_complete", "COMP_WORDS": f"wounds {words}", "COMP_CWORD": current}
+    assert offered in subprocess.run([WOUNDS], env=os.environ | asking, capture_output=True, text=True).stdout
