@@ -24,8 +24,10 @@ $(BIN)/python:
 
 .venv/.plain: pyproject.toml | $(BIN)/python
 	$(BIN)/pip install --quiet --editable .
+	@$(BIN)/python -m compileall -q ledger projections
 	@touch $@
 
 .venv/.dev: pyproject.toml | $(BIN)/python
 	$(BIN)/pip install --quiet --editable '.[dev]'
+	@$(BIN)/python -m compileall -q ledger projections
 	@touch $@

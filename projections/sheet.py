@@ -11,6 +11,11 @@ USUAL_TYPES = (
     *("magic", "epic", "mythic", "silver", "cold iron", "adamantine", "mithral", "wood", "vorpal"),
     *("good", "evil", "lawful", "chaotic", "poison", "disease", "precision"),
 )
+USUAL_CONDITIONS = (
+    *("asleep", "blinded", "confused", "dazed", "dazzled", "deafened", "diseased", "entangled", "exhausted"),
+    *("fatigued", "frightened", "grappled", "invisible", "nauseated", "paralyzed", "poisoned", "prone", "shaken"),
+    *("sickened", "stunned"),
+)
 
 
 def modifier(score: int) -> int:

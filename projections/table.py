@@ -73,8 +73,9 @@ class Table:
         return self.state.active[who].copy()
 
     def keep(self, character: Character) -> None:
-        earlier = self.changes.get(character.id)
-        self.changes[character.id] = (earlier[0] if earlier else self.state.find(character.id), character)
+        who = character.id
+        earlier = self.changes.get(who)
+        self.changes[who] = (earlier[0] if earlier else self.state.find(who), character)
         self.state.put(character)
         self.who = ""
 

@@ -8,11 +8,10 @@ import click
 
 from ledger import limits
 from ledger.campaign import Campaign
-from ledger.commands.care import USUAL_CONDITIONS
 from projections.refusal import LedgerError
 from projections.rules import RULE_SETS
 from projections.rules.healing import SOURCES
-from projections.sheet import SIZES, USUAL_TYPES
+from projections.sheet import SIZES, USUAL_CONDITIONS, USUAL_TYPES
 from projections.words import name_key
 
 Completer = Callable[[click.Context, click.Parameter, str], list[str]]

@@ -48,6 +48,9 @@ def main() -> None:
     if sys.stdout is None:
         sys.stdout = open(os.devnull, "w")  # noqa: SIM115
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
-    # All that is imported lives until the exit, so the collector need not look at it, then or before.
+    # Few of our objects form cycles, so collecting as often as Python does by default is wasted time.
+    gc.set_threshold(50_000)
+    code = run(sys.argv[1:])
+    # Nor need the collector go through everything on the way out.
     gc.freeze()
-    sys.exit(run(sys.argv[1:]))
+    sys.exit(code)

@@ -15,15 +15,10 @@ from projections.rules.blows import REGENERATION_OFF
 from projections.rules.healing import SOURCES
 from projections.rules.protocol import Dice
 from projections.rules.roster import MOST_LEVELS
-from projections.sheet import ENERGY
+from projections.sheet import ENERGY, USUAL_CONDITIONS
 from projections.words import listed, nearest, shown, word_key
 
 _SOURCE_KEYS = {word_key(name): name for name in SOURCES} | {"channelenergy": "channel"}
-USUAL_CONDITIONS = (
-    *("asleep", "blinded", "confused", "dazed", "dazzled", "deafened", "diseased", "entangled", "exhausted"),
-    *("fatigued", "frightened", "grappled", "invisible", "nauseated", "paralyzed", "poisoned", "prone", "shaken"),
-    *("sickened", "stunned"),
-)
 
 
 class Heal(Command, frozen=True):

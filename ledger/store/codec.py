@@ -1,7 +1,7 @@
 """Entries as rows of bytes, and the hash chain over them. See docs/stored-format.md."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from hashlib import sha256
 from typing import Any
 
@@ -62,13 +62,19 @@ def stored_hash(state: bytes) -> str:
     return state[_HASH].decode("latin-1")
 
 
+@lru_cache(maxsize=1024)
+def _template(stream: str, topic: str) -> bytes:
+    """What the hash covers of a row, with gaps for its version and bytes. Each field follows its length."""
+    framed = [b"%d:%s" % (len(field), field.replace(b"%", b"%%")) for field in (stream.encode(), topic.encode())]
+    return framed[0] + b"%d:%s" + framed[1] + b"%d:%s"
+
+
 def _digest(previous: str, rows: Sequence[Row], body: bytes) -> str:
-    digest = sha256(previous.encode())
+    pieces = [previous.encode()]
     for stream, version, topic, state in rows:
-        covered, number = body if stream == CAMPAIGN else state, str(version)
-        digest.update(f"{len(stream)}:{stream}{len(number)}:{number}{len(topic)}:{topic}{len(covered)}:".encode())
-        digest.update(covered)
-    return digest.hexdigest()
+        covered, number = body if stream == CAMPAIGN else state, b"%r" % version
+        pieces.append(_template(stream, topic) % (len(number), number, len(covered), covered))
+    return sha256(b"".join(pieces)).hexdigest()
 
 
 def encode(recorded: Recorded, previous: str) -> list[Row]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import dropwhile
+from operator import itemgetter
 
 from msgspec.structs import replace
 
@@ -12,6 +13,7 @@ from ledger.store.errors import Damaged, StoreError
 from projections.entries import Recorded
 
 _LARGEST_PAGE = 2048
+_WITHOUT_POSITION = itemgetter(1, 2, 3, 4)
 
 
 class Journal:
@@ -39,7 +41,8 @@ class Journal:
 
     def _rows(self, after: int, page: int) -> Iterator[Row]:
         sql = (
-            "SELECT {position}, COALESCE(originator_id, ''), originator_version, COALESCE(topic, ''), {state} "
+            "SELECT {position}, CAST(COALESCE(originator_id, '') AS TEXT), originator_version, "
+            "CAST(COALESCE(topic, '') AS TEXT), {state} "
             "FROM {events} WHERE {position} > ? ORDER BY {position} LIMIT ?"
         )
         while True:
@@ -51,8 +54,7 @@ class Journal:
                 # Go on row by row, so that all that lies before the damage is read.
                 page = 1
                 continue
-            for row in found:
-                yield row[1:]
+            yield from map(_WITHOUT_POSITION, found)
             if len(found) < page:
                 return
             after, page = found[-1][0], page if page == 1 else min(4 * page, _LARGEST_PAGE)

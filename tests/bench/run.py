@@ -140,7 +140,7 @@ def other_ways_in(rounds):
     def row(what, seconds, against, other):
         return [what, f"{seconds * 1000:.1f} ms", against, f"{other * 1000:.1f} ms", f"{seconds / other:.2f}"]
 
-    campaigns.build("new.db", 50)
+    campaigns.build("new.db", 60)
     with shell("new.db") as blow:
         pairs = [(blow(), timed(wounds(f"{SMALL}.db", "hit Ana 0"))[0]) for _ in range(rounds)]
     rows = [row("A blow in `shell`", median(a for a, _ in pairs), "a fresh `wounds hit`", median(b for _, b in pairs))]
