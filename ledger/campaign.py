@@ -95,6 +95,7 @@ class Campaign:
         return self._timeline.newest
 
     def close(self) -> None:
+        """Leaving a `with` block does this too."""
         self._store.close()
 
     def __enter__(self) -> Self:
