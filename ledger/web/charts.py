@@ -49,7 +49,10 @@ def _chart(
         # A pool holds its value until the next entry, so the line moves in steps.
         steps = [(x, y) for (x, now), (_, was) in zip(line, [line[0], *line], strict=False) for y in (was, now)]
         lines.append(Line(label, " ".join(f"{across(x)},{up(y)}" for x, y in [*steps, (last, line[-1][1])])))
-    ticks = [(up(y), y) for y in dict.fromkeys((0, low, high)) if y == 0 or abs(up(y) - up(0)) > 11]
+    ticks: list[tuple[float, int]] = []
+    for y in (0, high, low, *(line[at][1] for at in (-1, 0) for line in series.values())):
+        if all(abs(up(y) - other) > 11 for other, _ in ticks):
+            ticks.append((up(y), y))
     return Chart(title, lines, [Mark(kind, across(x), text) for kind, x, text in marks], ticks, ends)
 
 

@@ -45,12 +45,12 @@ def wounds(campaign, line):
 
 
 def side_by_side(commands, rounds):
-    """The median time and the highest peak of each, run in turn so that all meet the same machine."""
+    """The best time and the highest peak of each, run in turn. A shared machine's noise only ever adds time."""
     runs = [
         {name: timed(command() if callable(command) else command) for name, command in commands.items()}
         for _ in range(rounds)
     ]
-    return {name: (median(run[name][0] for run in runs), max(run[name][1] for run in runs)) for name in commands}
+    return {name: (min(run[name][0] for run in runs), max(run[name][1] for run in runs)) for name in commands}
 
 
 def table(headings, rows):
@@ -162,7 +162,7 @@ def other_ways_in(rounds):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=15)
+    parser.add_argument("--rounds", type=int, default=25)
     parser.add_argument("--keep", type=Path, help="a folder in which to keep the campaigns between runs")
     options = parser.parse_args()
     if not shutil.which("hledger"):
@@ -185,7 +185,7 @@ def main():
         print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}, {hledger}")
         present(options.rounds)
         other_ways_in(options.rounds)
-        whole_history(max(1, options.rounds // 5))
+        whole_history(max(1, options.rounds // 8))
 
 
 if __name__ == "__main__":

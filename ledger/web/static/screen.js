@@ -7,6 +7,7 @@ const element = (id) => document.getElementById(id);
 const rows = (selector = "") => [...document.querySelectorAll(`#characters .row${selector}`)];
 const [amount, flags, line] = ["amount", "flags", "line"].map(element);
 let chosen = [];
+let turn;
 let used = false; // the next tick then starts a new choice
 
 function paint() {
@@ -15,6 +16,9 @@ function paint() {
     row.classList.toggle("chosen", row.querySelector("input").checked = chosen.includes(row.dataset.name));
   }
   document.body.dataset.combat = element("clock").dataset.combat;
+  const up = rows(".up")[0];
+  if (up && up.dataset.name !== turn) up.scrollIntoView({ block: "nearest" });
+  turn = up?.dataset.name;
 }
 
 function move(step, extend) {
