@@ -2,6 +2,7 @@
 
 import os
 import time
+from functools import cache
 from typing import Any
 
 from msgspec import Struct
@@ -97,6 +98,7 @@ def stamp(author: str | None, typed: str, note: str, dry_run: bool) -> Stamp:
     return Stamp(limits.word(author, "an author"), limits.printable(typed), limits.text(note, "a note"), dry_run)
 
 
+@cache
 def _login() -> str:
     from getpass import getuser
 

@@ -10,7 +10,7 @@ MOST_COUNT = 1000
 MOST_TARGETS = 10_000
 MOST_TEXT = 10_000
 MOST_NAME = 80
-MOST_BYTES = 50 * 2**20
+MOST_BYTES = 50_000_000
 GROUPS = {"party": ("party",), "npcs": ("npc", "mook"), "all": ("party", "npc", "mook")}
 
 # Controls, lone surrogates, and the marks that break or reorder a line on a terminal.

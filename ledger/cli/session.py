@@ -37,7 +37,6 @@ class Session:
         self.shared: dict[str, Any] = {}  # a script's --author and --note, for each of its lines
         self.seen: int | None = None  # the newest entry that the user has been shown, where that is known
         self.catch: list[tuple[Command, dict[str, Any]]] | None = None  # takes the command inside amend or insert
-        self.dry_run = False  # forced on every write
         self.receipt: Receipt | None = None
         self.committed = False
 
@@ -75,7 +74,7 @@ class Session:
             return
         from ledger.cli.render.receipts import receipt
 
-        dry_run = options["dry_run"] or self.dry_run
+        dry_run = options["dry_run"]
         with waiting or nullcontext():
             self.receipt = self.campaign.record(command, typed=self.typed(), dry_run=dry_run, **self.signature(options))
         if not dry_run:

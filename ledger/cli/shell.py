@@ -65,6 +65,7 @@ def _prompt(session: Session) -> str:
 def converse(session: Session) -> None:
     session.prompting, prompt = True, _prompt(session)
     ask: Callable[[str], str] = input
+    sys.stdin.reconfigure(errors="surrogateescape")  # type: ignore[union-attr]
     if sys.stdin.isatty():
         ask = PromptSession[str](history=_history(), completer=_Completer(session), complete_while_typing=False).prompt
     click.echo("Type commands without `wounds`. Tab completes, `help` lists the verbs, and `quit` or Ctrl-D leaves.")

@@ -41,7 +41,7 @@ class Import(Command, frozen=True):
                 if not self.skip_bad:
                     hint = "Mend that line, or leave such records out with --skip-bad."
                     raise Refusal(where, f"> {limits.printable(record.shown[:200])}", *refusal.hints, hint) from None
-                desk.remarks.append(f"Skipped {where}")
+                desk.remarks.append(limits.printable(f"Skipped {where}"))
                 limits.number(len(desk.remarks), "the records of one import", 0, 2 * limits.MOST_TARGETS)
                 continue
             namer.used.add(name_key(own[0].name))

@@ -143,8 +143,14 @@ def _value(field: str, cell: str) -> Any:
         case "resist" | "immune" | "vulnerable":
             return re.split(r"[;|]", cell)
         case "rolls":
-            return [limits.read_number(roll, "a roll") for roll in re.split(r"[,;| ]+", cell) if roll]
+            return [_whole(roll, "a roll") for roll in re.split(r"[,;| ]+", cell) if roll]
         case "hit_die":
             cell = re.sub(r"(?i)^1?d", "", cell)
-    # A spreadsheet may format a whole number as 14.00 or 14,0.
-    return limits.read_number(re.sub(r"[.,]00?$", "", cell), field.replace("_", " "))
+    return _whole(cell, field.replace("_", " "))
+
+
+def _whole(cell: str, what: str) -> int:
+    """A spreadsheet may format a whole number as 14.00, 14,0 or 1.4E+01."""
+    if re.fullmatch(r"(?i)-?\d(\.\d{1,9})?e\+?\d\d?", cell) and float(cell).is_integer():
+        cell = f"{float(cell):.0f}"
+    return limits.read_number(re.sub(r"[.,]00?$", "", cell), what)

@@ -33,7 +33,8 @@ _LOOKAHEAD = 7
 
 def _clean(text: str) -> Lines:
     text = unicodedata.normalize("NFKC", text).translate(_PUNCTUATION)
-    text = re.sub(r"&[mn]dash;?", "-", re.sub(r"</?[a-z]{1,6}/?>|\*\*", "", text))
+    # What is left of HTML, Markdown or a terminal's colours.
+    text = re.sub(r"&[mn]dash;?", "-", re.sub(r"</?[a-z]{1,6}/?>|\*\*|\x1b\[[\d;]{0,20}m", "", text))
     lines = (
         (number, " ".join(line.split()))
         for number, line in enumerate(io.StringIO(text, newline=None), 1)

@@ -1,7 +1,5 @@
 """Three pools, from "Hit Points (Wound and Vitality)"."""
 
-from itertools import pairwise
-
 from msgspec.structs import replace
 
 from projections.character import Character
@@ -9,7 +7,8 @@ from projections.events import Blow, Critical, Healed
 from projections.refusal import LimitRefusal, Refusal
 from projections.rules import checks, pools, rest
 from projections.rules.blows import Landing
-from projections.rules.protocol import Amounts, Check, Dice, Feat, Option, Options, Recovery, RuleSet, Throw
+from projections.rules.dice_sizes import enlarged
+from projections.rules.protocol import Amounts, Check, Feat, Option, Options, Recovery, RuleSet, Throw
 from projections.table import ARTICLE, CORE, RULING, Rule, Table
 
 POOLS = Rule(
@@ -71,14 +70,6 @@ TOUGHNESS = Rule("feat.toughness", ARTICLE, "Toughness: +1 VP for each level, +1
 GREAT_HEALER = Rule("feat.great-healer", ARTICLE, "Great Healer: may augment a cure twice.")
 
 _AWAKE = "awake"
-_SIZES = (
-    ((1, 2), (1, 3), (1, 4), (1, 6), (1, 8), (2, 6), (3, 6), (4, 6), (6, 6), (8, 6), (12, 6)),
-    ((1, 10), (2, 8), (3, 8), (4, 8), (6, 8), (8, 8), (12, 8)),
-    ((1, 12), (3, 6)),
-    ((2, 4), (2, 6)),
-    ((2, 10), (4, 8)),
-)
-_NEXT_SIZE = {smaller: larger for ladder in _SIZES for smaller, larger in pairwise(ladder)}
 
 
 class DyingPoints(RuleSet):
@@ -126,7 +117,7 @@ class DyingPoints(RuleSet):
         if not (steps and main.dice.terms):
             return typed
         if options["big_crits"] == "size":
-            return [replace(main, dice=_enlarged(main.dice, steps)), *typed[1:]]
+            return [replace(main, dice=enlarged(main.dice, steps)), *typed[1:]]
         return [main, replace(main, kind="repeat", times=steps), *typed[1:]]
 
     def strike(self, t: Table, c: Character, blow: Blow) -> None:
@@ -288,14 +279,3 @@ def _unearthed_save(t: Table, c: Character, margin: int) -> None:
         if margin >= 10:
             t.say(UNEARTHED, "passed by 10 or more: awake until damaged again")
             c.mark(_AWAKE)
-
-
-def _enlarged(dice: Dice, steps: int) -> Dice:
-    terms = dice.terms
-    for _ in range(steps):
-        if stuck := [term for term in terms if term not in _NEXT_SIZE]:
-            raise Refusal(
-                f"{stuck[0][0]}d{stuck[0][1]} has no next size.", "Roll it at the table, and type the number."
-            )
-        terms = tuple(_NEXT_SIZE[term] for term in terms)
-    return replace(dice, terms=terms)

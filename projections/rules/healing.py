@@ -47,7 +47,7 @@ def heal(t: Table, c: Character, spell: Healed) -> None:
         working = (spell.roll, 1) if spell.dice or not spell.source else None
         words = "{} {}: {:roll}" if working else "{} {}: 10 for each caster level, at most 150"
         t.say(SOURCE, words, spell.source or "healing", spell.roll.total(), working)
-    if spell.source:
+    if spell.source or "mercy" in spell.flags:
         t.rules.heal(t, c, spell)
     elif spell.roll:
         pools.heal(t, c, Amounts(vp=spell.roll.total()))

@@ -31,7 +31,10 @@ def test_it_opens_whole_with_every_outcome_and_can_be_played_on(stored, game):
 
 def test_together_they_use_every_kind_of_event():
     games = [Game(shutil.copy(stored, f"{at}.db")) for at, stored in enumerate(STORED)]
-    assert {topic for game in games for (topic,) in game.sql("SELECT topic FROM stored_events")} == {ENTRY_TOPIC, *TOPICS}
+    assert {topic for game in games for (topic,) in game.sql("SELECT topic FROM stored_events")} == {
+        ENTRY_TOPIC,
+        *TOPICS,
+    }
 
 
 def test_a_default_that_is_left_out_of_the_store_is_only_ever_empty():

@@ -100,6 +100,16 @@ def test_a_description_or_a_page_number_is_not_a_name(game):
     assert imported(game, text) == [LURKER]
 
 
+def test_a_whole_number_may_be_formatted(game):
+    assert imported(game, ROSTER.replace(",14,20,", ",1.4E+01,20.00,").replace(",7,", ",7.0,")) == PARTY
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252"])
+@pytest.mark.parametrize("name", ["ñuÞórr", "BjörnÜ", "Þórr¿?"])
+def test_an_odd_name_is_not_taken_for_another_encoding(game, name, encoding):
+    assert imported(game, f"name,level,con,vp\n{name},1,2,3".encode(encoding))[0][0] == name
+
+
 def test_a_name_that_is_taken_gets_the_next_number(game):
     assert [c[0] for c in imported(game, OLD_BLOCK + "\n" + OLD_BLOCK)] == ["Fen Lurker", "Fen Lurker 1"]
     assert [c[:2] for c in imported(game, OLD_BLOCK, "--count 2 --mook")] == [
@@ -138,7 +148,7 @@ def test_a_file_that_cannot_be_read_gets_the_cause(game, text, cause):
 @pytest.mark.parametrize("verb", ["import", "run"])
 def test_a_file_past_the_limit_is_refused(game, verb):
     with open("huge.txt", "wb") as file:
-        file.truncate(50 * 2**20 + 1)
+        file.truncate(50_000_001)
     assert "50 MB" in game.refused(f"{verb} huge.txt")
 
 

@@ -58,6 +58,7 @@ expect ana -first-aid
 hit ana 44
 ! heal ana lay-on-hands --cl 5 --mercy
 ! heal ana potion --cl 6 --mercy
+! heal ana 5 --vp-only --cl 6 --mercy
 heal ana lay-on-hands --cl 6 --mercy
 act ana
 expect ana wp=-6 +mercy -bloodied
