@@ -17,6 +17,7 @@ from projections.table import Table
 ROWS_PER_SNAPSHOT = 200
 # After a long refold, states this many entries back are kept too, so that recent entries stay quick to reach.
 _TRAIL = (1600, 400, 100)
+_NEAR = 60
 
 
 class View:
@@ -105,9 +106,17 @@ class View:
     def backwards(self) -> Iterator[tuple[int, int, State]]:
         """The history in stretches, the latest first: (floor, through, the state at the floor)."""
         through = self.newest
-        for floor, state in self.starts(lambda label: label.through < self.newest):
+        while through:
+            floor, state = self._start_before(through)
             yield floor, through, state
             through = floor
+
+    def _start_before(self, through: int) -> tuple[int, State]:
+        """Corrections leave states close together, and folding past one is quicker than loading it."""
+        known = (label for label, _ in self.timeline.known_states() if self.fits(label))
+        near = [label.through for label in known if through - _NEAR <= label.through < through]
+        latest = min(near, default=through - 1)
+        return next(self.starts(lambda label: label.through <= latest))
 
 
 class Timeline:
