@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+import weakref
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
@@ -49,6 +50,8 @@ class SQLite(Database):
     def __init__(self, path: Path, name: str, mode: str) -> None:
         self.name = name
         self._open = ExitStack()
+        # Left to the collector, the library's pool may close before its connection is given back, and complain.
+        weakref.finalize(self, self._open.close)
         with _troubles(name):
             uri = f"{path.absolute().as_uri()}?mode={mode}"
             datastore = SQLiteDatastore(uri, lock_timeout=LOCK_SECONDS, originator_id_type="text")

@@ -159,6 +159,18 @@ def test_a_commit_whose_acknowledgement_is_lost_counts_once(ana, monkeypatch):
     ana("expect Ana vp=15")
 
 
+@pytest.mark.parametrize("ending", ["pass", "del campaign; gc.collect()", "campaign.close(); campaign.close()"])
+def test_a_bot_that_never_closes_its_campaign_ends_quietly(anywhere, ending):
+    anywhere.play(CROWD)
+    program = (
+        "import gc, sys, ledger; campaign = ledger.Campaign.open(sys.argv[1]); campaign.cycle = campaign; "
+        f"campaign.record(ledger.Hit('party', 1)); {ending}"
+    )
+    done = subprocess.run([sys.executable, "-c", program, anywhere.location], capture_output=True, check=False)
+    assert (done.returncode, done.stderr) == (0, b"")
+    assert damage_taken(anywhere) == {1}
+
+
 def test_a_disk_that_cannot_grow_refuses_the_entry_and_harms_nothing(ana):
     def small_disk():
         signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
