@@ -24,8 +24,14 @@ async function correct(form, verb) {
   }
   const changes = verb === "void" ? [] : [amount && `--amount ${quote(amount)}`, target && `--target ${quote(target)}`, command && `-- ${command}`];
   const line = (flag) => [verb, form.dataset.entry, flag, `--reason ${quote(reason)}`, ...changes].filter(Boolean).join(" ");
-  previewed = (await send({ line: line("--dry-run") }, said)).ok ? line("") : null;
+  const filledIn = () => JSON.stringify([...new FormData(form)]);
+  const asked = filledIn();
+  const { ok } = await send({ line: line("--dry-run") }, said);
+  const stale = !form.isConnected || filledIn() !== asked;
+  if (stale) said.textContent = "The form was changed meanwhile. Press again for a new preview.";
+  previewed = ok && !stale ? line("") : null;
   const confirm = document.getElementById("confirm");
+  if (!confirm) return;
   confirm.hidden = !previewed;
   confirm.focus();
 }
@@ -65,5 +71,6 @@ adding.addEventListener("submit", async (event) => {
   const answer = await (form.id === "paste" ? send(fields, said, "/import") : send({ line: line() }, said));
   form.inert = false;
   if (answer.ok) form.reset();
-  form.elements[0].focus();
+  // The GM may have gone on to the other form while waiting.
+  if (form.contains(document.activeElement) || !document.activeElement.matches("input, select, textarea")) form.elements[0].focus();
 });

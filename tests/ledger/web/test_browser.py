@@ -113,6 +113,38 @@ def test_a_double_click_is_one_blow_and_typing_survives_another_writer(links, vi
     assert ana.json("status")["entry"] == 5
 
 
+def slowly(page, button, meanwhile):
+    """Presses a button, and holds its command back while the GM goes on."""
+    held = []
+    page.route("**/command", lambda route: held.append(route), times=1)
+    with page.expect_request("**/command"):
+        page.get_by_role("button", name=button).click()
+    meanwhile()
+    held[0].continue_()
+
+
+def test_a_slow_answer_does_not_take_the_gm_out_of_another_box(links, visit):
+    gm = visit(links["gm"])
+    gm.get_by_role("button", name="Add", exact=True).click()
+    for field, value in {"name": "Bo", "level": "2", "con": "10", "vp": "9"}.items():
+        gm.locator(f"#add [name={field}]").fill(value)
+    slowly(gm, "Add character", lambda: gm.locator("#paste textarea").fill("half-ty"))
+    expect(gm.locator("#add [name=name]")).to_have_value("")
+    expect(gm.locator("#paste textarea")).to_be_focused()
+
+
+def test_a_preview_of_what_has_since_been_retyped_cannot_be_confirmed(links, visit, ana):
+    ana("hit ana 5")
+    gm = visit(links["gm"])
+    gm.locator('[data-why="4"]').click()
+    amount = gm.locator("#correct [name=amount]")
+    amount.fill("1")
+    slowly(gm, "Amend…", lambda: amount.fill("12"))
+    expect(gm.locator("#panel .said")).to_contain_text("changed meanwhile")
+    expect(gm.locator("#confirm")).to_be_hidden()
+    expect(amount).to_be_focused()
+
+
 def test_characters_are_added_and_pasted_in_and_markup_stays_text(links, visit, ana):
     gm = visit(links["gm"])
     gm.get_by_role("button", name="Add", exact=True).click()
