@@ -2,15 +2,18 @@
 
 import random
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
-from typing import BinaryIO, Self
+from functools import wraps
+from typing import Any, BinaryIO, Self, cast
 
 from ledger import drafts, founding, limits, names
+from ledger.arguments import Function, Progress, checked
 from ledger.commands.base import Command, Desk
 from ledger.commands.history import HistoryCommand, Note, Redo, Undo
 from ledger.dice import Cup, Thrown
 from ledger.drafts import Draft, Stamp, stamp
+from ledger.gate import Gate
 from ledger.names import Targets
 from ledger.store import database
 from ledger.store.database import LOCK_SECONDS, Database, Location
@@ -27,28 +30,39 @@ from projections.views import downtime, reports, status
 from projections.views.accounts import Account
 from projections.views.status import CharacterStatus, Status
 
-Progress = Callable[[int], None]
-
 
 def _unwatched(_: int) -> None:
     pass
 
 
+def _guarded(method: Function) -> Function:
+    method = checked(method)
+
+    @wraps(method)
+    def call(self: "Campaign", *values: Any, **named: Any) -> Any:
+        with self._gate.entered():
+            return method(self, *values, **named)
+
+    return cast(Function, call)
+
+
 class Campaign:
-    """An open campaign. Every call sees what other writers have recorded. Use it from one thread at a time.
+    """An open campaign. Every call sees what other writers have recorded. Threads that share it take turns.
 
     A call that is refused raises `Refusal`, and one that cannot use the store `StoreError`. Neither writes anything."""
 
     def __init__(self, store: Database) -> None:
         self._store, self._journal = store, Journal(store)
-        self._timeline = Timeline(self._journal)
+        self._timeline, self._gate = Timeline(self._journal), Gate()
 
     @classmethod
+    @checked
     def open(cls, location: Location) -> Self:
         """Opens a file, or a `postgresql://` URL."""
         return cls(database.connect(location))
 
     @classmethod
+    @checked
     def create(
         cls,
         location: Location,
@@ -66,10 +80,11 @@ class Campaign:
         return cls.open(location)
 
     @classmethod
+    @checked
     def restore(
         cls, location: Location, source: BinaryIO, *, name: str = "export", progress: Progress = _unwatched
     ) -> Self:
-        """Makes a new campaign from what `export` wrote, and opens it. `progress` is given the bytes read."""
+        """Makes a new campaign from a binary file that `export` wrote. `progress` is given the bytes read."""
         with cls._founding(location) as campaign:
             campaign._fill(source, name, progress)
         return cls.open(location)
@@ -96,7 +111,12 @@ class Campaign:
 
     def close(self) -> None:
         """Leaving a `with` block does this too."""
-        self._store.close()
+        if not self._gate.closed:
+            with self._gate.entered():
+                if self._store.in_transaction:
+                    raise Refusal("A Campaign cannot be closed inside its transaction.", "Leave that block first.")
+                self._gate.closed = True
+                self._store.close()
 
     def __enter__(self) -> Self:
         return self
@@ -105,11 +125,12 @@ class Campaign:
         self.close()
 
     def _fresh(self) -> Timeline:
-        # Within a transaction nobody else can write.
-        if not self._store.in_transaction:
+        # Within a transaction nobody else can write, but one inside it may have been rolled back.
+        if not (self._store.in_transaction and self._timeline.newest):
             self._timeline.catch_up()
         return self._timeline
 
+    @_guarded
     def record(
         self,
         command: Command,
@@ -151,23 +172,24 @@ class Campaign:
     @contextmanager
     def transaction(self) -> Iterator[None]:
         """All that is recorded inside is kept, or on an exception none of it. Other writers wait meanwhile."""
-        if self._store.in_transaction:
-            yield
-            return
-        try:
-            with self._store.transaction():
-                self._timeline.catch_up()
-                yield
-        except BaseException:
-            self._timeline.forget()
-            raise
-        self._timeline.save()
+        with self._gate.held():
+            try:
+                with self._store.transaction():
+                    self._timeline.catch_up()
+                    yield
+            except BaseException:
+                self._timeline.forget()
+                raise
+            if not self._store.in_transaction:
+                self._timeline.save()
 
     @property
+    @_guarded
     def newest(self) -> int:
         """The newest entry's number. Cheap enough to poll."""
         return self._journal.newest()
 
+    @_guarded
     def status(
         self,
         targets: Targets | None = None,
@@ -189,11 +211,13 @@ class Campaign:
             state, entry = state_on(timeline.view(), _past_moment(state, on))
         return status.status(state, entry, names.chosen(state, targets, excepting))
 
+    @_guarded
     def character(self, name: str) -> CharacterStatus:
         """One character now."""
         state = self._fresh().present
         return status.character(state, names.one(state, name))
 
+    @_guarded
     def log(
         self,
         targets: Targets | None = None,
@@ -215,6 +239,7 @@ class Campaign:
         )
         return inquiries.log(timeline, who, limits.number(last, "--last", 1), inquiries.verb(kind), moment, everything)
 
+    @_guarded
     def why(self, entry: int) -> reports.Explanation:
         """Each step of an entry, as it stands and as first recorded, with its corrections and disputes."""
         from ledger.explanations import of_entry
@@ -222,6 +247,7 @@ class Campaign:
         timeline = self._fresh()
         return of_entry(timeline, timeline.existing(entry))
 
+    @_guarded
     def why_value(self, name: str, subject: str) -> reports.Provenance:
         """How "vp", "wp", "dp", "rest", "second-wind" or a condition came to be as it is."""
         from ledger.explanations import of_value
@@ -229,34 +255,40 @@ class Campaign:
         timeline = self._fresh()
         return of_value(timeline, names.one(timeline.present, name), limits.word(subject, "what to explain"))
 
+    @_guarded
     def replay(self, combat: int | None = None, *, first: int | None = None, last: int | None = None) -> reports.Replay:
         """A combat, by default the last, or a range of entries, with the pools after each."""
         from ledger import inquiries
 
         return inquiries.replay(self._fresh(), combat, first, last)
 
+    @_guarded
     def audit(self) -> reports.Audit:
         """Overrides, adjustments, house rules, corrections, stranded entries and disputes."""
         from ledger import inquiries
 
         return inquiries.audit(self._fresh())
 
+    @_guarded
     def what_if(self, option: str, value: Setting) -> reports.WhatIf:
         """Where the campaign would differ had the option always been so."""
         from ledger import inquiries
 
         return inquiries.what_if(self._fresh(), option, value)
 
+    @_guarded
     def forecast(self, targets: Targets = "party", *, excepting: Targets | None = None) -> downtime.Forecast:
         """The days of ordinary life, bed and care that would leave each character whole."""
         state = self._fresh().present
         return downtime.forecast(state, names.chosen(state, targets, excepting))
 
+    @_guarded
     def rules(self) -> reports.Rulebook:
         """The rules and options in force."""
         state = self._fresh().present
         return reports.rulebook(state.rules, state.options)
 
+    @_guarded
     def verify(
         self, *, hash: str | None = None, outcomes: bool = False, progress: Progress = _unwatched
     ) -> reports.Verdict:
@@ -265,8 +297,9 @@ class Campaign:
 
         return verify(self._journal, hash, outcomes, progress)
 
+    @_guarded
     def export(self, out: BinaryIO, format: str = "jsonl", *, progress: Progress = _unwatched) -> int:
-        """Writes "jsonl", the lossless backup, or "csv", and returns the number of entries."""
+        """Writes "jsonl", the lossless backup, or "csv" to a binary file, and returns the number of entries."""
         from ledger import spreadsheet
         from ledger.store import backup
 

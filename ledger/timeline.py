@@ -147,7 +147,7 @@ class Timeline:
         return self._present
 
     def existing(self, number: int) -> int:
-        if type(number) is not int or not 1 <= number <= self.newest:
+        if not 1 <= number <= self.newest:
             raise Refusal(f"There is no entry #{number}: they run from 1 to {self.newest}.", "Find it with: wounds log")
         return number
 

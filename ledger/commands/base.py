@@ -18,6 +18,7 @@ from projections.state import State
 from projections.words import shown
 
 Duration = int | str  # seconds, or as typed
+Words = str | Sequence[str]
 
 
 class Plan(Struct):
@@ -97,6 +98,6 @@ def optional(value: int | None, check: Callable[..., int], *bounds: object) -> i
     return None if value is None else check(value, *bounds)
 
 
-def many(values: str | Sequence[str]) -> Sequence[str]:
+def many(values: Words) -> Sequence[str]:
     """One string is one value, not a sequence of letters."""
     return [values] if isinstance(values, str) else values

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from ledger import limits
 from ledger.commands import defences
-from ledger.commands.base import Command, Desk, Plan, many, optional
+from ledger.commands.base import Command, Desk, Plan, Words, many, optional
 from ledger.dice import Amount, part_purpose, read_dice, sides_of
 from ledger.names import Targets
 from projections import events as e
@@ -21,8 +21,8 @@ _MOST_EXTRAS = 100
 
 class _BlowCommand(Command, frozen=True, kw_only=True):
     by: str | None = None
-    types: Sequence[str] = ()
-    extras: Sequence[Amount] = ()  # each AMOUNT or AMOUNT:TYPE
+    types: Words = ()
+    extras: str | Sequence[Amount] = ()  # each AMOUNT or AMOUNT:TYPE
     half: Targets | None = None
     excepting: Targets | None = None
     faces: Sequence[int] | None = None
@@ -46,8 +46,9 @@ class _BlowCommand(Command, frozen=True, kw_only=True):
             if not desk.ids(word) & {c.id for c in struck}:
                 raise Refusal(f"--half names {word.strip()!r}, who is not among the targets.")
         types = tuple(_known_type(desk, kind) for kind in defences.damage_types(many(self.types)))
-        limits.number(len(self.extras), "the extras of one blow", 0, _MOST_EXTRAS)
-        extras = [_extra(desk, extra) for extra in ([self.extras] if isinstance(self.extras, str) else self.extras)]
+        typed = [self.extras] if isinstance(self.extras, str) else self.extras
+        limits.number(len(typed), "the extras of one blow", 0, _MOST_EXTRAS)
+        extras = [_extra(desk, extra) for extra in typed]
         blow = replace(blow, types=types, flags=blow.flags + flags, by=desk.one(self.by).id if self.by else "")
         blow = rolled(desk, blow, [Throw(read_dice(amount)), *extras], self.faces)
         attacker = desk.state.find(blow.by)

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from ledger import limits
 from ledger.commands import defences
-from ledger.commands.base import Command, Desk, Plan, at_most_one, each, many, optional, override
+from ledger.commands.base import Command, Desk, Plan, Words, at_most_one, each, many, optional, override
 from ledger.commands.naming import Namer
 from ledger.dice import MOST_SIDES
 from ledger.names import Targets
@@ -27,10 +27,10 @@ class _SheetCommand(Command, frozen=True, kw_only=True):
     will: int | None = None
     init: int | None = None
     armor: int | None = None
-    dr: Sequence[str] | None = None
-    resist: Sequence[str] | None = None
-    immune: Sequence[str] | None = None
-    vulnerable: Sequence[str] | None = None
+    dr: Words | None = None
+    resist: Words | None = None
+    immune: Words | None = None
+    vulnerable: Words | None = None
     fast_healing: int | None = None
     regeneration: str | None = None
     threat_dc: int | None = None
@@ -71,7 +71,7 @@ class Add(_SheetCommand, frozen=True):
     hit_die: int | None = None
     rolls: Sequence[int] = ()
     favored_levels: int = 0
-    feats: Sequence[str] = ()
+    feats: Words = ()
     role: str = "party"
     count: int | None = None
 
@@ -181,7 +181,7 @@ class Adjust(Command, frozen=True):
     """Each change is like "wp=-3" or "vp+=4"."""
 
     name: str
-    changes: Sequence[str]
+    changes: Words
     reason: str
 
     def _plan(self, desk: Desk) -> Plan:

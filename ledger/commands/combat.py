@@ -34,7 +34,7 @@ def _joining(desk: Desk, initiatives: Initiatives, excepting: Targets | None, su
 
 
 class StartCombat(Command, frozen=True):
-    """With no initiatives, everyone living rolls."""
+    """`initiatives` is like {"Ana": 15, "npcs": None}, where None rolls. Without it, everyone living rolls."""
 
     initiatives: Initiatives | None = None
     surprised: Targets | None = None

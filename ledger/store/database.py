@@ -2,16 +2,18 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, suppress
 from os import PathLike, fspath
 from typing import Any
 
 from ledger.store.codec import Row
+from ledger.store.errors import StoreError
 
 Location = str | PathLike[str]
 LOCK_SECONDS = 10
-_URL = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]{1,30}://")
+# Mistyped ones too, which would otherwise become the name of a file, password and all.
+_URL = re.compile(r"(?i)\w\w://|^\s*postgres(ql)?:|password=|\?campaign=")
 
 
 class Database(ABC):
@@ -27,9 +29,25 @@ class Database(ABC):
     def insert(self, rows: Sequence[Row], *, snapshots: bool = False) -> None:
         """Within `transaction`. Raises Collision if a stream already has one of these versions."""
 
-    @abstractmethod
     def transaction(self) -> AbstractContextManager[None]:
-        """Holds the write lock, and commits unless an exception passes. One inside another is part of it."""
+        """Holds the write lock, and commits unless an exception passes. One inside another can fail alone."""
+        return self._inner() if self.in_transaction else self._outer()
+
+    @abstractmethod
+    def _outer(self) -> AbstractContextManager[None]:
+        """Raises Lost if the database has given the transaction up, even where the caller caught the cause."""
+
+    @contextmanager
+    def _inner(self) -> Iterator[None]:
+        self.query("SAVEPOINT part")
+        try:
+            yield
+        except BaseException:
+            with suppress(StoreError):
+                self.query("ROLLBACK TO part")
+                self.query("RELEASE part")
+            raise
+        self.query("RELEASE part")
 
     @abstractmethod
     def check(self) -> None:
@@ -40,15 +58,15 @@ class Database(ABC):
 
 
 def is_url(location: Location) -> bool:
-    return bool(_URL.match(fspath(location)))
+    return bool(_URL.search(fspath(location)))
 
 
 def without_password(text: str) -> str:
     """Errs on hiding too much: a password may hold any character, unescaped."""
+    text = re.sub(r"(?is)(password=).*?(?=&campaign=|'\.?$|$)", r"\1***", text)
     if "://" not in text:
         return text
     head, _, rest = text.partition("://")
-    rest = re.sub(r"(?i)(password=)[^&]*", r"\1***", rest)
     login, at, place = rest.rpartition("@")
     return f"{head}://{login.partition(':')[0]}:***@{place}" if at and ":" in login else f"{head}://{rest}"
 

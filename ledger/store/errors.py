@@ -24,5 +24,10 @@ class Newer(StoreError):
         )
 
 
+class Lost(StoreError):
+    def __init__(self) -> None:
+        super().__init__("The store failed during this transaction, so none of it is kept.", "Record it all again.")
+
+
 class Collision(Exception):
     """Another writer took that entry number first."""

@@ -10,11 +10,12 @@ import psycopg
 from eventsourcing.persistence import IntegrityError, PersistenceError, StoredEvent
 from eventsourcing.postgres import PostgresAggregateRecorder, PostgresApplicationRecorder, PostgresDatastore
 from psycopg.conninfo import conninfo_to_dict
+from psycopg.pq import TransactionStatus
 from psycopg.rows import tuple_row
 
 from ledger.store.codec import Row
 from ledger.store.database import LOCK_SECONDS, Database, without_password
-from ledger.store.errors import Collision, StoreError
+from ledger.store.errors import Collision, Lost, StoreError
 from projections.refusal import Refusal
 
 _NAME = re.compile(r"[A-Za-z0-9_-]{1,36}")
@@ -53,7 +54,9 @@ class Postgres(Database):
         self._names = {key: f'public."{table}"' for key, table in tables.items()}
         self._names |= {"position": "notification_id", "state": "COALESCE(state, '')"}
         self._connection: psycopg.Connection[Any] | None = None
-        self._datastore = PostgresDatastore("", "", "", "", "", lock_timeout=LOCK_SECONDS, originator_id_type="text")
+        self._datastore = PostgresDatastore(
+            "", "", "", "", "", pre_ping=True, lock_timeout=LOCK_SECONDS, originator_id_type="text"
+        )
         pool: Any = self._datastore.pool
         pool.kwargs = {"row_factory": pool.kwargs["row_factory"], "connect_timeout": 5, **settings}
         with self._troubles():
@@ -99,14 +102,14 @@ class Postgres(Database):
             self._connection, self.in_transaction = cursor.connection, True
             try:
                 yield cursor
+                # The driver would let a broken or aborted transaction end as if it had committed.
+                if cursor.connection.info.transaction_status != TransactionStatus.INTRANS:
+                    raise Lost
             finally:
                 self._connection, self.in_transaction = None, False
 
     @contextmanager
-    def transaction(self) -> Iterator[None]:
-        if self.in_transaction:
-            yield
-            return
+    def _outer(self) -> Iterator[None]:
         with self._begin() as cursor:
             self._events.lock_in(cursor)
             yield
@@ -153,6 +156,8 @@ def _read_url(url: str) -> tuple[str, dict[str, Any]]:
     place, _, query = url.partition("?")
     pairs = [pair for pair in query.split("&") if pair]
     names = [unquote(pair.removeprefix("campaign=")) for pair in pairs if pair.startswith("campaign=")]
+    if len(names) != 1 or not _NAME.fullmatch(names[0]):
+        raise Refusal("The URL needs one campaign name, of 1 to 36 ASCII letters, digits, - or _.", _EXAMPLE)
     others = "&".join(pair for pair in pairs if not pair.startswith("campaign="))
     try:
         settings = conninfo_to_dict(f"{place}?{others}" if others else place)
@@ -161,6 +166,4 @@ def _read_url(url: str) -> tuple[str, dict[str, Any]]:
     # An unescaped password spills into the host or the database's name, which the driver's messages show.
     if settings is None or any("@" in str(settings.get(key, "")) for key in ("host", "port", "dbname")):
         raise Refusal(f"{without_password(url)!r} is not a PostgreSQL URL.", _EXAMPLE)
-    if len(names) != 1 or not _NAME.fullmatch(names[0]):
-        raise Refusal("The URL needs one campaign name, of 1 to 36 ASCII letters, digits, - or _.", _EXAMPLE)
     return names[0], settings

@@ -2,7 +2,6 @@
 
 from typing import TYPE_CHECKING
 
-from ledger.store.database import without_password
 from ledger.store.errors import StoreError
 from projections.refusal import Refusal
 
@@ -13,7 +12,8 @@ if TYPE_CHECKING:
 def backend(url: str) -> "type[Postgres]":
     if not url.startswith(("postgresql://", "postgres://")):
         raise Refusal(
-            f"{without_password(url)!r} is not a kind of URL that can hold a campaign.",
+            # It is not repeated: there is no telling where its password is.
+            "The campaign's location is not a kind of URL that can hold one.",
             "Name a file, or postgresql://HOST/DATABASE?campaign=NAME",
         )
     try:

@@ -13,7 +13,7 @@ from eventsourcing.sqlite import SQLiteApplicationRecorder, SQLiteCursor, SQLite
 
 from ledger.store.codec import Row
 from ledger.store.database import LOCK_SECONDS, Database, Location
-from ledger.store.errors import Collision, Damaged, StoreError
+from ledger.store.errors import Collision, Damaged, Lost, StoreError
 from projections.refusal import Refusal
 
 _NAMES = {
@@ -110,6 +110,9 @@ class SQLite(Database):
                     os.unlink(f"{draft}{suffix}")
 
     def query(self, sql: str, *values: object) -> list[Any]:
+        # After some failures SQLite rolls back by itself, and would then commit each later statement alone.
+        if self.in_transaction and not self._cursor.sqlite_cursor.connection.in_transaction:
+            raise Lost
         with _troubles(self.name):
             return self._cursor.sqlite_cursor.execute(sql.format_map(_NAMES), values).fetchall()
 
@@ -118,10 +121,7 @@ class SQLite(Database):
             self._recorders[snapshots].insert_in(self._cursor, rows)
 
     @contextmanager
-    def transaction(self) -> Iterator[None]:
-        if self.in_transaction:
-            yield
-            return
+    def _outer(self) -> Iterator[None]:
         self.query("BEGIN IMMEDIATE")
         self.in_transaction = True
         try:

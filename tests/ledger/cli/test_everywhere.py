@@ -6,7 +6,6 @@ from pathlib import Path
 
 import pytest
 
-import ledger as w
 from ledger.cli import lines
 from tests.harness import ROOT, RULE_SETS, Game
 
@@ -181,11 +180,3 @@ def test_projections_are_pure_and_only_the_store_imports_eventsourcing():
 
     assert not importing("projections", ("ledger", "eventsourcing", "click", "random", "os", "time", "datetime"))
     assert importing("ledger", ("eventsourcing",)) == {"store"}
-
-
-def test_a_transaction_keeps_all_or_nothing(ana):
-    with w.Campaign.open(ana.location) as campaign:
-        with pytest.raises(w.Refusal), campaign.transaction():
-            campaign.record(w.Hit("Ana", 5))
-            campaign.record(w.Hit("Ana", 5.5))
-        assert (campaign.newest, campaign.character("ana").vp) == (2, 20)

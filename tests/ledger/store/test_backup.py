@@ -86,15 +86,21 @@ def test_csv_has_a_row_for_each_character_in_each_entry_and_no_formula(ana):
         ("postgresql://gm:pa@s3cret@127.0.0.1:{port}/club?campaign=a", 1, "not a PostgreSQL URL"),
         ("postgresql://gm:s3cret@127.0.0.1:{port}/club", 1, "campaign name"),
         ("postgresql://gm:s3cret@127.0.0.1:{port}/club?campaign=a;drop", 1, "campaign name"),
+        ("postgresql:/gm:s3cret@127.0.0.1:{port}/club?campaign=a", 1, "not a kind of URL"),
+        ("gm:s3cret@127.0.0.1:{port}/club?campaign=a", 1, "not a kind of URL"),
+        (" postgresql://gm:s3cret@127.0.0.1:{port}/club", 1, "not a kind of URL"),
+        ("host=127.0.0.1 port={port} password=s3cret dbname=club", 1, "not a kind of URL"),
+        ("postgresql://127.0.0.1:{port}/club?campaign=a&password=x&s3cret", 1, "password=***' is not"),
+        ("postgresql://gm:s3cret@127.0.0.1:{port}/club?campain=a", 1, "campaign name"),
         ("mysql://gm:s3cret@127.0.0.1:{port}/club", 1, "not a kind of URL"),
     ],
 )
 def test_a_server_that_is_down_or_a_bad_url_shows_no_password(url, code, cause):
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
-        error = Game(url.format(port=deaf.getsockname()[1])).refused("status", code)
-    assert cause in error
-    assert "s3cret" not in error
+        game = Game(url.format(port=deaf.getsockname()[1]))
+        errors = [game.refused(verb, code) for verb in ("status", "init")]
+    assert [(cause in error, "s3cret" in error) for error in errors] == [(True, False)] * 2
 
 
 def test_without_the_extra_the_error_says_how_to_get_it(monkeypatch):
