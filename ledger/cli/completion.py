@@ -36,11 +36,22 @@ def among(words: Iterable[str]) -> Completer:
 def _fitting(words: Iterable[str], typed: str) -> list[str]:
     """Spaces do not count in a name, so none is offered: the word then needs no quotes."""
     done, comma, begun = typed.rpartition(",")
-    found = [done + comma + word.replace(" ", "") for word in words if name_key(word).startswith(name_key(begun))]
-    if os.environ.get("_WOUNDS_COMPLETE", "").startswith("bash"):
-        # The other shells quote what they insert.
-        return [re.sub(r"([^\w,./-])", r"\\\1", word) for word in found]
+    found = [word.replace(" ", "") for word in words if name_key(word).startswith(name_key(begun))]
+    shell = os.environ.get("_WOUNDS_COMPLETE", "")
+    if shell:
+        # These shells compare letter for letter: zsh would erase `a` for Ana and all, and fish not see `eo` in Éowyn.
+        found = [_as_begun(word, begun) for word in found]
+    found = [done + comma + word for word in found]
+    if shell.startswith("bash"):
+        # The other shells quote what they insert. Two backslashes, since click's script reads one away.
+        return [re.sub(r"([^\w,./-])", r"\\\\\1", word) for word in found]
     return found
+
+
+def _as_begun(word: str, begun: str) -> str:
+    """The word, with its first letters as they were typed."""
+    key = name_key(word)
+    return next((begun + word[i:] for i in range(len(word) + 1) if name_key(begun + word[i:]) == key), word)
 
 
 def _names(campaign: Campaign) -> list[str]:

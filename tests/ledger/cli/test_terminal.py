@@ -85,15 +85,26 @@ def test_slow_work_shows_a_bar_on_a_terminal_only():
 @pytest.mark.parametrize(
     ("shell", "words", "offered"),
     [
-        ("bash", "hit ana,d", "ana,D\\'ArcyVane"),
-        ("zsh", "hit d", "D'ArcyVane"),
+        ("zsh", "hit D", "D'ArcyVane"),
+        ("zsh", "hit a", "plain\nana\n_\nplain\nall\n"),
+        ("fish", "hit eo", "plain,eowyn"),
         ("fish", "heal ana lay", "lay-on-hands"),
-        ("bash", "feat ana unc", "Uncanny-Dodge"),
+        ("bash", "feat ana Unc", "Uncanny-Dodge"),
         ("bash", "second", "second-wind"),
     ],
 )
-def test_shells_complete_through_click(ana, shell, words, offered):
+def test_shells_are_offered_words_that_begin_as_typed(ana, shell, words, offered):
     ana("""add "D'Arcy Vane" --level 1 --con 10 --vp 9""")
+    ana("add Éowyn --level 1 --con 10 --vp 9")
     current = words.split()[-1] if shell == "fish" else str(len(words.split()))
     asking = {"_WOUNDS_COMPLETE": f"{shell}_complete", "COMP_WORDS": f"wounds {words}", "COMP_CWORD": current}
     assert offered in subprocess.run([WOUNDS], env=os.environ | asking, capture_output=True, text=True).stdout
+
+
+@pytest.mark.parametrize("name", ["D'Arcy Vane", "Dog (dire)", "Dig & $ons"])
+def test_a_name_that_bash_completes_can_be_entered_as_it_stands(ana, name):
+    ana(f'add "{name}" --level 1 --con 10 --vp 9')
+    with terminal("--norc", program="bash") as tty:
+        tty.sendline(f'unset HISTFILE; PATH="{os.path.dirname(WOUNDS)}:$PATH"')
+        type_in(tty, 'eval "$(_WOUNDS_COMPLETE=bash_source wounds)"; echo $((6 * 7))!\r', "42!")
+        type_in(tty, "wounds hit ana,d\t 2\r", "VP 9 -> 7")
