@@ -54,6 +54,7 @@ _ROLES = {
     **dict.fromkeys(("mook", "minion"), "mook"),
 }
 _ANSWERS = dict.fromkeys(("yes", "y", "true", "x", "1"), True) | dict.fromkeys(("no", "n", "false", "0"), False)
+_SUMMARY = re.compile(r"(?i)(grand|party|sub)?[ -]?(totals?|sum|averages?|avg|mean|median)[.:]?")
 _ROWS_BEFORE_HEADINGS = 50
 
 
@@ -108,6 +109,11 @@ def _read(row: list[str], columns: dict[str, int], width: int, _: Record) -> Add
     if any(cell.strip() for cell in row[width:]):
         raise Refusal("The row has more cells than there are headings.", "Put quotes round a cell that holds a list.")
     cells = {field: " ".join(row[at].split()) for field, at in columns.items() if at < len(row) and row[at].strip()}
+    if _SUMMARY.fullmatch(cells.get("name", "")):
+        raise Refusal(
+            f"The row sums up the others, to judge by the name {shown(cells['name'])}.",
+            "If that is a character, use: wounds add",
+        )
     for field in ("name", "level"):
         if field not in cells:
             raise Refusal(f"The row has no {field}.")

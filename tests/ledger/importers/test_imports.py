@@ -127,6 +127,13 @@ def test_a_roster_may_have_any_separator_a_title_and_empty_rows(game, delimiter)
     assert imported(game, out.getvalue()) == PARTY
 
 
+@pytest.mark.parametrize("label", ["Total", "TOTALS:", "Grand total", "Subtotal", "Sum", "Party average", "Avg."])
+def test_a_row_of_sums_is_not_taken_for_a_character(game, label):
+    text = f"name,level,con,vp\nSumi,1,10,8\nTotal Eclipse,1,12,6\n{label},2,22,14"
+    assert "in.txt:4: The row sums up" in game.refused(save(text))
+    assert [c[0] for c in imported(game, text, "--skip-bad")] == ["Sumi", "Total Eclipse"]
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
