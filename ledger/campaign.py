@@ -21,8 +21,6 @@ from ledger.store.errors import Collision, StoreError
 from ledger.store.journal import Journal
 from ledger.timeline import Timeline
 from projections.entries import Setting
-from projections.gametime.dates import read_time
-from projections.gametime.durations import DAY
 from projections.refusal import Refusal
 from projections.rules import DEFAULT
 from projections.state import State
@@ -206,9 +204,9 @@ class Campaign:
         if at is not None:
             state, entry = timeline.view(timeline.existing(at)).end(), at
         elif on is not None:
-            from ledger.inquiries import state_on
+            from ledger import inquiries
 
-            state, entry = state_on(timeline.view(), _past_moment(state, on))
+            state, entry = inquiries.state_on(timeline.view(), inquiries.moment_on(state, on))
         return status.status(state, entry, names.chosen(state, targets, excepting))
 
     @_guarded
@@ -234,9 +232,7 @@ class Campaign:
         timeline = self._fresh()
         state = timeline.present
         who = {c.id for c in names.chosen(state, targets, excepting)} if targets or excepting else None
-        moment = (
-            0 if since is None else read_time(since, state.calendar, state.start, state.now, past=True, date_alone=0)
-        )
+        moment = 0 if since is None else inquiries.past_moment(state, since)
         return inquiries.log(timeline, who, limits.number(last, "--last", 1), inquiries.verb(kind), moment, everything)
 
     @_guarded
@@ -310,13 +306,3 @@ class Campaign:
             if format == "jsonl"
             else spreadsheet.export(self._fresh(), out, progress)
         )
-
-
-def _past_moment(state: State, typed: str) -> int:
-    """A date alone is the end of that day, or now if that is today."""
-    opens, probe = (read_time(typed, state.calendar, state.start, state.now, past=True, date_alone=at) for at in (0, 1))
-    ends = opens if probe == opens else opens + DAY - 1
-    if opens > state.now or ends < state.start:
-        asked, first, last = map(state.calendar.write, (opens, state.start, state.now))
-        raise Refusal(f"{asked} is outside the campaign, which runs from {first} to {last}.")
-    return min(ends, state.now)

@@ -9,6 +9,8 @@ from msgspec.structs import replace
 from ledger.timeline import Timeline, View
 from projections.entries import Recorded, Setting, TimePassed
 from projections.fold import finish_time, fold
+from projections.gametime.dates import read_time
+from projections.gametime.durations import DAY
 from projections.history import CORRECTIONS, JUMPS, Line
 from projections.refusal import Refusal
 from projections.rules import RULE_SETS
@@ -103,6 +105,20 @@ def log(
             break
         through = floor
     return found[-last:]
+
+
+def past_moment(state: State, typed: str, date_alone: int = 0) -> int:
+    return read_time(typed, state.calendar, state.start, state.now, past=True, date_alone=date_alone)
+
+
+def moment_on(state: State, typed: str) -> int:
+    """A date alone is the end of that day, or now if that is today."""
+    opens, probe = (past_moment(state, typed, at) for at in (0, 1))
+    ends = opens if probe == opens else opens + DAY - 1
+    if opens > state.now or ends < state.start:
+        asked, first, last = map(state.calendar.write, (opens, state.start, state.now))
+        raise Refusal(f"{asked} is outside the campaign, which runs from {first} to {last}.")
+    return min(ends, state.now)
 
 
 def state_on(view: View, moment: int) -> tuple[State, int]:
