@@ -6,7 +6,7 @@ from ledger import limits
 from projections.character import Character
 from projections.refusal import Refusal
 from projections.state import State, in_order
-from projections.words import listed, name_key, nearest, shown, split_number
+from projections.words import listed, many, name_key, nearest, shown, split_number
 
 Targets = str | Sequence[str]
 
@@ -36,7 +36,7 @@ def one(state: State, typed: str) -> Character:
 
 def several(state: State, targets: Targets) -> tuple[list[Character], set[str]]:
     """The characters in the order typed, and the ids of those who came only with a group or a pattern."""
-    words = [word for each in ([targets] if isinstance(targets, str) else targets) for word in each.split(",")]
+    words = [word for each in many(targets) for word in each.split(",")]
     limits.number(len(words), "a number of targets", 0, limits.MOST_TARGETS)
     found: dict[str, Character] = {}
     named = set()

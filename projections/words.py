@@ -2,11 +2,19 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from typing import TypeVar
+
+_T = TypeVar("_T")
 
 # Letters whose stroke Unicode does not count as an accent, and the apostrophes of word processors.
 _PLAIN = str.maketrans("øłđħı’‘", "oldhi''")
 _SAFE_IN_A_SHELL = re.compile(r"[\w@%+=:,./-]+")
+
+
+def many(values: str | Sequence[_T]) -> Sequence[str | _T]:
+    """One string is one value, not a sequence of letters."""
+    return [values] if isinstance(values, str) else values
 
 
 def name_key(name: str) -> str:

@@ -15,7 +15,7 @@ from projections.gametime.durations import check_duration, read_duration
 from projections.refusal import Refusal
 from projections.rules import RULE_SETS, require
 from projections.state import State
-from projections.words import shown
+from projections.words import many, shown
 
 Duration = int | str  # seconds, or as typed
 Words = str | Sequence[str]
@@ -50,7 +50,7 @@ class Desk:
         left_out = self.ids(excepting)
         found = [c for c in found if c.id not in left_out]
         if not found:
-            typed = targets if isinstance(targets, str) else ",".join(targets)
+            typed = ",".join(many(targets))
             raise Refusal(f"There is nobody in {shown(typed)}" + (" after --except." if left_out else "."),
                           "See who is in play: wounds status")  # fmt: skip
         limits.number(len(found), "a number of targets", 1, limits.MOST_TARGETS)
@@ -96,8 +96,3 @@ def at_most_one(given: dict[str, object]) -> None:
 
 def optional(value: int | None, check: Callable[..., int], *bounds: object) -> int | None:
     return None if value is None else check(value, *bounds)
-
-
-def many(values: Words) -> Sequence[str]:
-    """One string is one value, not a sequence of letters."""
-    return [values] if isinstance(values, str) else values

@@ -7,14 +7,14 @@ from msgspec.structs import replace
 
 from ledger import limits
 from ledger.commands import defences
-from ledger.commands.base import Command, Desk, Plan, Words, many, optional
+from ledger.commands.base import Command, Desk, Plan, Words, optional
 from ledger.dice import Amount, part_purpose, read_dice, sides_of
 from ledger.names import Targets
 from projections import events as e
 from projections.refusal import Refusal
 from projections.rules.protocol import Throw
 from projections.sheet import ENERGY, USUAL_TYPES
-from projections.words import listed, nearest
+from projections.words import listed, many, nearest
 
 _MOST_EXTRAS = 100
 
@@ -46,7 +46,7 @@ class _BlowCommand(Command, frozen=True, kw_only=True):
             if not desk.ids(word) & {c.id for c in struck}:
                 raise Refusal(f"--half names {word.strip()!r}, who is not among the targets.")
         types = tuple(_known_type(desk, kind) for kind in defences.damage_types(many(self.types)))
-        typed = [self.extras] if isinstance(self.extras, str) else self.extras
+        typed = many(self.extras)
         limits.number(len(typed), "the extras of one blow", 0, _MOST_EXTRAS)
         extras = [_extra(desk, extra) for extra in typed]
         blow = replace(blow, types=types, flags=blow.flags + flags, by=desk.one(self.by).id if self.by else "")

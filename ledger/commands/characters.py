@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from ledger import limits
 from ledger.commands import defences
-from ledger.commands.base import Command, Desk, Plan, Words, at_most_one, each, many, optional, override
+from ledger.commands.base import Command, Desk, Plan, Words, at_most_one, each, optional, override
 from ledger.commands.naming import Namer
 from ledger.dice import MOST_SIDES
 from ledger.names import Targets
@@ -16,7 +16,7 @@ from projections.entries import OptionSet, Setting
 from projections.refusal import Refusal
 from projections.rules.roster import MOST_LEVELS
 from projections.sheet import USUAL_TYPES, Sheet
-from projections.words import counted, name_key, nearest, shown, word_key
+from projections.words import counted, many, name_key, nearest, shown, word_key
 
 
 class _SheetCommand(Command, frozen=True, kw_only=True):

@@ -1,7 +1,7 @@
 """Commands that pass time."""
 
 from ledger import limits
-from ledger.commands.base import Command, Desk, Duration, Plan, at_most_one, each, many, override, seconds
+from ledger.commands.base import Command, Desk, Duration, Plan, at_most_one, each, override, seconds
 from ledger.names import Targets
 from projections import events as e
 from projections.character import Character
@@ -11,7 +11,7 @@ from projections.gametime.durations import DAY, HOUR, MINUTE, MOST_DAYS, check_d
 from projections.refusal import Refusal
 from projections.rules import rest
 from projections.views.downtime import days_to_heal
-from projections.words import listed
+from projections.words import listed, many
 
 
 def _until(desk: Desk, typed: str) -> TimePassed:
