@@ -1,5 +1,6 @@
 """Campaigns as released versions stored them. These files are never made again, and every release must pass."""
 
+import gzip
 import json
 import shutil
 from pathlib import Path
@@ -7,11 +8,14 @@ from pathlib import Path
 import pytest
 from msgspec import NODEFAULT, structs
 
+import ledger as w
 from ledger.store.codec import ENTRY_TOPIC, TOPICS
 from projections.fact import Fact
 from tests.harness import Game
+from tests.released import answers
 
 STORED = sorted(Path(__file__).parent.glob("*/*.db"))
+ANSWERED = sorted(Path(__file__).parent.glob("*/every-entry/*.db"))
 
 
 def within(old, new):
@@ -27,6 +31,73 @@ def test_it_opens_whole_with_every_outcome_and_can_be_played_on(stored, game):
     expected = json.loads(stored.with_suffix(".json").read_text("utf-8"))
     assert within(expected, {line: game.json(line) for line in expected}) == expected
     game.play("undo\nhit ana 1")
+
+
+@pytest.mark.parametrize("stored", ANSWERED, ids=lambda path: f"{path.parents[1].name}/{path.stem}")
+def test_it_gives_its_releases_answers_at_every_entry(stored):
+    *by_entry, at_the_end = map(json.loads, gzip.decompress(stored.with_suffix(".jsonl.gz").read_bytes()).splitlines())
+    with w.Campaign.open(shutil.copy(stored, "campaign.db")) as campaign:
+        assert campaign.newest == len(by_entry)
+        for number, expected in enumerate(by_entry, 1):
+            assert within(expected, answers.at_entry(campaign, number)) == expected, f"entry {number}"
+        assert within(at_the_end, answers.at_the_end(campaign)) == at_the_end
+
+
+def words_in(value, field=""):
+    """Each field that is stored, alone and with each word that it holds."""
+    if isinstance(value, dict):
+        if "option" in value:
+            yield value["option"], value["value"]
+        for key, each in value.items():
+            yield key, None
+            yield from words_in(each, key)
+    elif isinstance(value, list):
+        for each in value:
+            yield from words_in(each, field)
+    else:
+        yield field, value
+
+
+# All that release 1.0.0 can store. It is written out, since later releases know more.
+FORMAT_1 = {
+    "flags": "nonlethal poison disease touch threat frantic sneak halve-dr swift called-shot mercy vp-only",
+    "role": "party npc mook",
+    "regimen": "ordinary bed care",
+    "kind": "repeat sneak extra undo redo void amend insert dispute resolve",
+    "type": "init house-rule time combat-start next combat-end",
+    "check": "conscious will fortitude morale death",
+    "changes": "vp wp dp second_winds = += -=",
+    "size": "fine diminutive tiny small medium large huge gargantuan colossal",
+    "source": "potion cure-light cure-moderate cure-serious cure-critical mass-cure-light mass-cure-moderate "
+    "mass-cure-serious mass-cure-critical heal lay-on-hands channel",
+    "verb": "init house-rule add import set level-up feat con-damage adjust rename retire recall revive hit crit "
+    "attack heal first-aid treat act check temp condition combat next wait rest sleep second-wind downtime note",
+    "first_level_vp": "none max",
+    "conscious_dc": "total below-zero",
+    "big_crits": "vitality size",
+    "dying_save": "fortitude unearthed",
+    "day_of_healing": "night full-day",
+    "crit_doubles": "dice all",
+    "morale_dc": "10 12",
+    "conscious_check_dc": "10 13",
+    "night_gap": "8 16 24",
+    "bedtime": "0 21 22",
+}
+FORMAT_1_FIELDS = (
+    "skipped half by augment care after meanwhile fresh surprised keep until turn_of turn_end only favored natural "
+    "repeats vp_max override note armor resist immune vulnerable fast_healing regeneration threat_dc hit_dc"
+)
+
+
+def test_with_answers_at_every_entry_they_hold_every_topic_flag_and_option_of_format_1():
+    topics, found = set(), set()
+    for at, stored in enumerate(ANSWERED):
+        for topic, state in Game(shutil.copy(stored, f"{at}.db")).sql("SELECT topic, state FROM stored_events"):
+            topics.add(topic)
+            found |= {(field, str(word)) for field, word in words_in(json.loads(state))}
+    wanted = {(field, word) for field, words in FORMAT_1.items() for word in words.split()}
+    wanted |= {(field, "None") for field in FORMAT_1_FIELDS.split()}
+    assert (wanted - found, len(topics)) == (set(), 28)
 
 
 def test_together_they_use_every_kind_of_event():
