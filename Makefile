@@ -4,7 +4,7 @@ BIN := .venv/bin
 .PHONY: demo test bench docs
 
 demo: .venv/.plain
-	@rm -f demo.db demo.db-wal demo.db-shm
+	@rm -f demo.db demo.db-wal demo.db-shm demo.db-journal
 	$(BIN)/wounds -c demo.db demo
 
 test: .venv/.dev

@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import wraps
-from typing import Any, BinaryIO, Self, cast
+from typing import TYPE_CHECKING, Any, BinaryIO, Self, cast
 
 from ledger import drafts, founding, limits, names
 from ledger.arguments import Function, Progress, checked
@@ -15,10 +15,10 @@ from ledger.dice import Cup, Thrown
 from ledger.drafts import Draft, Stamp, stamp
 from ledger.gate import Gate
 from ledger.names import Targets
-from ledger.store import database
 from ledger.store.database import LOCK_SECONDS, Database, Location
-from ledger.store.errors import Collision, StoreError
+from ledger.store.errors import Collision, Damaged, StoreError
 from ledger.store.journal import Journal
+from ledger.store.locations import database_at
 from ledger.timeline import Timeline
 from projections.entries import Setting
 from projections.refusal import Refusal
@@ -27,6 +27,9 @@ from projections.state import State
 from projections.views import downtime, reports, status
 from projections.views.accounts import Account
 from projections.views.status import CharacterStatus, Status
+
+if TYPE_CHECKING:
+    from ledger.store.backup import Salvage
 
 
 def _unwatched(_: int) -> None:
@@ -38,7 +41,7 @@ def _guarded(method: Function) -> Function:
 
     @wraps(method)
     def call(self: "Campaign", *values: Any, **named: Any) -> Any:
-        with self._gate.entered():
+        with self._gate.entered(), self._one_call():
             return method(self, *values, **named)
 
     return cast(Function, call)
@@ -47,17 +50,29 @@ def _guarded(method: Function) -> Function:
 class Campaign:
     """An open campaign. Every call sees what other writers have recorded. Threads that share it take turns.
 
-    A call that is refused raises `Refusal`, and one that cannot use the store `StoreError`. Neither writes anything."""
+    A call that is refused raises `Refusal`, and one that cannot use the store `StoreError`. Neither writes anything,
+    unless its message says that this is not known."""
 
     def __init__(self, store: Database) -> None:
         self._store, self._journal = store, Journal(store)
         self._timeline, self._gate = Timeline(self._journal), Gate()
+        self._salvaged: Salvage | None = None
 
     @classmethod
     @checked
-    def open(cls, location: Location) -> Self:
-        """Opens a file, or a `postgresql://` URL."""
-        return cls(database.connect(location))
+    def open(cls, location: Location, *, salvage: bool = False) -> Self:
+        """Opens a file, or a `postgresql://` URL. With `salvage` even a damaged file opens, so as to `export` it."""
+        store = database_at(location)
+        try:
+            store.require_campaign()
+        except Damaged:
+            if not salvage:
+                raise
+        except BaseException:
+            store.close()
+            raise
+        store.end_call()
+        return cls(store)
 
     @classmethod
     @checked
@@ -75,35 +90,63 @@ class Campaign:
         """Starts a campaign, and opens it. `calendar` is a built-in name or a Simple Calendar file."""
         with cls._founding(location) as campaign:
             campaign._begin(founding.Init(rules, options, calendar, start), stamp(author, "init", note, False))
-        return cls.open(location)
+        return cls(database_at(location))
 
     @classmethod
     @checked
     def restore(
-        cls, location: Location, source: BinaryIO, *, name: str = "export", progress: Progress = _unwatched
+        cls,
+        location: Location,
+        source: BinaryIO,
+        *,
+        name: str = "export",
+        progress: Progress = _unwatched,
+        salvage: bool = False,
     ) -> Self:
-        """Makes a new campaign from a binary file that `export` wrote. `progress` is given the bytes read."""
+        """Makes a new campaign from a binary file that `export` wrote. `progress` is given the bytes read.
+
+        With `salvage` it keeps the whole entries of a damaged file, and `salvaged` then says what it left."""
         with cls._founding(location) as campaign:
-            campaign._fill(source, name, progress)
-        return cls.open(location)
+            campaign._fill(source, name, progress, salvage)
+        restored = cls(database_at(location))
+        restored._salvaged = campaign._salvaged
+        return restored
+
+    @property
+    def salvaged(self) -> "Salvage | None":
+        """None, unless `restore` met damage: then it has `kept`, `line`, `damage` and `lines_left`."""
+        return self._salvaged
 
     @classmethod
     @contextmanager
     def _founding(cls, location: Location) -> Iterator[Self]:
-        with database.create(location) as store:
+        with database_at(location).founding() as store:
             campaign = cls(store)
-            yield campaign
-            campaign._timeline.save()
+            with campaign._journal.transaction():
+                yield campaign
+                campaign._timeline.save()
+
+    @contextmanager
+    def _one_call(self) -> Iterator[None]:
+        try:
+            yield
+        except (KeyboardInterrupt, SystemExit):
+            # It may have struck between two halves of taking an entry in.
+            self._timeline.forget()
+            raise
+        finally:
+            if not self._store.in_transaction:
+                self._store.end_call()
 
     def _begin(self, init: founding.Init, signed: Stamp) -> reports.Receipt:
         draft = drafts.ordinary(State(), 1, init.plan(), signed)
         self._timeline.append(draft.recorded, draft.present)
         return draft.receipt
 
-    def _fill(self, source: BinaryIO, name: str, progress: Progress) -> int:
+    def _fill(self, source: BinaryIO, name: str, progress: Progress, salvage: bool) -> int:
         from ledger.store.backup import restore
 
-        restore(self._journal, source, name, progress)
+        self._salvaged = restore(self._journal, source, name, progress, salvage)
         self._timeline.catch_up()
         return self._timeline.newest
 
@@ -143,20 +186,34 @@ class Campaign:
         deadline, thrown = time.monotonic() + 3 * LOCK_SECONDS, Thrown()
         while True:
             timeline = self._fresh()
+            news = self._news_of_replacement()
+            if news and isinstance(command, Undo | Redo):
+                timeline.missing = None
+                raise Refusal(f"{news[0]} So nothing was undone or redone.", "Look first: wounds log")
             cup = Cup(timeline.newest + 1, thrown)
             draft = self._draft(command, signed, cup)
             with suppress(Collision):
                 if not dry_run:
                     timeline.append(draft.recorded, draft.present, draft.trail)
+                    timeline.missing = None
+                draft.receipt.remarks.extend(news)
                 return draft.receipt
             if isinstance(command, Undo | Redo):
                 raise drafts.overtaken(type(command).__name__.lower())
-            if time.monotonic() > deadline or self._journal.newest() == timeline.newest:
+            if time.monotonic() > deadline or self._journal.head() == (timeline.newest, timeline.hash):
                 raise StoreError(
                     "The entry could not be appended, and nothing was written.", "Try again, or: wounds verify"
                 )
             thrown = cup.thrown
             time.sleep(random.uniform(0, 0.02))
+
+    def _news_of_replacement(self) -> list[str]:
+        if (missing := self._timeline.missing) is None:
+            return []
+        return [
+            f"The campaign was replaced or restored while it was open: entry #{missing}, as it was read here, "
+            "is not in it now."
+        ]
 
     def _draft(self, command: Command, signed: Stamp, cup: Cup) -> Draft:
         if isinstance(command, HistoryCommand) and not isinstance(command, Note):
@@ -170,9 +227,9 @@ class Campaign:
     @contextmanager
     def transaction(self) -> Iterator[None]:
         """All that is recorded inside is kept, or on an exception none of it. Other writers wait meanwhile."""
-        with self._gate.held():
+        with self._gate.held(), self._one_call():
             try:
-                with self._store.transaction():
+                with self._journal.transaction():
                     self._timeline.catch_up()
                     yield
             except BaseException:
@@ -186,6 +243,12 @@ class Campaign:
     def newest(self) -> int:
         """The newest entry's number. Cheap enough to poll."""
         return self._journal.newest()
+
+    @property
+    @_guarded
+    def _head(self) -> tuple[int, str]:
+        """Unlike `newest`, this also changes when the store is replaced by one of the same length."""
+        return self._journal.head()
 
     @_guarded
     def status(

@@ -19,17 +19,11 @@ from projections.table import Table
 from projections.views import accounts, changes, status
 from projections.views.accounts import Account
 from projections.views.reports import Audit, Divergence, Frame, Replay, WhatIf
+from projections.vocabulary import VERBS
 from projections.words import listed, shown, word_key
 
 _MOST_EXAMPLES = 10
 _MOST_FRAMES = 10_000
-_VERBS = (
-    *("init", "house-rule", "add", "import", "set", "level-up", "feat", "con-damage", "adjust", "rename", "retire"),
-    *("recall", "revive", "hit", "crit", "attack", "heal", "first-aid", "treat", "act", "check", "temp", "condition"),
-    *("combat", "next", "wait", "rest", "sleep", "second-wind", "downtime", "note", "dispute", "resolve"),
-    *JUMPS,
-    *CORRECTIONS,
-)
 
 
 def latest(view: View, wanted: Callable[[Table], bool], most: int, since: int = 0) -> Iterator[tuple[int, list[Table]]]:
@@ -56,9 +50,9 @@ def verb(typed: str | None) -> str | None:
     if typed is None:
         return None
     key = word_key(typed.strip().partition(" ")[0] if typed.startswith("combat ") else typed)
-    if found := [each for each in _VERBS if word_key(each) == {"travel": "downtime", "critical": "crit"}.get(key, key)]:
+    if found := [each for each in VERBS if word_key(each) == {"travel": "downtime", "critical": "crit"}.get(key, key)]:
         return found[0]
-    raise Refusal(f"No entry is of the kind {shown(typed)}.", f"The kinds are {listed(_VERBS, most=50)}.")
+    raise Refusal(f"No entry is of the kind {shown(typed)}.", f"The kinds are {listed(VERBS, most=50)}.")
 
 
 def log(

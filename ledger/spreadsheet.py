@@ -16,6 +16,10 @@ _COLUMNS = (
 )
 
 
+def is_export(first_bytes: bytes) -> bool:
+    return first_bytes.removeprefix(codecs.BOM_UTF8).startswith(",".join(_COLUMNS[:6]).encode())
+
+
 def _as_text(value: object) -> object:
     """A spreadsheet would take these for the start of a formula."""
     return f"'{value}" if isinstance(value, str) and value.startswith(("=", "+", "-", "@")) else value

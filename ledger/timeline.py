@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import chain
 
+from ledger.store.codec import require_known
 from ledger.store.errors import Damaged
 from ledger.store.journal import Journal
 from ledger.store.snapshots import KEPT, Label, Snapshots, Stored, worth_keeping
@@ -123,6 +124,7 @@ class Timeline:
     def __init__(self, journal: Journal, *, use_snapshots: bool = True) -> None:
         self.journal = journal
         self._snapshots = Snapshots(journal) if use_snapshots else None
+        self.missing: int | None = None  # an entry that was read, and is not in the store that is there now
         self.forget()
 
     def forget(self) -> None:
@@ -159,11 +161,12 @@ class Timeline:
         return View(self, self.history.plus(pending.entry), pending.entry.number, pending)
 
     def catch_up(self) -> None:
-        """Reads what others have written."""
+        """Reads what others have written, or starts again if the store no longer holds what was read."""
         newest = self.journal.newest()
         if not newest:
             raise Damaged("it has no entries", 1)
-        if newest < self.newest:
+        if self.newest and self.journal.hash_of(self.newest) != self.hash:
+            self.missing = self.newest
             self.forget()
         if not self.newest:
             self._resume()
@@ -186,6 +189,7 @@ class Timeline:
     def follow(self, recorded: Recorded, *, keep: bool = True) -> Table | None:
         """Takes in the next stored entry. Returns its table, unless it moves the present some other way."""
         entry, table = recorded.entry, None
+        require_known(recorded, self.history.rules)
         self.history.add(entry)
         self.hash = recorded.hash
         if entry.reference:

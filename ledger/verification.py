@@ -6,7 +6,7 @@ from ledger.store import codec
 from ledger.store.errors import Damaged, StoreError
 from ledger.store.journal import Journal
 from ledger.timeline import Timeline
-from projections.entries import Recorded
+from projections.entries import Begun, Recorded
 from projections.refusal import Refusal
 from projections.views import changes, status
 from projections.views.reports import Verdict
@@ -24,11 +24,14 @@ def verify(journal: Journal, noted: str | None, outcomes: bool, progress: Callab
             )
     # Snapshots are left out, so that nothing is taken on trust.
     timeline = Timeline(journal, use_snapshots=False)
-    count, digest, noted_at = 0, "", None
+    count, digest, rules, noted_at = 0, "", "", None
     different: list[int] = []
     differences: list[str] = []
     for rows, digest in journal.sealed():
         recorded, count = codec.decode(rows, digest), count + 1
+        if isinstance(recorded.entry.action, Begun):
+            rules = recorded.entry.action.rules
+        codec.require_known(recorded, rules)
         if noted and digest.startswith(noted):
             noted_at = count
         if outcomes and (found := _differences(timeline, recorded)):

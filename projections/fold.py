@@ -141,7 +141,8 @@ def _open(t: Table, action: a.Action) -> None:
                 del t.steps[steps:]
             t.keep(c)
     elif type(action) is a.Begun:
-        state.rules, state.calendar, state.options = action.rules, action.calendar, {**action.options, **state.pinned}
+        state.rules, state.calendar = action.rules, action.calendar
+        state.options = t.rules.options_as_played(action.options) | state.pinned
         state.start = state.now = t.began = t.ends = action.start
         t.rules.begin(t)
 

@@ -8,7 +8,7 @@ from bisect import bisect_left, bisect_right
 
 from msgspec import Struct
 
-from projections.entries import Entry
+from projections.entries import Begun, Entry
 
 JUMPS = ("undo", "redo")
 CORRECTIONS = ("void", "amend", "insert")
@@ -55,9 +55,12 @@ class History(Struct):
     newest: int = 0
     links: list[Link] = []
     audited: list[int] = []
+    rules: str = ""
 
     def add(self, entry: Entry) -> None:
         self.newest = entry.number
+        if isinstance(entry.action, Begun):
+            self.rules = entry.action.rules
         if entry.override or entry.verb in AUDITED:
             self.audited.append(entry.number)
         if reference := entry.reference:
@@ -69,7 +72,7 @@ class History(Struct):
             self.links.append(Link(entry.number, reference.kind, reference.target, anchor))
 
     def plus(self, entry: Entry) -> "History":
-        grown = History(self.newest, self.links.copy(), self.audited.copy())
+        grown = History(self.newest, self.links.copy(), self.audited.copy(), self.rules)
         grown.add(entry)
         return grown
 

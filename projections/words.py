@@ -1,6 +1,7 @@
 """How names and keywords are compared, listed and quoted."""
 
 import re
+import sys
 import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
@@ -9,7 +10,8 @@ _T = TypeVar("_T")
 
 # Letters whose stroke Unicode does not count as an accent, and the apostrophes of word processors.
 _PLAIN = str.maketrans("øłđħı’‘", "oldhi''")
-_SAFE_IN_A_SHELL = re.compile(r"[\w@%+=:,./-]+")
+_SAFE_IN_A_SHELL = re.compile(r"[\w%+=:,./-]+")
+_SPECIAL_IN_DOUBLE_QUOTES = re.compile(r'["$`!]|\\(?:\\|\Z)')
 
 
 def many(values: str | Sequence[_T]) -> Sequence[str | _T]:
@@ -46,12 +48,14 @@ def nearest(word: str, known: Iterable[str]) -> str | None:
 
 
 def quote(word: str) -> str:
-    """One word of a command, safe to paste into a shell or a script."""
+    """One word of a command, safe to paste into a shell or a script. cmd.exe knows only double quotes."""
     if _SAFE_IN_A_SHELL.fullmatch(word):
         return word
-    if "'" not in word:
-        return f"'{word}'"
-    return '"' + re.sub(r'([\\"$`])', r"\\\1", word) + '"'
+    if not _SPECIAL_IN_DOUBLE_QUOTES.search(word):
+        return f'"{word}"'
+    if sys.platform == "win32":
+        return '"' + word.replace('"', '\\"') + '"'
+    return "'" + word.replace("'", "'\\''") + "'"
 
 
 def shown(text: str) -> str:

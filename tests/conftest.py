@@ -41,7 +41,7 @@ def ana(game):
 
 @pytest.fixture(scope="session")
 def postgres():
-    """The URL of a throwaway server on loopback."""
+    """The URL of a throwaway server on loopback. The user `locked` needs a password."""
     found = shutil.which("initdb") or max(Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None)
     programs = Path(needs(found, "PostgreSQL")).parent
     # The server refuses to run as root.
@@ -58,6 +58,7 @@ def postgres():
             subprocess.run(command, check=True, cwd=folder, stdout=subprocess.DEVNULL, **user)
 
         run("initdb", "-U", "gm", "-A", "trust", "--no-sync", "-E", "UTF8", "--locale=C")
+        Path(folder, "data/pg_hba.conf").write_text("host all locked all scram-sha-256\nhost all all all trust\n")
         run("pg_ctl", "-w", "-l", f"{folder}/log", "-o", f"-h 127.0.0.1 -p {port} -k {folder} -F", "start")
         yield f"postgresql://gm@127.0.0.1:{port}/postgres"
         run("pg_ctl", "-m", "immediate", "stop")

@@ -6,9 +6,13 @@ import os
 import sqlite3
 import subprocess
 import sys
-from contextlib import closing, redirect_stderr, redirect_stdout
+from collections.abc import Callable
+from contextlib import closing, contextmanager, redirect_stderr, redirect_stdout
 from pathlib import Path
 from typing import NamedTuple
+from urllib.error import HTTPError
+from urllib.parse import urlencode
+from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
@@ -17,6 +21,7 @@ from ledger.cli.main import run
 
 ROOT = Path(__file__).parents[1]
 WOUNDS = str(Path(sys.executable).with_name("wounds"))
+LEFT_OPEN = ROOT / "tests/released/format-1/left-open"  # 12 entries, 10 of them only in its -wal
 RULE_SETS = ["bloodied", "dying-points", "dragon-heresy"]
 
 
@@ -30,6 +35,17 @@ class Result(NamedTuple):
     code: int
     out: str
     err: str
+
+
+class Served(NamedTuple):
+    process: subprocess.Popen
+    post: Callable
+    fetch: Callable
+
+
+def python(program, *arguments, **more):
+    done = subprocess.run([sys.executable, "-c", program, *map(str, arguments)], capture_output=True, text=True, **more)
+    return Result(done.returncode, done.stdout, done.stderr)
 
 
 class Game:
@@ -74,6 +90,29 @@ class Game:
         """As a real process."""
         streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
         return subprocess.Popen([WOUNDS, "-c", self.location, *words], **{**streams, **more})
+
+    @contextmanager
+    def serving(self):
+        """Gives the process, a function that posts a line to it, and one that fetches a page."""
+        with self.start("serve", "--port", "0", "--json") as server:
+            links = json.loads(server.stdout.readline())
+
+            def fetch(route, form=None):
+                url = links["players"].removesuffix("/players") + route
+                try:
+                    with build_opener(ProxyHandler({})).open(url, form, timeout=60) as response:
+                        return response.read().decode()
+                except HTTPError as refusal:
+                    with refusal:
+                        return refusal.read().decode()
+
+            def post(line):
+                return json.loads(fetch("/command", urlencode({"key": links["key"], "line": line}).encode()))
+
+            try:
+                yield Served(server, post, fetch)
+            finally:
+                server.kill()
 
     def process(self, *words, **more):
         with self.start(*words, **more) as process:

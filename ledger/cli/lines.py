@@ -7,6 +7,11 @@ from projections.refusal import Refusal
 _LONGEST = 1_000_000
 _CLOSERS = {'"': '"', "'": "'", "“": '”"', "”": '”"', "„": '“”"', "‘": "’'"}
 _PLAIN = re.compile(r"""[^\s\\"'“”„‘]+""")
+# Before anything else a backslash is just a backslash, as in backups\x.jsonl.
+_ESCAPABLE = frozenset(" \t\\#$`*?!&;|<>()[]{}~\"'“”„‘’")
+# One that starts with a drive, a dot or a server keeps them all.
+_WINDOWS_START = r"(?:[A-Za-z]:|\.\.?|\\\\[\w.?-]+)\\\w"
+_WINDOWS_PATH = re.compile(rf'''({_WINDOWS_START}[^\s"]*)|"({_WINDOWS_START}[^"]*)"''')
 _LONG_DASH = re.compile(r"^[–—](?=[a-zA-Z]{2}|$)")
 
 
@@ -27,7 +32,10 @@ def split(line: str, *, comments: bool = True) -> list[str]:
             pieces, at, may_open = [], at + 1, True
         elif letter == "#" and not pieces and (comments or not words):
             break
-        elif letter == "\\":
+        elif may_open and (path := _WINDOWS_PATH.match(line, at)):
+            pieces.append(path[1] or path[2])
+            at = path.end()
+        elif letter == "\\" and line[at + 1 : at + 2] in _ESCAPABLE:
             pieces.append(line[at + 1 : at + 2])
             at, may_open = at + 2, True
         elif letter in _CLOSERS and (may_open or letter not in "'‘"):

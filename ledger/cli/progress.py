@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from threading import Event, Thread
 
+from ledger.cli.render.text import is_terminal
+
 
 @contextmanager
 def progress(label: str, total: int | None, shown: bool = True) -> Iterator[Callable[[int], None]]:
@@ -24,7 +26,7 @@ def progress(label: str, total: int | None, shown: bool = True) -> Iterator[Call
             while not finished.wait(0.1):
                 bar.update(task, completed=done[0])
 
-    drawing = Thread(target=draw, daemon=True) if shown and sys.stderr and sys.stderr.isatty() else None
+    drawing = Thread(target=draw, daemon=True) if shown and is_terminal(sys.stderr) else None
     if drawing:
         drawing.start()
     try:

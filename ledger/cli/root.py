@@ -62,7 +62,7 @@ class _Verbs(click.Group):
     context_settings={"help_option_names": ["-h", "--help"], "token_normalize_func": str.lower},
     epilog="""\b
 A NAME may be cut short (ish, or g3 for Goblin 3). TARGETS is names joined by
-commas, a pattern such as 'Goblin*', or party, npcs or all. An AMOUNT is a
+commas, a pattern such as "Goblin*", or party, npcs or all. An AMOUNT is a
 number rolled at the table, or dice for the program to roll (2d6+3).
 
 \b

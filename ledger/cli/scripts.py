@@ -47,7 +47,6 @@ class Script:
                 self.entries = range(before + 1, inner.opened.newest + 1)
                 if dry_run:
                     raise Rehearsal
-            self.session.committed = True
             self.session.seen = self.session.seen and self.entries.stop - 1
         except Rehearsal:
             pass

@@ -13,8 +13,9 @@ from ledger import limits
 from ledger.campaign import Campaign
 from ledger.cli.render.text import style
 from ledger.commands.base import Command
+from ledger.store.commits import watch
 from ledger.store.database import without_password
-from ledger.store.errors import StoreError
+from ledger.store.errors import StoreError, Unconfirmed
 from projections.refusal import LedgerError, LimitRefusal, Refusal
 from projections.views.reports import Receipt
 from projections.words import quote
@@ -38,7 +39,6 @@ class Session:
         self.seen: int | None = None  # the newest entry that the user has been shown, where that is known
         self.catch: list[tuple[Command, dict[str, Any]]] | None = None  # takes the command inside amend or insert
         self.receipt: Receipt | None = None
-        self.committed = False
 
     def choose(self, location: str, *, at_the_top: bool) -> None:
         if not at_the_top:
@@ -78,7 +78,6 @@ class Session:
         with waiting or nullcontext():
             self.receipt = self.campaign.record(command, typed=self.typed(), dry_run=dry_run, **self.signature(options))
         if not dry_run:
-            self.committed = not self.confined
             self.seen = self.seen and self.receipt.entry
         show(self.receipt, receipt, options["as_json"])
 
@@ -94,6 +93,15 @@ def show(view: Any, render: Callable[[Any], list[str]], as_json: bool) -> None:
         click.echo(data if hasattr(sys.stdout, "buffer") else data.decode())
     else:
         click.echo("\n".join(render(view)))
+
+
+def interruption() -> str:
+    """What became of a command that a signal cut into."""
+    if watch.head is None:
+        return "Interrupted. Nothing was recorded."
+    if watch.confirmed:
+        return f"It was too late to stop: entry #{watch.head[0]} was recorded."
+    return complaint(Unconfirmed(*watch.head, "It was interrupted as it was being stored."), [])
 
 
 def complaint(error: LedgerError | click.ClickException, words: list[str]) -> str:

@@ -14,8 +14,10 @@ from prompt_toolkit.history import FileHistory, History, InMemoryHistory
 
 from ledger.cli import lines
 from ledger.cli.render.history import log
+from ledger.cli.render.text import is_terminal
 from ledger.cli.root import perform, wounds
-from ledger.cli.session import Session, complaint
+from ledger.cli.session import Session, complaint, interruption
+from ledger.store.commits import watch
 from projections.refusal import LedgerError
 
 
@@ -54,7 +56,10 @@ def _history() -> History:
 def _prompt(session: Session) -> str:
     """Also shows what others have written since the last prompt."""
     campaign, now = session.campaign, session.campaign.status(excepting="all")
-    if session.seen and now.entry > session.seen:
+    if news := campaign._news_of_replacement():
+        click.echo(f"{news[0]} It has {now.entry:,} entries.")
+        campaign._timeline.missing = None
+    elif session.seen and now.entry > session.seen:
         others = campaign.log(last=min(10, now.entry - session.seen), everything=True)
         click.echo("\n".join(["Meanwhile:", *log(others)]))
     session.seen = now.entry
@@ -66,7 +71,7 @@ def converse(session: Session) -> None:
     session.prompting, prompt = True, _prompt(session)
     ask: Callable[[str], str] = input
     sys.stdin.reconfigure(errors="surrogateescape")  # type: ignore[union-attr]
-    if sys.stdin.isatty():
+    if sys.stdin.isatty() and is_terminal(sys.stdout):
         ask = PromptSession[str](history=_history(), completer=_Completer(session), complete_while_typing=False).prompt
     click.echo("Type commands without `wounds`. Tab completes, `help` lists the verbs, and `quit` or Ctrl-D leaves.")
     while True:
@@ -80,11 +85,11 @@ def converse(session: Session) -> None:
         except EOFError:
             return
         except (KeyboardInterrupt, click.Abort):
-            # It may have struck between two halves of catching up, so start afresh.
-            session.close()
-            session.opened = None
+            if session.words:
+                click.echo(interruption(), err=True)
         except (LedgerError, click.ClickException) as error:
             click.echo(complaint(error, session.words), err=True)
+        watch.next_command()
         try:
             prompt = _prompt(session)
         except LedgerError as error:

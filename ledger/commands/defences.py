@@ -31,7 +31,7 @@ def damage_type(typed: str) -> str:
     """One spelling for each type, so that the rules can compare them as they are."""
     word = limits.word(typed, "a damage type")
     if not word_key(word) or not word_key(word).replace("'", "").isalpha():
-        raise Refusal(f"{shown(typed)} is not a damage type.", "Type one such as fire, silver or 'cold iron'.")
+        raise Refusal(f"{shown(typed)} is not a damage type.", 'Type one such as fire, silver or "cold iron".')
     return usual_type(word) or word_key(word)
 
 
@@ -55,7 +55,7 @@ def _amount_and_rest(typed: str, what: str, example: str) -> tuple[int, str]:
 
 def reduction(typed: str) -> Reduction:
     """In `magic and silver or good`, "or" binds tighter, as in the books. Commas take the word that ends the list."""
-    amount, rest = _amount_and_rest(typed, "DR", "5/-, 5/silver, '10/magic and silver' or '5/good or silver'")
+    amount, rest = _amount_and_rest(typed, "DR", '5/-, 5/silver, "10/magic and silver" or "5/good or silver"')
     if word_key(rest) in _NOTHING:
         return Reduction(amount)
     joiner = " or " if " or " in rest and " and " not in rest else " and "

@@ -8,16 +8,19 @@ from msgspec import DecodeError, Raw, Struct, json
 
 from ledger.store import codec
 from ledger.store.codec import Row
-from ledger.store.errors import Damaged, Newer
+from ledger.store.errors import Damaged, Newer, PartlySaved
 from ledger.store.journal import Journal
 from projections.refusal import Refusal
+from projections.words import counted
 
 _VERSION = 1
 _LONGEST_LINE = 256 * 2**20
+_LONGEST_FIRST_LINE = 1000
 _ROWS_AT_ONCE = 1000
+_HEAD_BEGINS, _END_BEGINS = b'{"type":"wounds-export"', b'{"type":"end"'
 
 
-class _Head(Struct, tag="wounds-export", forbid_unknown_fields=True):
+class _Head(Struct, tag="wounds-export"):
     version: int
 
 
@@ -37,71 +40,159 @@ class _End(Struct, tag="end", forbid_unknown_fields=True):
     hash: str
 
 
+class Salvage(Struct, frozen=True):
+    """What was kept of a damaged backup, and what was left."""
+
+    kept: int  # entries, from the first on
+    line: int  # where the damage is
+    damage: str
+    lines_left: int  # that one, if it holds anything, and all after it
+    entries_expected: int | None  # by the backup's last line, if it still has one
+
+
 def export(journal: Journal, out: BinaryIO, progress: Callable[[int], None]) -> int:
-    """Returns the number of entries. At damage it closes the export properly, and then raises."""
+    """Returns the number of entries. At damage it closes the export properly, and then raises PartlySaved."""
     encode, count, last = json.Encoder().encode, 0, ""
     out.write(encode(_Head(_VERSION)) + b"\n")
     try:
-        for rows, last in journal.sealed():  # noqa: B007
+        for rows, last in journal.sound():  # noqa: B007
             out.write(encode(_Entry([_Row(*row[:3], Raw(row[3])) for row in rows])) + b"\n")
             count += 1
             progress(count)
-    except Damaged:
+        if not count:
+            raise Damaged("it has no entries", 1)
+    except Damaged as damage:
         out.write(encode(_End(count, last)) + b"\n")
-        raise
+        raise PartlySaved(damage.what, count) from None
     out.write(encode(_End(count, last)) + b"\n")
     return count
 
 
-def restore(journal: Journal, source: BinaryIO, name: str, progress: Callable[[int], None]) -> None:
-    """Copies an export into an empty journal, checking each entry against its hash."""
-    reader = _Reader(source, name, progress)
-    lines, count, digest, waiting = reader.lines(), 0, "", list[Row]()
-    head = next(lines, None)
-    if not isinstance(head, _Head):
-        raise reader.refusal("the first line of an export is missing")
-    if head.version > _VERSION:
-        raise Newer(1, f"export version {head.version}")
-    for line in lines:
-        if not isinstance(line, _Entry):
-            if not count or line != _End(count, digest):
-                raise reader.refusal(f"the export ends after entry {count}, which is not what its last line says")
-            if next(lines, None):
-                raise reader.refusal("there is more after the last line of the export")
-            journal.database.insert(waiting)
-            return
-        rows = [(row.stream, row.version, row.topic, bytes(row.state)) for row in line.rows]
-        try:
-            [(_, digest)] = codec.chain(rows, count + 1, digest)
-        except Damaged as damage:
-            raise reader.refusal(damage.what) from None
-        except ValueError:
-            raise reader.refusal("the line does not hold one entry") from None
-        count += 1
-        waiting += rows
-        if len(waiting) >= _ROWS_AT_ONCE:
-            journal.database.insert(waiting)
-            waiting = []
-    raise reader.refusal(f"the export is cut short after entry {count}: its last line is missing")
+def is_backup(first_bytes: bytes) -> bool:
+    return _plain(first_bytes).startswith(_HEAD_BEGINS)
+
+
+def first_entry_lacking(old: BinaryIO, new: BinaryIO) -> int | None:
+    """The first entry of an old backup that a new one does not hold. None if the new one extends it."""
+    ours = _filled_lines(new)
+    for number, line in enumerate(_filled_lines(old)):
+        # The old one's last line may be cut short.
+        if not (line.startswith(_END_BEGINS) or _END_BEGINS.startswith(line) or next(ours, b"").startswith(line)):
+            return number
+    return None
+
+
+def _plain(line: bytes) -> bytes:
+    return line.removeprefix(BOM_UTF8).strip()
+
+
+def _filled_lines(file: BinaryIO) -> Iterator[bytes]:
+    while line := file.readline(_LONGEST_LINE):
+        if _plain(line):
+            yield _plain(line)
+
+
+def restore(
+    journal: Journal, source: BinaryIO, name: str, progress: Callable[[int], None], salvage: bool
+) -> Salvage | None:
+    """Copies an export into an empty journal. With `salvage` it stops at damage, and returns what it left."""
+    reader, waiting, left = _Reader(source, progress), list[Row](), None
+    try:
+        for rows in reader.entries():
+            waiting += rows
+            if len(waiting) >= _ROWS_AT_ONCE:
+                journal.database.insert(waiting)
+                waiting = []
+    except _Flaw as flaw:
+        if not (salvage and reader.count):
+            raise _refusal(name, reader, flaw) from None
+        left = reader.what_is_left(str(flaw))
+    journal.database.insert(waiting)
+    return left
+
+
+class _Flaw(Exception):
+    """What is wrong with the line that is being read."""
+
+
+def _refusal(name: str, reader: "_Reader", flaw: _Flaw) -> Refusal:
+    if reader.count:
+        whole = "Its first entry is" if reader.count == 1 else f"Its first {reader.count:,} entries are"
+        hint = f"No campaign was made. {whole} whole: to keep what is, restore it again with --salvage."
+    else:
+        hint = "No campaign was made. Restore needs the file in UTF-8, just as `wounds export -o FILE` wrote it."
+    return Refusal(f"{name}:{max(1, reader.line)}: {flaw}.", hint)
 
 
 class _Reader:
-    def __init__(self, source: BinaryIO, name: str, progress: Callable[[int], None]) -> None:
-        self.source, self.name, self.progress, self.line = source, name, progress, 0
+    def __init__(self, source: BinaryIO, progress: Callable[[int], None]) -> None:
+        self.line = self.count = 0
+        self._source, self._progress = source, progress
+        self._text = b""  # of the line being read
+        self._lines = self._read_lines()
+        self._decode = json.Decoder(_Head | _Entry | _End).decode
 
-    def refusal(self, why: str) -> Refusal:
-        hint = "Restore needs the file in UTF-8, just as `wounds export -o FILE` wrote it. No campaign was made."
-        return Refusal(f"{self.name}:{max(1, self.line)}: {why}.", hint)
-
-    def lines(self) -> Iterator[_Head | _Entry | _End]:
-        decode, done = json.Decoder(_Head | _Entry | _End).decode, 0
-        while raw := self.source.readline(_LONGEST_LINE if self.line else 1000):
+    def _read_lines(self) -> Iterator[bytes]:
+        done = 0
+        while raw := self._source.readline(_LONGEST_LINE if self.line else _LONGEST_FIRST_LINE):
             self.line, done = self.line + 1, done + len(raw)
-            self.progress(done)
-            if not (text := raw.removeprefix(BOM_UTF8).strip()):
-                continue
+            self._progress(done)
+            if text := _plain(raw):
+                yield text
+
+    def _next(self) -> _Head | _Entry | _End | None:
+        self._text = next(self._lines, b"")
+        if not self._text:
+            return None
+        if self._text.startswith(b"SQLite format 3"):
+            raise _Flaw("this is a campaign itself, not a backup of one. Open it with -c, or export it first")
+        try:
+            line: _Head | _Entry | _End = self._decode(self._text)
+        except (DecodeError, UnicodeDecodeError, RecursionError) as error:
+            is_utf_16 = self.line == 1 and b"\0" in self._text[:8]
+            why = "it is in UTF-16" if is_utf_16 else ascii(str(error)[:100])
+            raise _Flaw(f"this is not a whole line of a JSON Lines export: {why}") from None
+        return line
+
+    def entries(self) -> Iterator[list[Row]]:
+        """The rows of each entry, checked against its hash."""
+        head, digest = self._next(), ""
+        if not isinstance(head, _Head):
+            raise _Flaw("the first line of an export is missing")
+        if head.version > _VERSION:
+            raise Newer(1, f"export version {head.version}")
+        while isinstance(line := self._next(), _Entry):
+            rows = [(row.stream, row.version, row.topic, bytes(row.state)) for row in line.rows]
             try:
-                yield decode(text)
-            except (DecodeError, UnicodeDecodeError, RecursionError) as error:
-                why = "it is in UTF-16" if b"\0" in raw[:8] else ascii(str(error)[:100])
-                raise self.refusal(f"this is not a whole line of a JSON Lines export: {why}") from None
+                [(_, digest)] = codec.chain(rows, self.count + 1, digest)
+            except Damaged as damage:
+                raise _Flaw(damage.what) from None
+            except ValueError:
+                raise _Flaw("the line does not hold one entry") from None
+            self.count += 1
+            yield rows
+        if line is None:
+            raise _Flaw(f"the export is cut short after entry {self.count}: its last line is missing")
+        if not self.count or line != _End(self.count, digest):
+            raise _Flaw(f"the export ends after entry {self.count}, which is not what its last line says")
+        if self._next():
+            raise _Flaw("there is more after the last line of the export")
+
+    def what_is_left(self, damage: str) -> Salvage:
+        line, last, lines_left = self.line, self._text, int(bool(self._text))
+        for last in self._lines:  # noqa: B007
+            lines_left += 1
+        try:
+            expected = json.decode(last, type=_End).entries
+        except (DecodeError, UnicodeDecodeError):
+            expected = None
+        return Salvage(self.count, line, damage, lines_left, expected)
+
+
+def describe(left: Salvage) -> list[str]:
+    if left.entries_expected is None:
+        extent = "Its last line is gone, so it cannot say how many entries it had."
+    else:
+        extent = f"Its last line says that it had {left.entries_expected:,} entries."
+    unread = f"{counted(left.lines_left, 'line')} from there on" if left.lines_left else "nothing that is in the file"
+    return [f"The backup is damaged at line {left.line:,}: {left.damage}.", f"Left out: {unread}. {extent}"]

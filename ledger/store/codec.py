@@ -12,6 +12,7 @@ from projections import events as e
 from projections.entries import FORMAT, Begun, Entry, Recorded
 from projections.refusal import Refusal
 from projections.rules import RULE_SETS
+from projections.vocabulary import unknown_word
 
 Row = tuple[str, int, str, bytes]  # stream, version, topic, state
 
@@ -148,6 +149,16 @@ def decode(rows: list[Row], digest: str) -> Recorded:
     if number == 1:
         if not isinstance(entry.action, Begun):
             raise Damaged("entry 1 does not start a campaign", 1)
-        if entry.action.format > FORMAT or entry.action.rules not in RULE_SETS:
-            raise Newer(1, f"format {entry.action.format}, rules {entry.action.rules!r}")
+        if entry.action.format > FORMAT:
+            raise Newer(1, f"format {entry.action.format}")
     return Recorded(entry, events, digest)
+
+
+def require_known(recorded: Recorded, rules: str) -> None:
+    """`rules` is the campaign's rule set, which the first entry gives itself."""
+    if isinstance(recorded.entry.action, Begun):
+        rules = recorded.entry.action.rules
+    if rules not in RULE_SETS:
+        raise Newer(recorded.entry.number, f"rules {rules!r}")
+    if word := unknown_word(recorded, RULE_SETS[rules]):
+        raise Newer(recorded.entry.number, f"unknown {word}")

@@ -17,10 +17,20 @@ _URL = re.compile(r"(?i)\w\w://|^\s*postgres(ql)?:|password=|\?campaign=")
 
 
 class Database(ABC):
-    """Queries are written with `?`, and with {events}, {snapshots}, {position} and {state} for what differs."""
+    """It connects when it is first used.
+
+    Queries are written with `?`, and with {events}, {snapshots}, {position} and {state} for what differs."""
 
     name: str  # for messages
     in_transaction = False
+
+    @abstractmethod
+    def require_campaign(self) -> None:
+        """Refuses unless there is one here."""
+
+    @abstractmethod
+    def founding(self) -> AbstractContextManager["Database"]:
+        """Where to write a new campaign, in one transaction. It is here, whole, when the block ends, or not at all."""
 
     @abstractmethod
     def query(self, sql: str, *values: object) -> list[Any]: ...
@@ -53,6 +63,14 @@ class Database(ABC):
     def check(self) -> None:
         """Raises Damaged if the database finds fault with itself."""
 
+    def rescued_rows(self) -> list[Row]:
+        """Whatever can be read some other way, once queries have met damage."""
+        return []
+
+    @abstractmethod
+    def end_call(self) -> None:
+        """Before the next query, the store may be moved, replaced or restored."""
+
     @abstractmethod
     def close(self) -> None: ...
 
@@ -69,24 +87,3 @@ def without_password(text: str) -> str:
     head, _, rest = text.partition("://")
     login, at, place = rest.rpartition("@")
     return f"{head}://{login.partition(':')[0]}:***@{place}" if at and ":" in login else f"{head}://{rest}"
-
-
-def connect(location: Location) -> Database:
-    if is_url(location):
-        from ledger.store.postgres_url import backend
-
-        return backend(fspath(location)).connect(fspath(location))
-    from ledger.store.sqlite import SQLite
-
-    return SQLite.connect(location)
-
-
-def create(location: Location) -> AbstractContextManager[Database]:
-    """A new campaign, in a transaction. It appears whole when the block ends, or not at all."""
-    if is_url(location):
-        from ledger.store.postgres_url import backend
-
-        return backend(fspath(location)).create(fspath(location))
-    from ledger.store.sqlite import SQLite
-
-    return SQLite.create(location)

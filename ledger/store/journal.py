@@ -1,15 +1,17 @@
 """Reads and appends a campaign's entries, checking the hash chain both ways."""
 
 from collections.abc import Iterator
-from itertools import dropwhile
+from contextlib import contextmanager, suppress
+from itertools import dropwhile, islice
 from operator import itemgetter
 
 from msgspec.structs import replace
 
 from ledger.store import codec
 from ledger.store.codec import CAMPAIGN, Row
+from ledger.store.commits import watch
 from ledger.store.database import Database
-from ledger.store.errors import Damaged, StoreError
+from ledger.store.errors import Collision, Damaged, Gone, Locked, StoreError, Unconfirmed
 from projections.entries import Recorded
 
 _LARGEST_PAGE = 2048
@@ -26,6 +28,11 @@ class Journal:
         if not isinstance(found, int):
             raise Damaged(f"a row of stream {stream!r} has no proper version")
         return found
+
+    def head(self) -> tuple[int, str]:
+        """The newest entry's number and hash, which together stand for the whole history."""
+        newest = self.newest()
+        return newest, self.hash_of(newest) or ""
 
     def _locate(self, number: int) -> tuple[int, str] | None:
         """An entry's position among all rows, and its stored hash."""
@@ -68,6 +75,20 @@ class Journal:
             raise Damaged(f"entry {first - 1} is missing", first - 1)
         return codec.chain(dropwhile(lambda row: row[0] != CAMPAIGN, self._rows(found[0], page)), first, found[1])
 
+    def sound(self) -> Iterator[tuple[list[Row], str]]:
+        """As `sealed`, but at damage it first gives every further entry that can be rescued."""
+        count = 0
+        try:
+            for entry in self.sealed():
+                yield entry
+                count += 1
+            if self.hash_of(count + 1) and not any(self.sealed(count + 1)):
+                raise Damaged(f"entry {count + 1} is missing or out of place", count + 1)
+        except Damaged:
+            with suppress(Damaged):
+                yield from islice(codec.chain(self.database.rescued_rows(), 1, ""), count, None)
+            raise
+
     def read(self, first: int, last: int) -> Iterator[Recorded]:
         if first > last:
             return
@@ -85,21 +106,59 @@ class Journal:
         return next(self.read(number, number))
 
     def append(self, recorded: Recorded, previous: str) -> Recorded:
-        """Writes an entry's rows in one transaction, after the entry whose hash is `previous`."""
+        """Writes an entry's rows in one transaction. Raises Collision unless the newest has the hash `previous`."""
+        with self.transaction():
+            if self.head() != (recorded.entry.number - 1, previous):
+                raise Collision
+            entry = replace(recorded.entry, rows=self._places(recorded))
+            rows = codec.encode(Recorded(entry, recorded.events), previous)
+            self.database.insert(rows)
+        return Recorded(entry, recorded.events, codec.stored_hash(rows[0][3]))
+
+    def _places(self, recorded: Recorded) -> tuple[tuple[str, int], ...]:
+        """The stream and version of each of an entry's events."""
         versions: dict[str, int] = {}
         places = []
         for event in recorded.events:
             versions[event.who] = (versions.get(event.who) or self.newest(event.who)) + 1
             places.append((event.who, versions[event.who]))
-        entry = replace(recorded.entry, rows=tuple(places))
-        rows = codec.encode(Recorded(entry, recorded.events), previous)
-        digest, sent = codec.stored_hash(rows[0][3]), False
+        return tuple(places)
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """Fails only if nothing was stored, or else with `Unconfirmed`."""
+        if self.database.in_transaction:
+            with self.database.transaction():
+                yield
+            return
+        committing = None
         try:
             with self.database.transaction():
-                self.database.insert(rows)
-                sent = True
-        except StoreError:
-            # A server may commit and then lose the line. The hash covers the entry's own id, so it tells.
-            if not sent or self.hash_of(entry.number) != digest:
+                yield
+                committing = self.head()
+                watch.begin(committing)
+        except Locked:
+            watch.settle(stored=False)
+            raise
+        except StoreError as error:
+            if committing is None or not self._was_stored(*committing, cause=error.message):
                 raise
-        return Recorded(entry, recorded.events, digest)
+        except (KeyboardInterrupt, SystemExit) as interruption:
+            if committing and self._was_stored(*committing, cause="It was interrupted as it was being stored."):
+                interruption.add_note(f"Entry #{committing[0]} was recorded before this.")
+            raise
+        else:
+            watch.settle(stored=True)
+
+    def _was_stored(self, number: int, digest: str, cause: str) -> bool:
+        """A server may commit and then lose the line. The hash covers the entry's own random id, so it tells."""
+        try:
+            # Taking the write lock waits for a commit that is still on its way.
+            with self.database.transaction():
+                stored = self.hash_of(number) == digest
+        except Gone:
+            stored = False
+        except StoreError:
+            raise Unconfirmed(number, digest, cause) from None
+        watch.settle(stored=stored)
+        return stored

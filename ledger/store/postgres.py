@@ -1,169 +1,225 @@
 """A campaign in one pair of PostgreSQL tables."""
 
-import re
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
-from urllib.parse import unquote
 
 import psycopg
-from eventsourcing.persistence import IntegrityError, PersistenceError, StoredEvent
+from eventsourcing.persistence import PersistenceError, StoredEvent
 from eventsourcing.postgres import PostgresAggregateRecorder, PostgresApplicationRecorder, PostgresDatastore
-from psycopg.conninfo import conninfo_to_dict
 from psycopg.pq import TransactionStatus
-from psycopg.rows import tuple_row
+from psycopg.rows import dict_row, tuple_row
 
 from ledger.store.codec import Row
 from ledger.store.database import LOCK_SECONDS, Database, without_password
-from ledger.store.errors import Collision, Lost, StoreError
+from ledger.store.errors import Collision, Gone, Locked, Lost, StoreError
+from ledger.store.postgres_url import read_url
 from projections.refusal import Refusal
 
-_NAME = re.compile(r"[A-Za-z0-9_-]{1,36}")
-_EXAMPLE = "Write it as postgresql://HOST/DATABASE?campaign=NAME, with %-escapes for any @ or / in a password."
+Connection = psycopg.Connection[Any]
+
 # Any number, as long as every `init` takes the same one: creating the library's shared type races.
 _CREATION_LOCK = 0x776F756E6473
+_SHARED_TYPE = "public.stored_event_text"
+# A line that goes silent is given up in about 15 seconds, where the system would wait for hours.
+_PATIENCE: dict[str, Any] = {
+    "connect_timeout": 5,
+    "keepalives_idle": 6,
+    "keepalives_interval": 3,
+    "keepalives_count": 3,
+    "tcp_user_timeout": 15_000,
+}
+
+
+class _Datastore(PostgresDatastore):
+    """On one connection of ours. The library's pool waits ever longer to reconnect, and hides why it cannot."""
+
+    def __init__(self, connection: Connection) -> None:
+        super().__init__("", "", "", "", "", lock_timeout=LOCK_SECONDS, originator_id_type="text")
+        self._connection = connection
+
+    @contextmanager
+    def get_connection(self) -> Iterator[Connection]:
+        yield self._connection
 
 
 class _Snapshots(PostgresAggregateRecorder):
     """Works within our transaction, so that a script is all or nothing and can read what it has written."""
 
-    def create_in(self, cursor: Any) -> None:
+    def create_in(self, connection: Connection) -> None:
         for statement in self.sql_create_statements:
             # The library's insert function would be shared by every campaign's tables, and is not used.
             if statement.as_string().startswith(("CREATE TABLE", "CREATE UNIQUE INDEX")):
-                cursor.execute(statement)
+                connection.execute(statement)
 
-    def create_type_in(self, cursor: Any) -> None:
-        if not cursor.execute("SELECT to_regtype(%s) AS found", [self.stored_event_type_name]).fetchone()["found"]:
-            cursor.execute(next(each for each in self.sql_create_statements if "CREATE TYPE" in each.as_string()))
+    def create_type_in(self, connection: Connection) -> None:
+        connection.execute(next(each for each in self.sql_create_statements if "CREATE TYPE" in each.as_string()))
 
-    def insert_in(self, cursor: Any, rows: Sequence[Row]) -> None:
-        self._insert_stored_events(cursor, [StoredEvent(*row) for row in rows])
+    def insert_in(self, connection: Connection, rows: Sequence[Row]) -> None:
+        self._insert_stored_events(connection.cursor(), [StoredEvent(*row) for row in rows])
 
 
 class _Events(_Snapshots, PostgresApplicationRecorder):
-    def lock_in(self, cursor: Any) -> None:
-        self._lock_table(cursor)
+    def lock_in(self, connection: Connection) -> None:
+        self._lock_table(connection.cursor())
+
+
+class _Link:
+    """A connection, with the library's recorders on it."""
+
+    def __init__(self, connection: Connection, campaign: str) -> None:
+        self.connection = connection
+        # For reading too, which another session's LOCK TABLE would hold up for good.
+        connection.execute(f"SET lock_timeout = {int(LOCK_SECONDS * 1000)}".encode())
+        self._type = self.shared_type()
+        datastore = _Datastore(connection)
+        self.events = _Events(datastore, events_table_name=f"{campaign}_events")
+        self.snapshots = _Snapshots(datastore, events_table_name=f"{campaign}_snapshots")
+
+    def shared_type(self) -> int | None:
+        cursor = self.connection.cursor(row_factory=tuple_row)
+        number: int | None = cursor.execute("SELECT to_regtype(%s)::oid", [_SHARED_TYPE]).fetchall()[0][0]
+        return number
+
+    def is_usable(self) -> bool:
+        """The recorders know the type by its number, which restoring the database changes."""
+        try:
+            return self.shared_type() == self._type
+        except psycopg.Error:
+            return False
 
 
 class Postgres(Database):
     def __init__(self, url: str) -> None:
         self.name = without_password(url)
-        campaign, settings = _read_url(url)
-        tables = {"events": f"{campaign}_events", "snapshots": f"{campaign}_snapshots"}
-        self._names = {key: f'public."{table}"' for key, table in tables.items()}
+        self._campaign, self._settings = read_url(url)
+        self._names = {table: f'public."{self._campaign}_{table}"' for table in ("events", "snapshots")}
         self._names |= {"position": "notification_id", "state": "COALESCE(state, '')"}
-        self._connection: psycopg.Connection[Any] | None = None
-        self._datastore = PostgresDatastore(
-            "", "", "", "", "", pre_ping=True, lock_timeout=LOCK_SECONDS, originator_id_type="text"
-        )
-        pool: Any = self._datastore.pool
-        pool.kwargs = {"row_factory": pool.kwargs["row_factory"], "connect_timeout": 5, **settings}
-        with self._troubles():
-            # The pool would retry for a long time, and then not say what was wrong.
-            psycopg.connect(**pool.kwargs).close()
-            self._events = _Events(self._datastore, events_table_name=tables["events"])
-            self._snapshots = _Snapshots(self._datastore, events_table_name=tables["snapshots"])
+        self._link: _Link | None = None
+        self._link_is_checked = False
+        self._tables_are_to_be_made = False
+
+    def _linked(self) -> _Link:
+        if self._link and not self._link_is_checked and not self._link.is_usable():
+            self.close()
+        if self._link is None:
+            with self._explaining():
+                self._link = _Link(self._connect(), self._campaign)
+        self._link_is_checked = True
+        return self._link
+
+    def _connect(self) -> Connection:
+        try:
+            return psycopg.connect(autocommit=True, row_factory=dict_row, **(_PATIENCE | self._settings))
+        except psycopg.OperationalError as error:
+            # The driver gives no code for these, only what the server or libpq said.
+            if "FATAL" in str(error) or "no password supplied" in str(error):
+                raise StoreError(
+                    f"PostgreSQL at {self.name!r} refused the login: {_one_line(error)}",
+                    "Check the user, the password and the database's name.",
+                ) from None
+            raise
 
     def _exists(self) -> bool:
-        return bool(self.query("SELECT 1 FROM pg_tables WHERE schemaname = 'public' AND tablename = ?",
-                               self._events.events_table_name))  # fmt: skip
+        sql = "SELECT 1 FROM pg_tables WHERE schemaname = 'public' AND tablename = ?"
+        return bool(self.query(sql, f"{self._campaign}_events"))
 
-    @classmethod
-    def connect(cls, url: str) -> "Postgres":
-        database = cls(url)
-        if not database._exists():
-            database.close()
-            raise Refusal(f"There is no campaign at {database.name!r}.", "Start one there with `wounds init`.")
-        return database
-
-    @classmethod
-    @contextmanager
-    def create(cls, url: str) -> Iterator["Postgres"]:
-        with closing(cls(url)) as database:
-            with database._begin() as cursor:
-                cursor.execute("SELECT pg_advisory_xact_lock(%s)", [_CREATION_LOCK])
-                database._events.create_type_in(cursor)
-            with database._troubles():
-                database._datastore.register_type_adapters()
-            with database._begin() as cursor:
-                cursor.execute("SELECT pg_advisory_xact_lock(hashtext(%s))", [database._names["events"]])
-                if database._exists():
-                    raise Refusal(
-                        f"{database.name!r} already exists, and is never overwritten.", "Choose another name."
-                    )
-                database._events.create_in(cursor)
-                database._snapshots.create_in(cursor)
-                yield database
+    def require_campaign(self) -> None:
+        if not self._exists():
+            raise Refusal(f"There is no campaign at {self.name!r}.", "Start one there with `wounds init`.")
 
     @contextmanager
-    def _begin(self) -> Iterator[Any]:
-        with self._troubles(), self._datastore.transaction(commit=True) as cursor:
-            self._connection, self.in_transaction = cursor.connection, True
-            try:
-                yield cursor
-                # The driver would let a broken or aborted transaction end as if it had committed.
-                if cursor.connection.info.transaction_status != TransactionStatus.INTRANS:
-                    raise Lost
-            finally:
-                self._connection, self.in_transaction = None, False
+    def founding(self) -> Iterator[Database]:
+        link = self._linked()
+        with self._explaining(), link.connection.transaction():
+            self.query("SELECT pg_advisory_xact_lock(?)", _CREATION_LOCK)
+            if link.shared_type() is None:
+                link.events.create_type_in(link.connection)
+        self.end_call()
+        self._tables_are_to_be_made = True
+        try:
+            yield self
+        finally:
+            self.close()
+
+    def _make_tables(self, link: _Link) -> None:
+        self._tables_are_to_be_made = False
+        if self._exists():
+            raise Refusal(f"{self.name!r} already exists, and is never overwritten.", "Choose another name.")
+        link.events.create_in(link.connection)
+        link.snapshots.create_in(link.connection)
 
     @contextmanager
     def _outer(self) -> Iterator[None]:
-        with self._begin() as cursor:
-            self._events.lock_in(cursor)
+        link = self._linked()
+        try:
+            self.query("BEGIN")
+            self.in_transaction = True
+            # This lock is there before the tables are, so it also makes us wait for an `init` under way.
+            self.query("SELECT pg_advisory_xact_lock(hashtext(?))", self._names["events"])
+            with self._explaining():
+                if self._tables_are_to_be_made:
+                    self._make_tables(link)
+                link.events.lock_in(link.connection)
             yield
+            # The driver would let a broken or aborted transaction end as if it had committed.
+            if link.connection.info.transaction_status != TransactionStatus.INTRANS:
+                raise Lost
+            self.query("COMMIT")
+        finally:
+            self.in_transaction = False
+            self.end_call()
+            with suppress(psycopg.Error):
+                link.connection.rollback()
 
     def query(self, sql: str, *values: object) -> list[Any]:
-        def run(connection: psycopg.Connection[Any]) -> list[Any]:
+        connection = self._linked().connection
+        if self.in_transaction and connection.closed:
+            raise Lost
+        with self._explaining():
             statement = sql.format_map(self._names).replace("?", "%s").encode()
             cursor = connection.cursor(row_factory=tuple_row, binary=True).execute(statement, values)
             return cursor.fetchall() if cursor.description else []
 
-        with self._troubles():
-            if self._connection:
-                return run(self._connection)
-            with self._datastore.get_connection() as connection:
-                return run(connection)
-
     def insert(self, rows: Sequence[Row], *, snapshots: bool = False) -> None:
-        assert self._connection is not None
-        with self._troubles():
-            (self._snapshots if snapshots else self._events).insert_in(self._connection.cursor(), rows)
+        link = self._linked()
+        with self._explaining():
+            (link.snapshots if snapshots else link.events).insert_in(link.connection, rows)
 
     def check(self) -> None:
         """The server looks after its own pages."""
 
+    def end_call(self) -> None:
+        self._link_is_checked = False
+
     def close(self) -> None:
-        self._datastore.close()
+        if self._link is not None:
+            link, self._link = self._link, None
+            link.connection.close()
 
     @contextmanager
-    def _troubles(self) -> Iterator[None]:
+    def _explaining(self) -> Iterator[None]:
         try:
             yield
-        except (psycopg.IntegrityError, IntegrityError):
+        except psycopg.IntegrityError:
             raise Collision from None
+        except psycopg.errors.InFailedSqlTransaction:
+            raise Lost from None
+        except psycopg.errors.LockNotAvailable:
+            raise Locked(self.name, LOCK_SECONDS) from None
+        except psycopg.errors.UndefinedTable:
+            raise Gone(self.name) from None
         except (psycopg.Error, PersistenceError) as error:
-            said = " ".join(str(error).split())
+            if self._link and not self._link.connection.closed:
+                raise StoreError(
+                    f"PostgreSQL at {self.name!r} refused: {_one_line(error)}",
+                    "Check that you may use that database, and that the server has room.",
+                ) from None
             raise StoreError(
-                f"PostgreSQL at {self.name!r} is out of reach: {said}",
-                "Check that the server is running, and that you may use that database.",
+                f"PostgreSQL at {self.name!r} is out of reach: {_one_line(error)}",
+                "Check that the server is running, and the host and the port.",
             ) from None
 
 
-def _read_url(url: str) -> tuple[str, dict[str, Any]]:
-    """The campaign's name, and the rest as the driver's settings."""
-    place, _, query = url.partition("?")
-    pairs = [pair for pair in query.split("&") if pair]
-    names = [unquote(pair.removeprefix("campaign=")) for pair in pairs if pair.startswith("campaign=")]
-    if len(names) != 1 or not _NAME.fullmatch(names[0]):
-        raise Refusal("The URL needs one campaign name, of 1 to 36 ASCII letters, digits, - or _.", _EXAMPLE)
-    others = "&".join(pair for pair in pairs if not pair.startswith("campaign="))
-    try:
-        settings = conninfo_to_dict(f"{place}?{others}" if others else place)
-    except (psycopg.Error, UnicodeError):
-        settings = None
-    # An unescaped password spills into the host or the database's name, which the driver's messages show.
-    if settings is None or any("@" in str(settings.get(key, "")) for key in ("host", "port", "dbname")):
-        raise Refusal(f"{without_password(url)!r} is not a PostgreSQL URL.", _EXAMPLE)
-    return names[0], settings
+def _one_line(error: Exception) -> str:
+    return " ".join(str(error).split())

@@ -1,16 +1,17 @@
 """Stored states: a cache, so that no command on the present reads the whole history."""
 
 import os
+import time
 import zlib
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
 
 import msgspec
 from msgspec import Struct, msgpack
 
 import projections
-from ledger.store.errors import Collision, StoreError
+from ledger.store.errors import Collision, Locked, StoreError
 from ledger.store.journal import Journal
 from projections.history import History
 from projections.state import State
@@ -18,6 +19,9 @@ from projections.state import State
 KEPT = 20
 # These stay even if a correction has put them off the line, since undoing it brings them back.
 _ALWAYS_KEPT = 8
+# Two releases may take turns with one campaign, so each leaves the other's newest alone.
+_OTHER_RELEASES, _KEPT_OF_EACH = 2, 4
+_SECONDS_LEFT_ALONE = 60
 _STREAM = "snapshot"
 
 
@@ -40,10 +44,10 @@ class Stored(Struct, frozen=True):
 @cache
 def code_key() -> str:
     """Changes with the code that works a state out."""
-    digest = zlib.crc32(msgspec.__version__.encode())
+    digest = 0
     for folder, folders, files in os.walk(projections.__path__[0]):
         folders[:] = sorted(name for name in folders if name != "__pycache__")
-        for name in sorted(files):
+        for name in sorted(name for name in files if name.endswith(".py")):
             with open(os.path.join(folder, name), "rb", buffering=0) as source:
                 digest = zlib.crc32(source.read(), digest)
     return f"{digest:08x}"
@@ -60,21 +64,39 @@ class Snapshots:
 
     def __init__(self, journal: Journal) -> None:
         self.journal, self.database = journal, journal.database
+        self._locked_until = 0.0
+
+    @contextmanager
+    def _or_do_without(self) -> Iterator[None]:
+        try:
+            yield
+        except Locked:
+            # Or one command would wait for the same lock again and again.
+            self._locked_until = time.monotonic() + _SECONDS_LEFT_ALONE
+        except (StoreError, Collision):
+            pass
+
+    def _by_code(self) -> dict[str, list[Stored]]:
+        """Newest first, under the key of the code that made them."""
+        found: dict[str, list[Stored]] = {}
+        sql = "SELECT originator_version, topic FROM {snapshots} ORDER BY originator_version DESC"
+        for version, topic in self.database.query(sql):
+            with suppress(ValueError, TypeError):
+                key, digest, *numbers = str(topic).split()
+                newest, through, mark, now = map(int, numbers)
+                stored = Stored(int(version), topic, Label(through, mark, now), newest, digest)
+                found.setdefault(key, []).append(stored)
+        return found
 
     def listed(self) -> list[Stored]:
-        """Newest first."""
-        found = []
-        with suppress(StoreError):
-            for version, topic in self.database.query("SELECT originator_version, topic FROM {snapshots}"):
-                with suppress(ValueError):
-                    key, digest, *numbers = str(topic).split()
-                    newest, through, mark, now = map(int, numbers)
-                    if key == code_key():
-                        found.append(Stored(int(version), topic, Label(through, mark, now), newest, digest))
-        return sorted(found, key=lambda stored: -stored.version)
+        """Those that this code made, newest first."""
+        if time.monotonic() >= self._locked_until:
+            with self._or_do_without():
+                return self._by_code().get(code_key(), [])
+        return []
 
     def load(self, stored: Stored) -> tuple[History, State] | None:
-        with suppress(StoreError, IndexError, msgspec.DecodeError):
+        with self._or_do_without(), suppress(IndexError, msgspec.DecodeError):
             sql = "SELECT {state} FROM {snapshots} WHERE originator_id = ? AND originator_version = ?"
             data = memoryview(self.database.query(sql, _STREAM, stored.version)[0][0])
             if data[:4] == _checksum(stored.topic, data[4:]) and self.journal.hash_of(stored.newest) == stored.hash:
@@ -85,19 +107,28 @@ class Snapshots:
         self, states: list[tuple[Label, State]], history: History, digest: str, fits: Callable[[Label], bool]
     ) -> None:
         """`states` are oldest first."""
-        with suppress(StoreError, Collision), self.database.transaction():
-            listed = self.listed()
-            version = listed[0].version if listed else 0
-            new = [label for label, _ in reversed(states)]
-            older = [stored for stored in listed if stored.label not in new]
-            kept = worth_keeping(new + [stored.label for stored in older], fits)
-            versions = ", ".join(str(older[at - len(new)].version) for at in kept if at >= len(new)) or "-1"
-            self.database.query("DELETE FROM {snapshots} WHERE originator_version NOT IN (" + versions + ")")
+        if time.monotonic() < self._locked_until:
+            return
+        with self._or_do_without(), self.database.transaction():
+            version = self._make_room([label for label, _ in reversed(states)], fits)
             for label, state in states:
                 version += 1
                 topic = f"{code_key()} {digest} {history.newest} {label.through} {label.mark} {label.now}"
                 data = msgpack.encode((history, state))
                 self.database.insert([(_STREAM, version, topic, _checksum(topic, data) + data)], snapshots=True)
+
+    def _make_room(self, new: list[Label], fits: Callable[[Label], bool]) -> int:
+        """Deletes those that are not worth keeping beside the new ones, and returns the highest version."""
+        by_code = self._by_code()
+        highest = max((each[0].version for each in by_code.values()), default=0)
+        older = [stored for stored in by_code.pop(code_key(), []) if stored.label not in new]
+        positions = worth_keeping(new + [stored.label for stored in older], fits)
+        kept = [older[at - len(new)] for at in positions if at >= len(new)]
+        for theirs in list(by_code.values())[:_OTHER_RELEASES]:
+            kept += theirs[:_KEPT_OF_EACH]
+        versions = ", ".join(str(stored.version) for stored in kept) or "-1"
+        self.database.query("DELETE FROM {snapshots} WHERE originator_version NOT IN (" + versions + ")")
+        return highest
 
 
 def _checksum(topic: str, data: bytes | memoryview) -> bytes:

@@ -1,19 +1,26 @@
-"""A campaign in one SQLite file."""
+"""A campaign in one SQLite file.
+
+The file is opened anew for each call and each write. So one that was copied over, moved or put back by a sync
+client is always read as it now is, and between calls nothing holds it."""
 
 import os
 import sqlite3
-import weakref
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Any
 
-from eventsourcing.persistence import PersistenceError, StoredEvent
+from eventsourcing.persistence import StoredEvent
 from eventsourcing.sqlite import SQLiteApplicationRecorder, SQLiteCursor, SQLiteDatastore
 
+from ledger.store import disk, sqlite_pages
 from ledger.store.codec import Row
+from ledger.store.commits import signals_held_back
 from ledger.store.database import LOCK_SECONDS, Database, Location
-from ledger.store.errors import Collision, Damaged, Lost, StoreError
+from ledger.store.errors import Damaged, Gone, Lost, Replaced, StoreError
+from ledger.store.sqlite_errors import explaining
+from ledger.store.sqlite_files import OpenFile, beside, holds_a_campaign, leftover_of_another, make_durable, uri
 from projections.refusal import Refusal
 
 _NAMES = {
@@ -23,131 +30,156 @@ _NAMES = {
     # A row edited by hand may hold text or NULL.
     "state": "CAST(COALESCE(state, '') AS BLOB)",
 }
-_TROUBLES = {
-    sqlite3.SQLITE_BUSY: (f"is locked, and was for {LOCK_SECONDS} seconds", "Close whatever holds it, and try again."),
-    sqlite3.SQLITE_READONLY: ("is read-only, or its folder is", "Allow writing to both, or copy it elsewhere."),
-    sqlite3.SQLITE_CANTOPEN: ("cannot be opened", "Check that you may read it, and write to its folder."),
-    sqlite3.SQLITE_FULL: ("cannot grow: the disk is full", "Nothing was written. Free some space, and try again."),
-    sqlite3.SQLITE_IOERR: ("cannot be written or read: the disk is full or failing", "Check the disk, and try again."),
-    sqlite3.SQLITE_NOTADB: (
-        "is not a campaign, or its start is damaged",
-        "Name another file with -c, or restore a backup.",
-    ),
-}
 
 
 class _Recorder(SQLiteApplicationRecorder):
-    """Works within our transaction, so that a script is all or nothing and can read what it has written."""
+    """Works on our connection, so that a script is all or nothing and can read what it has written."""
 
-    def create_in(self, cursor: SQLiteCursor) -> None:
-        self._create_table(cursor)
+    def create_in(self, connection: sqlite3.Connection) -> None:
+        self._create_table(SQLiteCursor(connection.cursor()))
 
-    def insert_in(self, cursor: SQLiteCursor, rows: Sequence[Row]) -> None:
-        self._insert_events(cursor, [StoredEvent(*row) for row in rows])
+    def insert_in(self, connection: sqlite3.Connection, rows: Sequence[Row]) -> None:
+        self._insert_events(SQLiteCursor(connection.cursor()), [StoredEvent(*row) for row in rows])
+
+
+@cache
+def _recorder(table: str) -> _Recorder:
+    # This datastore is never connected: the library's connections switch a file to a write-ahead log.
+    return _Recorder(SQLiteDatastore(":memory:", originator_id_type="text"), _NAMES[table])
 
 
 class SQLite(Database):
-    def __init__(self, path: Path, name: str, mode: str) -> None:
-        self.name = name
-        self._open = ExitStack()
-        # Left to the collector, the library's pool may close before its connection is given back, and complain.
-        weakref.finalize(self, self._open.close)
-        with _troubles(name):
-            uri = f"{path.absolute().as_uri()}?mode={mode}"
-            datastore = SQLiteDatastore(uri, lock_timeout=LOCK_SECONDS, originator_id_type="text")
-            self._open.callback(datastore.close)
-            self._cursor = self._open.enter_context(datastore.get_connection(commit=False)).cursor()
-        self._cursor.sqlite_cursor.row_factory = None
-        self._recorders = [_Recorder(datastore, _NAMES[table]) for table in ("events", "snapshots")]
+    def __init__(self, path: Path, name: str) -> None:
+        self.name, self._path = name, path.absolute()
+        self._file: OpenFile | None = None
 
     @classmethod
-    def connect(cls, location: Location) -> "SQLite":
-        path, name = Path(location), os.fspath(location)
-        if os.path.isdir(path):
-            raise StoreError(f"{name!r} is a folder, not a campaign.", "Name a file with -c, such as -c campaign.db")
-        if not os.path.lexists(path):
+    def at(cls, location: Location) -> "SQLite":
+        return cls(Path(location), os.fspath(location))
+
+    def require_campaign(self) -> None:
+        if not os.path.lexists(self._path):
             raise Refusal(
-                f"There is no campaign at {name!r}.", "Start one with `wounds init`, or name one with -c FILE."
+                f"There is no campaign at {self.name!r}.", "Start one with `wounds init`, or name one with -c FILE."
             )
-        # The library would switch any database to WAL on opening it, so first see that this one is ours.
-        uri, tables = f"{path.absolute().as_uri()}?mode=ro", "SELECT 1 FROM sqlite_master WHERE name = 'stored_events'"
-        with _troubles(name), closing(sqlite3.connect(uri, LOCK_SECONDS, uri=True)) as probe:
-            if not (os.path.isfile(path) and probe.execute(tables).fetchall()):
-                raise StoreError(f"{name!r} is not a campaign.", "Name another file with -c, or restore a backup.")
-            return cls(path, name, "rw")
+        self._opened()
 
-    @classmethod
     @contextmanager
-    def create(cls, location: Location) -> Iterator["SQLite"]:
-        path, name = Path(location), os.fspath(location)
-        taken = Refusal(f"{name!r} already exists, and is never overwritten.", "Name a new file with -c FILE.")
+    def founding(self) -> Iterator[Database]:
+        path = self._path
+        taken = Refusal(f"{self.name!r} already exists, and is never overwritten.", "Name a new file with -c FILE.")
         if os.path.lexists(path):
             raise taken
         if not os.path.isdir(path.parent):
             raise StoreError(f"There is no folder {str(path.parent)!r}.", "Make it first, or name another with -c.")
-        if os.path.exists(f"{path}-wal") and not os.path.lexists(path):
-            raise Refusal(
-                f"{name + '-wal'!r} is left from an earlier campaign, and would mix with a new one.", "Move it away."
-            )
         draft = path.with_name(f".wounds-{os.urandom(6).hex()}.new")
+        with self._explaining():
+            if (left := leftover_of_another(path)) and not os.path.lexists(path):
+                raise Refusal(
+                    f"{left.name!r} is left from an earlier campaign, and would mix with a new one.",
+                    "If you moved that campaign, move this file beside it too: it may hold its last entries.",
+                )
         try:
-            with closing(cls(draft, name, "rwc")) as database:
-                with database.transaction():
-                    for recorder in database._recorders:
-                        recorder.create_in(database._cursor)
-                    yield database
-                # Only the main file is linked, so a failure to fill it must not pass in silence.
-                database.query("PRAGMA wal_checkpoint(TRUNCATE)")
-            try:
-                os.link(draft, path)
-            except FileExistsError:
-                raise taken from None
-            except OSError as error:
-                raise StoreError(f"Cannot make {name!r}: {error.strerror}.", "Choose another folder.") from None
+            with self._explaining():
+                _make_empty_campaign(draft)
+            with closing(SQLite(draft, self.name)) as database:
+                yield database
+            with self._explaining():
+                try:
+                    disk.move_to_new_name(draft, path)
+                except FileExistsError:
+                    raise taken from None
         finally:
-            for suffix in ("", "-wal", "-shm"):
-                if os.path.exists(f"{draft}{suffix}"):
-                    os.unlink(f"{draft}{suffix}")
+            for unfinished in (draft, beside(draft, "-journal")):
+                if os.path.exists(unfinished):
+                    unfinished.unlink()
+
+    def _explaining(self) -> AbstractContextManager[None]:
+        return explaining(self.name, LOCK_SECONDS)
+
+    def _opened(self) -> OpenFile:
+        if self._file is not None:
+            return self._file
+        # SQLite follows a link, and keeps its journal beside the file itself.
+        path = Path(os.path.realpath(self._path))
+        if not os.path.exists(path):
+            raise Gone(self.name)
+        if os.path.isdir(path):
+            raise StoreError(
+                f"{self.name!r} is a folder, not a campaign.", "Name a file with -c, such as -c campaign.db"
+            )
+        not_ours = StoreError(f"{self.name!r} is not a campaign.", "Name another file with -c, or restore a backup.")
+        with self._explaining():
+            # SQLite would take an empty file for a new database, and delete a log that lay beside it.
+            if not (path.is_file() and path.stat().st_size):
+                raise not_ours
+            self._file = OpenFile(path, LOCK_SECONDS)
+            try:
+                if not holds_a_campaign(self._file.connection):
+                    raise not_ours
+            except BaseException:
+                self.close()
+                raise
+        return self._file
 
     def query(self, sql: str, *values: object) -> list[Any]:
+        connection = self._opened().connection
         # After some failures SQLite rolls back by itself, and would then commit each later statement alone.
-        if self.in_transaction and not self._cursor.sqlite_cursor.connection.in_transaction:
+        if self.in_transaction and not connection.in_transaction:
             raise Lost
-        with _troubles(self.name):
-            return self._cursor.sqlite_cursor.execute(sql.format_map(_NAMES), values).fetchall()
+        with self._explaining():
+            return connection.execute(sql.format_map(_NAMES), values).fetchall()
 
     def insert(self, rows: Sequence[Row], *, snapshots: bool = False) -> None:
-        with _troubles(self.name):
-            self._recorders[snapshots].insert_in(self._cursor, rows)
+        with self._explaining():
+            _recorder("snapshots" if snapshots else "events").insert_in(self._opened().connection, rows)
 
     @contextmanager
     def _outer(self) -> Iterator[None]:
-        self.query("BEGIN IMMEDIATE")
-        self.in_transaction = True
+        self.close()
+        file = self._opened()
         try:
+            with self._explaining():
+                if file.cannot_write:
+                    raise file.cannot_write
+                self.query("BEGIN IMMEDIATE")
+                self.in_transaction, version = True, file.version()
             yield
-            self.query("COMMIT")
+            with self._explaining():
+                if not file.is_still_there() or file.version() != version:
+                    raise Replaced(self.name)
+            with signals_held_back():
+                self.query("COMMIT")
+                file.empty_the_log()
+            if not file.is_still_there():
+                raise Replaced(self.name)
         finally:
+            # Closing takes back whatever was not committed.
             self.in_transaction = False
-            if self._cursor.sqlite_cursor.connection.in_transaction:
-                self.query("ROLLBACK")
+            self.close()
 
     def check(self) -> None:
         if (found := self.query("PRAGMA integrity_check({events})")) != [("ok",)]:
             raise Damaged(f"SQLite finds fault with the file ({str(found[0][0])[:200]!r})")
 
+    def rescued_rows(self) -> list[Row]:
+        self.close()
+        with self._explaining():
+            return sqlite_pages.rows_in(self._path.read_bytes())
+
+    def end_call(self) -> None:
+        self.close()
+
     def close(self) -> None:
-        self._open.close()
+        if self._file is not None:
+            file, self._file = self._file, None
+            file.connection.close()
 
 
-@contextmanager
-def _troubles(name: str) -> Iterator[None]:
-    try:
-        yield
-    except sqlite3.IntegrityError:
-        raise Collision from None
-    except (sqlite3.Error, PersistenceError) as error:
-        cause = error if isinstance(error, sqlite3.Error) else error.__cause__
-        if known := _TROUBLES.get(getattr(cause, "sqlite_errorcode", 0) & 0xFF):
-            raise StoreError(f"{name!r} {known[0]}.", known[1]) from None
-        raise Damaged(f"{name!r} is cut short or partly overwritten ({str(error)[:200]!r})") from None
+def _make_empty_campaign(path: Path) -> None:
+    with closing(sqlite3.connect(f"{uri(path)}?mode=rwc", isolation_level=None, uri=True)) as connection:
+        make_durable(connection)
+        connection.execute("BEGIN")
+        for table in ("events", "snapshots"):
+            _recorder(table).create_in(connection)
+        connection.execute("COMMIT")

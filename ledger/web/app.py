@@ -24,18 +24,18 @@ def make_app(campaign: Campaign, key: str, names: set[str] | None = None) -> Fla
     app.before_request(guard.before)
     app.after_request(guard.after)
     lock = Lock()
-    drawn: dict[Callable[[Campaign], str], tuple[int, str]] = {}
+    drawn: dict[Callable[[Campaign], str], tuple[str, str]] = {}
 
     def following(draw: Callable[[Campaign], str]) -> Response:
         """Nothing unless there is news. It is drawn once for all who ask, and a poll never queues behind a write."""
         if not lock.acquire(timeout=0.05):
             return Response(status=204)
         try:
-            newest = campaign.newest
-            if request.args.get("since", type=int) == newest:
+            newest, edition = pages.edition(campaign)
+            if request.args.get("since", type=int) == newest and request.args.get("edition", edition) == edition:
                 return Response(status=204)
-            if drawn.get(draw, (0, ""))[0] != newest:
-                drawn[draw] = (newest, draw(campaign))
+            if drawn.get(draw, ("", ""))[0] != edition:
+                drawn[draw] = (edition, draw(campaign))
             return Response(drawn[draw][1])
         finally:
             lock.release()

@@ -23,12 +23,19 @@ _TEMPLATES = Environment(
     loader=FileSystemLoader(_HERE / "templates"), autoescape=True, undefined=StrictUndefined, auto_reload=False,
     trim_blocks=True, lstrip_blocks=True,
 )  # fmt: skip
+_DIGITS_AS_LETTERS = str.maketrans("0123456789", "ghijklmnop")
 _TIMELINE = 40
 _MOST_CHARTED = 1000
 
 
 def _render(template: str, **values: object) -> str:
     return _TEMPLATES.get_template(f"{template}.html").render(values)
+
+
+def edition(campaign: Campaign) -> tuple[int, str]:
+    """The newest entry, and a word that differs if another history of that length takes this one's place."""
+    newest, digest = campaign._head
+    return newest, digest[:16].translate(_DIGITS_AS_LETTERS)
 
 
 def _in_turn_order(status: Status) -> list[tuple[CharacterStatus, int | None]]:
@@ -38,8 +45,11 @@ def _in_turn_order(status: Status) -> list[tuple[CharacterStatus, int | None]]:
 
 
 def _board_values(campaign: Campaign) -> dict[str, object]:
+    # Taken first, so that a write in between makes the page ask again.
+    _, drawn_from = edition(campaign)
     status = campaign.status()
     return {
+        "edition": drawn_from,
         "status": status,
         "rows": _in_turn_order(status),
         "entries": campaign.log(last=_TIMELINE, everything=True)[::-1],
@@ -64,12 +74,14 @@ class _Seen(Struct):
 
 def _players_values(campaign: Campaign) -> dict[str, object]:
     """The templates are never given an NPC's numbers, so they cannot leak one."""
+    _, drawn_from = edition(campaign)
     status = campaign.status()
     seen = [
         (_Seen(c.name, [word for word in c.conditions if word != REGENERATION_OFF]), c.role, initiative is not None)
         for c, initiative in _in_turn_order(status)
     ]
     return {
+        "edition": drawn_from,
         "entry": status.entry,
         "clock": status.clock,
         "pools": status.pools,

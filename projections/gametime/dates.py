@@ -33,7 +33,7 @@ def read_time(
     except ValueError as problem:
         example = calendar.write(now // DAY * DAY + DAY + 6 * HOUR)
         raise Refusal(
-            f"Cannot read {shown(text)} as a time: {problem}.", f"Type it like 22:00, 10pm or '{example}'."
+            f"Cannot read {shown(text)} as a time: {problem}.", f'Type it like 22:00, 10pm or "{example}".'
         ) from None
     times = [day * DAY + clock for day in days]
     if past:

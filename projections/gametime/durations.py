@@ -26,7 +26,7 @@ _UNITS = {
     for spelling in spellings.split()
 }
 _TERM = re.compile(r"(\d{1,15})(?:\.(\d{1,6}))? ?([a-z]{1,10}),? ?(?:and )?")
-_EXAMPLE = "Type a number and a unit, such as 8h, 90m, 1d12h, '3 rounds' or '2 weeks'."
+_EXAMPLE = 'Type a number and a unit, such as 8h, 90m, 1d12h, "3 rounds" or "2 weeks".'
 
 
 def read_duration(text: str) -> int:

@@ -85,6 +85,7 @@ class Bloodied(RuleSet):
         Feat("Toughness", TOUGHNESS),
         Feat("Uncanny Dodge", UNCANNY_DODGE),
     )
+    checks = ("conscious",)
     worked_out = ("bloodied", "staggered", "unconscious", "flat-footed", *_RELIEFS)
     rules = (
         *(POOLS, CRITICAL, CRITICAL_DICE, SURPRISE, BLOODIED, ACTING, WAKING, FIRST_AID, MERCY, RELIEF),

@@ -73,6 +73,7 @@ class DragonHeresy(RuleSet):
     features = frozenset(
         {"second-wind", "attack", "--threat", "--frantic", "--sneak", "--halve-dr", "--threat-dc", "--hit-dc"}
     )
+    checks = ("morale", "conscious", "death")
     worked_out = ("demoralized", "unconscious", "dying", "stable")
     rules = (POOLS, SIZE, HIT, THREAT, FRANTIC, ATTACK, CRITICAL, SNEAK, WOUNDS, MORALE, DEATH, WAKING, *vigor.RULES)
     recovery_rules = vigor.RECOVERY_RULES

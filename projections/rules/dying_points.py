@@ -90,6 +90,7 @@ class DyingPoints(RuleSet):
     )  # fmt: skip
     features = frozenset({"--augment", "--spell-level", "--multiplier"})
     feats = (Feat("Diehard", DIEHARD), Feat("Toughness", TOUGHNESS, stacks=True), Feat("Great Healer", GREAT_HEALER))
+    checks = ("will", "fortitude")
     worked_out = ("wounded", "partial-action", "unconscious", "dying", "stable")
     rules = (
         *(POOLS, FIRST_LEVEL, CRITICAL, WOUNDED, DYING, BOTH_COUNT, SAVE, UNEARTHED, STABLE),

@@ -26,6 +26,12 @@ class Option(Struct, frozen=True):
     choices: tuple[str, ...] = ()
     span: tuple[int, int] = (-1_000_000, 1_000_000)
     changes_dice: bool = False
+    before_it_existed: Setting | None = None  # how older campaigns were played, if that is not the default
+
+    def allows(self, value: Setting) -> bool:
+        if self.choices:
+            return value in self.choices
+        return isinstance(value, int) and self.span[0] <= value <= self.span[1]
 
     def read(self, value: Setting) -> Setting:
         text = str(value).strip()
@@ -105,6 +111,7 @@ class RuleSet(ABC):
     options: tuple[Option, ...]
     features: frozenset[str]  # the verbs and flags that it has, of those that some rule set lacks
     feats: tuple[Feat, ...] = ()
+    checks: tuple[str, ...]  # those that it can make someone owe
     worked_out: tuple[str, ...]  # conditions that the GM cannot give or remove
     rules: tuple[Rule, ...]  # its own, in the article's order
     recovery_rules: tuple[Rule, Rule, Rule]  # a night, a full day, care
@@ -117,6 +124,14 @@ class RuleSet(ABC):
                 return option
         known = listed(option.name for option in self.options)
         raise Refusal(f"{self.name} has no option {shown(name)}.", f"Its options are {known}.")
+
+    def options_as_played(self, stored: Options) -> dict[str, Setting]:
+        """A campaign that is older than an option has the value that it was played under."""
+        lacking = {
+            option.name: option.default if option.before_it_existed is None else option.before_it_existed
+            for option in self.options
+        }
+        return {**lacking, **stored}
 
     def feat(self, name: str) -> Feat | None:
         key = word_key(name)

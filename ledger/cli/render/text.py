@@ -2,6 +2,7 @@
 
 import os
 import sys
+from typing import TextIO
 
 import click
 
@@ -15,13 +16,21 @@ def style(text: str, colour: str | None = None, *, bold: bool = False, dim: bool
     return click.style(text, fg=colour, bold=bold or None, dim=dim or None)
 
 
+def is_terminal(stream: TextIO | None) -> bool:
+    """On Windows NUL claims to be one, but has no size."""
+    try:
+        return stream is not None and stream.isatty() and os.get_terminal_size(stream.fileno()) is not None
+    except OSError:
+        return False
+
+
 def width(default: int = _UNWRAPPED) -> int:
     """Off a terminal, prose is left whole for whatever reads it."""
     columns = os.environ.get("COLUMNS", "")
     if columns.isascii() and columns.isdigit() and len(columns) < 6:
         return max(40, int(columns))
     stdout = sys.__stdout__
-    return max(40, os.get_terminal_size(stdout.fileno()).columns or 80) if stdout and stdout.isatty() else default
+    return max(40, os.get_terminal_size(stdout.fileno()).columns or 80) if stdout and is_terminal(stdout) else default
 
 
 def cells(text: str) -> int:

@@ -26,7 +26,7 @@ _blow = kit.stacked(
 )  # fmt: skip
 
 
-@kit.write("hit", "hit ish 12 --by orc", "hit 'Goblin*' 6d6 --type fire --half g2,g5")
+@kit.write("hit", "hit ish 12 --by orc", 'hit "Goblin*" 6d6 --type fire --half g2,g5')
 @kit.targets()
 @_blow
 def hit(**given: Any) -> Hit:

@@ -19,7 +19,7 @@ from projections.words import listed
 
 
 @kit.verb(
-    "init", "init", "init --rules dying-points --calendar golarion --start '1 Rova 4707 08:00'", common=kit.writing
+    "init", "init", 'init --rules dying-points --calendar golarion --start "1 Rova 4707 08:00"', common=kit.writing
 )
 @click.option(
     "--rules", default=DEFAULT, metavar="SET", shell_complete=completion.among(RULE_SETS),
@@ -45,7 +45,7 @@ def init(
         answer = (session.opened or stack.enter_context(Campaign._founding(session.location)))._begin(first, signed)
         if options["dry_run"]:
             raise Rehearsal
-    session.founding, session.committed = False, not options["dry_run"]
+    session.founding = False
     hint = [] if session.confined else ["    Next: wounds add NAME --level 3 --con 14 --hit-die 8"]
     show(answer, lambda view: receipt(view) + hint, options["as_json"])
 

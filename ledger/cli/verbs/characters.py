@@ -90,7 +90,7 @@ def con_damage(**given: Any) -> c.ConDamage:
     return c.ConDamage(**given)
 
 
-@kit.write("adjust", "adjust ana wp=-3 vp+=4 --reason 'as on her paper sheet'")
+@kit.write("adjust", 'adjust ana wp=-3 vp+=4 --reason "as on her paper sheet"')
 @kit.character()
 @click.argument("changes", metavar="CHANGE...", nargs=-1, required=True)
 @click.option("--reason", required=True, metavar="TEXT", help="Shows in audit.")
@@ -114,7 +114,7 @@ def retire(**given: Any) -> c.Retire:
     return c.Retire(**given)
 
 
-@kit.write("recall", "recall 'Goblin 3'")
+@kit.write("recall", 'recall "Goblin 3"')
 @click.argument("name")
 def recall(name: str) -> c.Recall:
     """Bring back someone retired, by their whole name."""

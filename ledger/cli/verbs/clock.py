@@ -6,7 +6,7 @@ from ledger.campaign import Campaign
 from ledger.cli import kit
 from ledger.commands.clock import Downtime, Rest, SecondWind, Sleep, Wait
 
-_until = click.option("--until", metavar="TIME", help="Such as 22:00, 'Day 3 06:00' or '1 Rova 4707 8am'.")
+_until = click.option("--until", metavar="TIME", help='Such as 22:00, "Day 3 06:00" or "1 Rova 4707 8am".')
 _days = kit.stacked(
     kit.targets("party"),
     kit.number("--days", "How many."),

@@ -33,12 +33,12 @@ def _fighters(**more: Any) -> kit.Decorator:
     )
 
 
-@click.group(epilog="\b\nExample:\n  wounds combat start Ana=15 Bo=9 'Goblin*' --surprised party")
+@click.group(epilog='\b\nExample:\n  wounds combat start Ana=15 Bo=9 "Goblin*" --surprised party')
 def combat() -> None:
     """Start or end a combat, or change who is in it."""
 
 
-@kit.write("start", "combat start Ana=15 Bo=9 'Goblin*'=12 troll --surprised party")
+@kit.write("start", 'combat start Ana=15 Bo=9 "Goblin*=12" troll --surprised party')
 @_fighters()
 @kit.group("--surprised", "Those who sit out a surprise round.")
 def start(fighters: tuple[str, ...], **given: Any) -> StartCombat:

@@ -59,7 +59,7 @@ def redo(steps: int, newest: int | None) -> Redo:
     return Redo(steps, _seen(newest))
 
 
-@kit.write("void", "void 7 --reason 'he had cover'")
+@kit.write("void", 'void 7 --reason "he had cover"')
 @kit.entry()
 @_reason
 def void(**given: Any) -> Void:
@@ -71,7 +71,7 @@ def void(**given: Any) -> Void:
 
 
 @kit.write(
-    "amend", "amend 7 --amount 4 --reason 'DR forgotten'", "amend 7 --reason 'it was a critical' -- crit ish 19 -x 3"
+    "amend", 'amend 7 --amount 4 --reason "DR forgotten"', 'amend 7 --reason "it was a critical" -- crit ish 19 -x 3'
 )
 @kit.entry()
 @click.argument("command", metavar="[-- COMMAND...]", nargs=-1)
@@ -89,7 +89,7 @@ def amend(command: tuple[str, ...], **given: Any) -> Amend:
     return Amend(command=_inner(command) if command else None, **given)
 
 
-@kit.write("insert", "insert --after 6 --reason 'she drank first' -- heal ana potion 5")
+@kit.write("insert", 'insert --after 6 --reason "she drank first" -- heal ana potion 5')
 @click.option("--after", type=kit.entry_number, required=True, metavar="ENTRY", help="Where it belongs.")
 @click.argument("command", metavar="-- COMMAND...", nargs=-1, required=True)
 @_reason
@@ -98,7 +98,7 @@ def insert(command: tuple[str, ...], **given: Any) -> Insert:
     return Insert(command=_inner(command), **given)
 
 
-@kit.write("dispute", "dispute 7 'that should have met my DR'", "dispute ana 'I had cover'")
+@kit.write("dispute", 'dispute 7 "that should have met my DR"', 'dispute ana "I had cover"')
 @click.argument("entry", metavar="ENTRY_OR_NAME", shell_complete=completion.names)
 @click.argument("text", nargs=-1, required=True)
 def dispute(entry: str, text: tuple[str, ...]) -> Dispute:
@@ -106,7 +106,7 @@ def dispute(entry: str, text: tuple[str, ...]) -> Dispute:
     return Dispute(kit.entry_number(entry) if entry.lstrip("#").isdecimal() else entry, " ".join(text))
 
 
-@kit.write("resolve", "resolve 12 'upheld: amended in 13'")
+@kit.write("resolve", 'resolve 12 "upheld: amended in 13"')
 @kit.entry("dispute")
 @click.argument("text", nargs=-1, required=True)
 def resolve(dispute: int, text: tuple[str, ...]) -> Resolve:
@@ -114,7 +114,7 @@ def resolve(dispute: int, text: tuple[str, ...]) -> Resolve:
     return Resolve(dispute, " ".join(text))
 
 
-@kit.write("note", "note 'The party reaches the ford'")
+@kit.write("note", 'note "The party reaches the ford"')
 @click.argument("text", nargs=-1, required=True)
 def note(text: tuple[str, ...]) -> Note:
     """Put a remark in the log. The players' page never shows it."""

@@ -10,15 +10,16 @@ from typing import Any
 import click
 
 from ledger.campaign import Campaign
-from ledger.cli import kit
-from ledger.cli.outfiles import replacing
+from ledger.cli import kit, outfiles
 from ledger.cli.progress import progress
 from ledger.cli.render.history import verdict
+from ledger.cli.render.text import is_terminal
 from ledger.cli.scripts import Script
 from ledger.cli.session import Rehearsal, Session, show
 from ledger.commands.importing import Import
+from ledger.store import backup
 from ledger.store.database import without_password
-from ledger.store.errors import Damaged, StoreError
+from ledger.store.errors import Damaged, PartlySaved, StoreError
 from projections.refusal import Refusal
 from projections.words import counted, quote
 
@@ -78,7 +79,7 @@ def demo(session: Session, as_json: bool) -> None:
         _play(script, dry_run=False, silent=True)
     else:
         script.run(False, lambda _: None)
-    session.committed, where = True, without_password(stage.location)
+    where = without_password(stage.location)
     hints = [
         "",
         "It is all in the new campaign. Try:",
@@ -107,50 +108,57 @@ def import_(session: Session, file: str, count: int | None, mook: bool, skip_bad
 @click.option(
     "-o", "--output", type=click.Path(allow_dash=True, readable=False), metavar="FILE", help="Default: standard output."
 )
-def export(session: Session, format: str | None, output: str | None, as_json: bool) -> None:
-    """Write a backup, or a table for a spreadsheet."""
+@kit.flag("--force", "Replace FILE even if it is not an earlier backup of this campaign.")
+def export(session: Session, format: str | None, output: str | None, force: bool, as_json: bool) -> None:
+    """Write a backup, or a table for a spreadsheet.
+
+    A backup replaces only an earlier backup that it extends. Of a damaged campaign, it saves the sound entries.
+    """
     session.allow_files("export")
-    try:
-        campaign, damage, entries = session.campaign, None, 0
-    except Damaged as error:
-        raise StoreError(error.message, "SQLite cannot open it. Restore a backup, or try sqlite3's .recover.") from None
+    campaign = session.opened = session.opened or Campaign.open(session.location, salvage=True)
     format = format or ("csv" if output and output.lower().endswith(".csv") else "jsonl")
     total = None
     with suppress(Damaged):
         total = campaign.newest
     if output is None or output == "-":
         try:
-            with progress("Exporting", total, shown=not sys.stdout.isatty()) as done:
+            with progress("Exporting", total, shown=not is_terminal(sys.stdout)) as done:
                 campaign.export(sys.stdout.buffer, format, progress=done)
             sys.stdout.flush()
         except BrokenPipeError as error:
             # A backup that is cut short must not look like a success.
             raise OSError(0, error.strerror) from None
         return
-    replaced = ", in place of the old file" * os.path.isfile(output)
-    with replacing(output, session.location) as file, progress("Exporting", total) as done:
+    existed, damage = os.path.isfile(output), None
+    objection = outfiles.unless_it_extends if format == "jsonl" else outfiles.unless_it_is_a_table
+    way_out = "Name another file, or give --force to replace it."
+    with (
+        outfiles.replacing(output, session.location, None if force else objection, way_out) as file,
+        progress("Exporting", total) as done,
+    ):
         try:
             entries = campaign.export(file, format, progress=done)
-        except Damaged as error:
-            if os.path.lexists(output):
-                raise StoreError(
-                    error.message, f"{output!r} is left as it was. Export what is sound to a new file."
-                ) from None
+        except PartlySaved as error:
+            if not error.saved:
+                raise StoreError(error.message, "No entry in it is sound. Restore a backup.") from None
+            if existed and not force:
+                hint = f"{output!r} is left as it was. Export what is sound to a new file."
+                raise StoreError(error.message, hint) from None
             damage = error
     if damage:
         raise StoreError(
-            damage.message, f"All that comes before the damage is saved in {output!r}, and nothing after it."
+            damage.message,
+            f"All that is sound, entries 1 to {damage.saved:,}, is saved in {output!r}. Any that came after are not.",
+            f"To play on from there: wounds -c rescued.db restore {quote(output)}",
         )
-    show(
-        {"file": output, "entries": entries},
-        lambda _: [f"Exported {entries:,} entries to {output!r}{replaced}."],
-        as_json,
-    )
+    said = f"Exported {entries:,} entries to {output!r}" + (", in place of the old file." if existed else ".")
+    show({"file": output, "entries": entries}, lambda _: [said], as_json)
 
 
 @kit.verb("restore", "-c copy.db restore backup.jsonl", common=kit.writing)
 @_file
-def restore(session: Session, file: str, dry_run: bool, as_json: bool, **signature: Any) -> None:
+@kit.flag("--salvage", "Keep the whole entries of a backup that is cut short or damaged.")
+def restore(session: Session, file: str, salvage: bool, dry_run: bool, as_json: bool, **signature: Any) -> None:
     """Make a new campaign from a jsonl export."""
     session.allow_files("restore")
     if any(signature.values()):
@@ -164,15 +172,16 @@ def restore(session: Session, file: str, dry_run: bool, as_json: bool, **signatu
             progress("Restoring", None if file == "-" else os.path.getsize(file)) as done,
             Campaign._founding(session.location) as campaign,
         ):
-            entries = campaign._fill(source, file, done)  # type: ignore[arg-type]
+            entries = campaign._fill(source, file, done, salvage)  # type: ignore[arg-type]
             if dry_run:
                 raise Rehearsal
     except OSError as error:
         raise Refusal(f"Cannot read {file!r}: {error.strerror}.", "Check the path.") from None
-    session.committed = not dry_run
-    where = without_password(session.location)
-    said = f"{'Would restore' if dry_run else 'Restored'} {entries:,} entries into {where!r}."
-    show({"campaign": where, "entry": entries, "dry_run": dry_run}, lambda _: [said], as_json)
+    where, left = without_password(session.location), campaign.salvaged
+    said = [f"{'Would restore' if dry_run else 'Restored'} {entries:,} entries into {where!r}."]
+    if left:
+        said += backup.describe(left)
+    show({"campaign": where, "entry": entries, "dry_run": dry_run, "salvaged": left}, lambda _: said, as_json)
 
 
 @kit.verb("verify", "verify", "verify --hash 3f9a1c07 --outcomes")

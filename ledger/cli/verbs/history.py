@@ -7,6 +7,7 @@ from ledger.campaign import Campaign
 from ledger.cli import completion, kit
 from ledger.cli.render import history as render
 from ledger.cli.render.status import status as render_status
+from ledger.cli.render.text import is_terminal
 from ledger.cli.session import Session, show
 from projections.refusal import Refusal
 
@@ -15,7 +16,7 @@ def _entry(name: str, key: str, text: str) -> kit.Decorator:
     return click.option(name, key, type=kit.entry_number, metavar="ENTRY", help=text)
 
 
-@kit.read("status", "status", "status party --at 12", "status --on 'Day 2 09:00'")
+@kit.read("status", "status", "status party --at 12", 'status --on "Day 2 09:00"')
 @kit.targets(None)
 @_entry("--at", "at", "As the table saw it just after this entry.")
 @click.option("--on", metavar="TIME", help="At this game time, with every correction.")
@@ -64,14 +65,14 @@ def replay(session: Session, step: bool, html: str | None, as_json: bool, **give
     """Go through a fight blow by blow."""
     if step or html is not None:
         session.allow_files("replay --step" if step else "replay --html")
-    if step and (html is not None or as_json or not (sys.stdin.isatty() and sys.stdout.isatty())):
+    if step and (html is not None or as_json or not (sys.stdin.isatty() and is_terminal(sys.stdout))):
         raise Refusal("--step needs a terminal, and goes with neither --html nor --json.", "Leave it out.")
     fight = session.campaign.replay(**given)
     if html is not None:
-        from ledger.cli.outfiles import replacing
+        from ledger.cli.outfiles import if_it_is_a_backup, replacing
         from ledger.web.pages import fight_page
 
-        with replacing(html, session.location) as file:
+        with replacing(html, session.location, if_it_is_a_backup, "Name another file.") as file:
             file.write(fight_page(fight).encode())
         show(
             {"file": html, "entries": len(fight.frames)},

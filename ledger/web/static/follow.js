@@ -8,7 +8,7 @@ export function follow(url, afterwards = () => {}) {
   async function refresh() {
     try {
       const since = seen();
-      const response = await fetch(`${url}?since=${since}`);
+      const response = await fetch(`${url}?since=${since}&edition=${document.getElementById("clock").dataset.edition}`);
       const text = await response.text();
       offline.hidden = response.ok;
       if (!response.ok) offline.textContent = text;

@@ -5,6 +5,8 @@ from pathlib import Path
 import pytest
 
 from ledger.store import codec, snapshots
+from projections.rules import RULE_SETS
+from projections.rules.protocol import Option
 from tests.harness import Game
 
 THIRD_BLOW = "originator_id = 'character-2-1' AND originator_version = 4"
@@ -75,7 +77,7 @@ def test_a_rewritten_chain_passes_but_its_outcomes_do_not(six):
 )
 def test_what_is_not_known_is_from_a_newer_version_and_never_skipped(six, old, new):
     reseal(six, old, new)
-    assert "newer version" in six.refused("status", code=3)
+    assert "written by a newer release" in six.refused("status", code=3)
 
 
 def test_export_saves_all_that_comes_before_the_damage(six):
@@ -154,3 +156,76 @@ def test_only_the_newest_twenty_snapshots_are_kept(ana):
     for amount in range(25):
         ana(f"amend 3 --amount {amount}")
     assert ana.sql("SELECT count(*) FROM snapshots") == [(20,)]
+
+
+def test_two_installs_leave_each_others_snapshots_alone(long, monkeypatch):
+    with monkeypatch.context() as other_install:
+        other_install.setattr(snapshots, "code_key", lambda: "another")
+        long("status")
+        assert rows_read(long, "status", monkeypatch) == 0
+    assert rows_read(long, "status", monkeypatch) < 200
+
+
+def test_the_version_of_msgspec_does_not_matter_to_a_snapshot(monkeypatch):
+    ours = snapshots.code_key()
+    monkeypatch.setattr("msgspec.__version__", "0.1")
+    assert snapshots.code_key.__wrapped__() == ours
+
+
+EVERY_KIND_OF_WORD = """init
+add Ana --level 3 --con 14 --vp 20 --size small --npc
+hit ana 36 --poison --extra 1
+act ana
+check ana --roll 9
+heal ana potion --vp-only
+temp ana 3 --only fire
+adjust ana vp+=1 --reason why
+downtime ana --days 1 --bed ana
+house-rule conscious_dc=below-zero
+dispute 3 no
+"""
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ('"poison"]', '"area"]'),
+        ('"poison"]', '"frantic"]'),
+        ('"vp-only"]', '"to-wp"]'),
+        ('"role":"npc"', '"role":"cohort"'),
+        ('"regimen":"bed"', '"regimen":"temple"'),
+        ('"kind":"extra"', '"kind":"bleed"'),
+        ('"kind":"dispute"', '"kind":"doubt"'),
+        ('"verb":"dispute"', '"verb":"session"'),
+        ('"bedtime":22', '"bedtime":22,"night_limit":"daily"'),
+        ('"bedtime":22', '"bedtime":"dusk"'),
+        ('"option":"conscious_dc"', '"option":"night_limit"'),
+        ('"value":"below-zero"', '"value":"flat"'),
+        ('"check":"conscious"', '"check":"stun"'),
+        ('"size":"small"', '"size":"titanic"'),
+        ('"source":"potion"', '"source":"elixir"'),
+        ('"only":"fire"', '"only":"weapons"'),
+        ('["vp","+=",1]', '["hp","+=",1]'),
+        ('["vp","+=",1]', '["vp","*=",1]'),
+    ],
+)
+def test_a_word_that_is_not_known_is_refused_as_from_a_newer_release(game, old, new):
+    game.play(EVERY_KIND_OF_WORD)
+    reseal(game, old, new)
+    for line in ("status", "note on", "verify"):
+        assert "written by a newer release" in game.refused(line, code=3)
+    game("export -o backup.jsonl")
+    assert "written by a newer release" in Game("copy.db").refused("restore backup.jsonl --salvage", code=3)
+
+
+@pytest.mark.parametrize(("more", "played"), [({}, "yes"), ({"before_it_existed": "no"}, "no")])
+def test_a_campaign_older_than_an_option_has_the_value_that_it_was_played_under(six, monkeypatch, more, played):
+    rules = RULE_SETS["bloodied"]
+    monkeypatch.setattr(
+        rules, "options", (*rules.options, Option("luck", "yes", "Luck", ("yes", "no", "some"), **more))
+    )
+    assert six.json("what-if luck=some")["shifts"] == [f"luck: {played} -> some"]
+    six("house-rule luck=some")
+    assert six.json("undo")["shifts"] == [f"luck: some -> {played}"]
+    assert six.json("redo")["shifts"] == [f"luck: {played} -> some"]
+    assert Game("new.db").json("init") and Game("new.db").json("status")["options"]["luck"] == "yes"

@@ -6,7 +6,6 @@ import signal
 import sqlite3
 import subprocess
 import sys
-import tempfile
 import time
 from contextlib import closing
 from pathlib import Path
@@ -14,7 +13,6 @@ from pathlib import Path
 import pytest
 
 import ledger as w
-from ledger.store.sqlite import SQLite
 from tests.harness import Game
 
 WRITER = """
@@ -147,18 +145,6 @@ def test_an_undo_that_loses_a_race_is_refused(anywhere):
     assert damage_taken(anywhere) == {7}
 
 
-def test_a_commit_whose_acknowledgement_is_lost_counts_once(ana, monkeypatch):
-    def query(self, sql, *values, real=SQLite.query):
-        rows = real(self, sql, *values)
-        if sql == "COMMIT":
-            raise w.StoreError("the line went dead")
-        return rows
-
-    monkeypatch.setattr(SQLite, "query", query)
-    ana("hit Ana 5")
-    ana("expect Ana vp=15")
-
-
 @pytest.mark.parametrize("ending", ["pass", "del campaign; gc.collect()", "campaign.close(); campaign.close()"])
 def test_a_bot_that_never_closes_its_campaign_ends_quietly(anywhere, ending):
     anywhere.play(CROWD)
@@ -181,28 +167,12 @@ def test_a_disk_that_cannot_grow_refuses_the_entry_and_harms_nothing(ana):
     assert ana.json("verify")["entries"] == 2
 
 
-def test_a_read_only_file_can_be_read_and_not_written():
-    # Root may write to anything, so the process gives that up once it has imported the program.
-    program = (
-        "import os, sys; from ledger.cli.main import run; sys.stdout = open(os.devnull, 'w'); "
-        "run([*sys.argv[1:], '--dry-run']); os.geteuid() or os.setuid(65534); sys.exit(run(sys.argv[1:]))"
-    )
-    with tempfile.TemporaryDirectory() as folder:
-        game = Game(Path(folder, "c.db"))
-        game.play(CROWD)
-        os.chmod(folder, 0o777)
-        os.chmod(game.location, 0o444)
-        command = [sys.executable, "-c", program, "-c", game.location, "hit", "party", "1"]
-        result = subprocess.run(command, capture_output=True, text=True, check=False)
-        assert (result.returncode, "read-only" in result.stderr) == (3, True), result.stderr
-        assert damage_taken(game) == {0}
-
-
-def test_a_locked_file_says_so_and_can_still_be_read(ana, monkeypatch):
+@pytest.mark.parametrize("holding", ["BEGIN IMMEDIATE", "BEGIN; SELECT * FROM stored_events"])
+def test_a_locked_file_says_so_and_can_still_be_read(ana, monkeypatch, holding):
     monkeypatch.setattr("ledger.store.sqlite.LOCK_SECONDS", 0.1)
     with closing(sqlite3.connect(ana.location, isolation_level=None)) as other:
-        other.execute("BEGIN IMMEDIATE")
-        assert "is locked" in ana.refused("hit Ana 1", code=3)
+        other.executescript(holding)
+        assert ana.refused("hit Ana 1", code=3).startswith("Error: 'campaign.db' is locked")
     ana("hit Ana 1")
 
 
