@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test bench docs
+.PHONY: demo test test-oldest bench docs
 
 demo: .venv/.plain
 	@rm -f demo.db demo.db-wal demo.db-shm demo.db-journal
@@ -12,6 +12,13 @@ test: .venv/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/pytest -n auto
+
+# The help pages are laid out by click, so they are compared only under the newest.
+test-oldest:
+	$(PYTHON) -m venv --clear .venv/oldest
+	grep -oE '"[a-z_-]+(\[binary\])?>=[0-9.]+' pyproject.toml | tr -d '"' | sed 's/>=/==/' > .venv/oldest/versions.txt
+	.venv/oldest/bin/pip install --quiet --editable '.[dev]' --requirement .venv/oldest/versions.txt
+	.venv/oldest/bin/pytest -n auto --deselect tests/test_docs.py::test_the_generated_pages_are_not_stale
 
 bench: .venv/.dev
 	$(BIN)/python -m tests.bench.run
