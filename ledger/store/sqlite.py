@@ -49,8 +49,9 @@ def _recorder(table: str) -> _Recorder:
 
 
 class SQLite(Database):
-    def __init__(self, path: Path, name: str) -> None:
+    def __init__(self, path: Path, name: str, *, is_draft: bool = False) -> None:
         self.name, self._path = name, path.absolute()
+        self._is_draft = is_draft  # nobody else knows of it, so it may be written to before the commit
         self._file: OpenFile | None = None
 
     @classmethod
@@ -82,7 +83,7 @@ class SQLite(Database):
         try:
             with self._explaining():
                 _make_empty_campaign(draft)
-            with closing(SQLite(draft, self.name)) as database:
+            with closing(SQLite(draft, self.name, is_draft=True)) as database:
                 yield database
             with self._explaining():
                 try:
@@ -142,11 +143,16 @@ class SQLite(Database):
             with self._explaining():
                 if file.cannot_write:
                     raise file.cannot_write
+                if not self._is_draft:
+                    # The file then stays as it was until the commit, however long the transaction.
+                    self.query("PRAGMA cache_spill = OFF")
                 self.query("BEGIN IMMEDIATE")
                 self.in_transaction, version = True, file.version()
             yield
             with self._explaining():
-                if not file.is_still_there() or file.version() != version:
+                if not file.is_still_there():
+                    raise Replaced(self.name)
+                if file.version() != version and not self._is_draft:
                     raise Replaced(self.name)
             with signals_held_back():
                 self.query("COMMIT")

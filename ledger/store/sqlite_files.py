@@ -78,8 +78,6 @@ class OpenFile:
         self.connection = self._connect("mode=rw")
         try:
             make_durable(self.connection)
-            # The file then stays as it was until the commit, however long the transaction.
-            self.connection.execute("PRAGMA cache_spill = OFF")
             if holds_a_campaign(self.connection):
                 self._leave_log_mode()
         except sqlite3.Error as error:
