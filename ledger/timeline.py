@@ -27,6 +27,7 @@ class View:
     def __init__(self, timeline: "Timeline", history: History, newest: int, pending: Recorded | None = None) -> None:
         self.timeline, self.history, self.newest, self.pending = timeline, history, newest, pending
         self.trail: list[tuple[Label, State]] = []
+        self.entries_folded = 0
 
     def label(self, through: int, state: State) -> Label:
         return Label(through, self.history.mark(through, self.newest), state.now)
@@ -77,6 +78,7 @@ class View:
 
     def through(self, anchor: int) -> State:
         floor, state = next(self.starts(lambda label: label.through <= anchor))
+        self.entries_folded += anchor - floor
         for stop in (anchor - back for back in _TRAIL):
             if stop - floor > ROWS_PER_SNAPSHOT:
                 self.advance(state, floor, stop)
@@ -145,7 +147,9 @@ class Timeline:
         if self._present is None:
             view = self.view()
             self._present = view.end()
-            self._keep(view.trail)
+            # A short way is not worth a snapshot, which the next entry would leave behind again.
+            if view.entries_folded > ROWS_PER_SNAPSHOT // 2:
+                self._keep(view.trail)
         return self._present
 
     def existing(self, number: int) -> int:

@@ -229,3 +229,11 @@ def test_a_campaign_older_than_an_option_has_the_value_that_it_was_played_under(
     assert six.json("undo")["shifts"] == [f"luck: some -> {played}"]
     assert six.json("redo")["shifts"] == [f"luck: {played} -> some"]
     assert Game("new.db").json("init") and Game("new.db").json("status")["options"]["luck"] == "yes"
+
+
+def test_a_snapshot_that_is_one_entry_behind_does_not_make_every_blow_store_another(ana):
+    ana.play("hit Ana 0\n" * 100 + "note past the snapshot")
+    before = ana.sql("SELECT topic FROM snapshots")
+    for _ in range(3):
+        ana("hit Ana 1")
+    assert ana.sql("SELECT topic FROM snapshots") == before != []
