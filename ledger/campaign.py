@@ -7,22 +7,23 @@ from contextlib import contextmanager, suppress
 from functools import wraps
 from typing import TYPE_CHECKING, Any, BinaryIO, Self, cast
 
-from ledger import drafts, founding, limits, names
-from ledger.arguments import Function, Progress, checked
-from ledger.commands.base import Command, Desk
+from ledger.commands import founding
+from ledger.commands.arguments import Function, Progress, checked
+from ledger.commands.base import Command, Context
 from ledger.commands.history import HistoryCommand, Note, Redo, Undo
-from ledger.dice import Cup, Thrown
-from ledger.drafts import Draft, Stamp, stamp
-from ledger.gate import Gate
-from ledger.names import Targets
+from ledger.reading.timeline import Timeline
 from ledger.store.database import LOCK_SECONDS, Database, Location
 from ledger.store.errors import Collision, Damaged, StoreError
+from ledger.store.gate import Gate
 from ledger.store.journal import Journal
 from ledger.store.locations import database_at
-from ledger.timeline import Timeline
+from ledger.writing import drafts, limits, names
+from ledger.writing.dice import DiceRoller, Thrown
+from ledger.writing.drafts import Draft, Signature, signature_of
+from ledger.writing.names import Targets
 from projections.entries import Setting
 from projections.refusal import Refusal
-from projections.rules import DEFAULT
+from projections.rulesets import DEFAULT
 from projections.state import State
 from projections.views import downtime, reports, status
 from projections.views.accounts import Account
@@ -89,7 +90,7 @@ class Campaign:
     ) -> Self:
         """Starts a campaign, and opens it. `calendar` is a built-in name or a Simple Calendar file."""
         with cls._founding(location) as campaign:
-            campaign._begin(founding.Init(rules, options, calendar, start), stamp(author, "init", note, False))
+            campaign._begin(founding.Init(rules, options, calendar, start), signature_of(author, "init", note, False))
         return cls(database_at(location))
 
     @classmethod
@@ -138,7 +139,7 @@ class Campaign:
             if not self._store.in_transaction:
                 self._store.end_call()
 
-    def _begin(self, init: founding.Init, signed: Stamp) -> reports.Receipt:
+    def _begin(self, init: founding.Init, signed: Signature) -> reports.Receipt:
         draft = drafts.ordinary(State(), 1, init.plan(), signed)
         self._timeline.append(draft.recorded, draft.present)
         return draft.receipt
@@ -182,7 +183,7 @@ class Campaign:
         typed: str | None = None,
     ) -> reports.Receipt:
         """Judges a command and appends it as one entry. `typed` is the user's own wording, for the log."""
-        signed = stamp(author, repr(command) if typed is None else typed, note, dry_run)
+        signed = signature_of(author, repr(command) if typed is None else typed, note, dry_run)
         deadline, thrown = time.monotonic() + 3 * LOCK_SECONDS, Thrown()
         while True:
             timeline = self._fresh()
@@ -190,8 +191,8 @@ class Campaign:
             if news and isinstance(command, Undo | Redo):
                 timeline.missing = None
                 raise Refusal(f"{news[0]} So nothing was undone or redone.", "Look first: wounds log")
-            cup = Cup(timeline.newest + 1, thrown)
-            draft = self._draft(command, signed, cup)
+            roller = DiceRoller(timeline.newest + 1, thrown)
+            draft = self._draft(command, signed, roller)
             with suppress(Collision):
                 if not dry_run:
                     timeline.append(draft.recorded, draft.present, draft.trail)
@@ -204,7 +205,7 @@ class Campaign:
                 raise StoreError(
                     "The entry could not be appended, and nothing was written.", "Try again, or: wounds verify"
                 )
-            thrown = cup.thrown
+            thrown = roller.thrown
             time.sleep(random.uniform(0, 0.02))
 
     def _news_of_replacement(self) -> list[str]:
@@ -215,14 +216,14 @@ class Campaign:
             "is not in it now."
         ]
 
-    def _draft(self, command: Command, signed: Stamp, cup: Cup) -> Draft:
+    def _draft(self, command: Command, signed: Signature, roller: DiceRoller) -> Draft:
         if isinstance(command, HistoryCommand) and not isinstance(command, Note):
-            from ledger.corrections import Corrector
+            from ledger.writing.corrections import Corrector
 
-            return Corrector(self._timeline, signed, cup).draft(command)
+            return Corrector(self._timeline, signed, roller).draft(command)
         present = self._timeline.present
-        desk = Desk(present, present, cup)
-        return drafts.ordinary(present, cup.entry, command._plan(desk), signed, desk)
+        context = Context(present, present, roller)
+        return drafts.ordinary(present, roller.entry, command._plan(context), signed, context)
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -267,7 +268,7 @@ class Campaign:
         if at is not None:
             state, entry = timeline.view(timeline.existing(at)).end(), at
         elif on is not None:
-            from ledger import inquiries
+            from ledger.reading import inquiries
 
             state, entry = inquiries.state_on(timeline.view(), inquiries.moment_on(state, on))
         return status.status(state, entry, names.chosen(state, targets, excepting))
@@ -290,7 +291,7 @@ class Campaign:
         everything: bool = False,
     ) -> list[Account]:
         """The newest entries, oldest first. With `everything`, also what was undone, voided or replaced."""
-        from ledger import inquiries
+        from ledger.reading import inquiries
 
         timeline = self._fresh()
         state = timeline.present
@@ -301,7 +302,7 @@ class Campaign:
     @_guarded
     def why(self, entry: int) -> reports.Explanation:
         """Each step of an entry, as it stands and as first recorded, with its corrections and disputes."""
-        from ledger.explanations import of_entry
+        from ledger.reading.why import of_entry
 
         timeline = self._fresh()
         return of_entry(timeline, timeline.existing(entry))
@@ -309,7 +310,7 @@ class Campaign:
     @_guarded
     def why_value(self, name: str, subject: str) -> reports.Provenance:
         """How "vp", "wp", "dp", "rest", "second-wind" or a condition came to be as it is."""
-        from ledger.explanations import of_value
+        from ledger.reading.why import of_value
 
         timeline = self._fresh()
         return of_value(timeline, names.one(timeline.present, name), limits.word(subject, "what to explain"))
@@ -317,21 +318,21 @@ class Campaign:
     @_guarded
     def replay(self, combat: int | None = None, *, first: int | None = None, last: int | None = None) -> reports.Replay:
         """A combat, by default the last, or a range of entries, with the pools after each."""
-        from ledger import inquiries
+        from ledger.reading import inquiries
 
         return inquiries.replay(self._fresh(), combat, first, last)
 
     @_guarded
     def audit(self) -> reports.Audit:
         """Overrides, adjustments, house rules, corrections, stranded entries and disputes."""
-        from ledger import inquiries
+        from ledger.reading import inquiries
 
         return inquiries.audit(self._fresh())
 
     @_guarded
     def what_if(self, option: str, value: Setting) -> reports.WhatIf:
         """Where the campaign would differ had the option always been so."""
-        from ledger import inquiries
+        from ledger.reading import inquiries
 
         return inquiries.what_if(self._fresh(), option, value)
 
@@ -352,14 +353,14 @@ class Campaign:
         self, *, hash: str | None = None, outcomes: bool = False, progress: Progress = _unwatched
     ) -> reports.Verdict:
         """Checks the whole store, and raises `StoreError` at the first damage. `progress` is given entries done."""
-        from ledger.verification import verify
+        from ledger.reading.verification import verify
 
         return verify(self._journal, hash, outcomes, progress)
 
     @_guarded
     def export(self, out: BinaryIO, format: str = "jsonl", *, progress: Progress = _unwatched) -> int:
         """Writes "jsonl", the lossless backup, or "csv" to a binary file, and returns the number of entries."""
-        from ledger import spreadsheet
+        from ledger.formats import spreadsheet
         from ledger.store import backup
 
         if format not in ("jsonl", "csv"):

@@ -133,6 +133,6 @@ class Character(Struct, array_like=True, gc=False):
         if check not in self.owed:
             self.owed += (check,)
 
-    def excuse(self, *checks: str) -> None:
+    def cancel_check(self, *checks: str) -> None:
         if self.owed:
             self.owed = tuple(check for check in self.owed if check not in checks)

@@ -5,15 +5,16 @@ from projections import events as e
 from projections.character import Character
 from projections.gametime.durations import ROUND
 from projections.refusal import LimitRefusal, Refusal
-from projections.rules import RULE_SETS, checks, combat, effects, healing, rest, roster
+from projections.rules import checks, combat, effects, healing, rest, roster
 from projections.rules.protocol import Judge
+from projections.rulesets import RULE_SETS
 from projections.state import State
-from projections.table import Table
 from projections.words import listed, quote
+from projections.workings import Workings
 
 
-def _strike(t: Table, c: Character, blow: e.Blow) -> None:
-    t.rules.strike(t, c, blow)
+def _strike(work: Workings, c: Character, blow: e.Blow) -> None:
+    work.rules.strike(work, c, blow)
 
 
 _JUDGES: dict[type[e.Event], Judge] = {
@@ -47,54 +48,54 @@ _FOR_THE_DEAD = (e.Revived, e.SheetChanged, e.Renamed, e.Retired, e.Recalled)
 _GRADUAL = (e.Rested, e.DaysSpent)
 
 
-def fold(state: State, recorded: a.Recorded, place: int, stop: int | None = None) -> Table:
+def fold(state: State, recorded: a.Recorded, place: int, stop: int | None = None) -> Workings:
     """Changes `state`. What the rules refuse is stranded: it is noted, and the rest goes ahead.
 
     With `stop`, time that passes ends at that moment."""
-    t, action, events = Table(state, recorded, place), recorded.entry.action, recorded.events
-    t.rules = RULE_SETS[action.rules if type(action) is a.Begun else state.rules]
+    work, action, events = Workings(state, recorded, place), recorded.entry.action, recorded.events
+    work.rules = RULE_SETS[action.rules if type(action) is a.Begun else state.rules]
     try:
         if action is not None:
-            _open(t, action)
+            _open(work, action)
     except Refusal as refusal:
-        t.refused.append((None, refusal))
+        work.refused.append((None, refusal))
     else:
-        if stop is not None and t.ends > stop:
-            t.ends, events = stop, [event for event in events if isinstance(event, _GRADUAL)]
+        if stop is not None and work.ends > stop:
+            work.ends, events = stop, [event for event in events if isinstance(event, _GRADUAL)]
         for event in events:
-            judge(t, event)
+            judge(work, event)
         if type(action) is a.CombatStarted:
-            combat.first_turn(t)
+            combat.first_turn(work)
         elif type(action) is a.TimePassed:
-            state.now = t.ends
-            effects.expire(t)
-    if t.refused and (
-        lost := [(ev.who if ev else "", why.message) for ev, why in t.refused if not (ev and ev.skipped)]
+            state.now = work.ends
+            effects.expire(work)
+    if work.refused and (
+        lost := [(ev.who if ev else "", why.message) for ev, why in work.refused if not (ev and ev.skipped)]
     ):
         state.own_archive().stranded[place] = lost
-    return t
+    return work
 
 
-def judge(t: Table, event: e.Event) -> None:
+def judge(work: Workings, event: e.Event) -> None:
     """One event, on a working copy of its character: either all of it happens or none."""
-    steps, kind, t.who = len(t.steps), type(event), event.who
+    steps, kind, work.who = len(work.steps), type(event), event.who
     try:
         if type(event) is e.Added:
-            c = roster.add(t, event)
+            c = roster.add(work, event)
         else:
-            c = _subject(t, event)
-            (_JUDGES.get(kind) or t.rules.judges[kind])(t, c, event)
+            c = _subject(work, event)
+            (_JUDGES.get(kind) or work.rules.judges[kind])(work, c, event)
     except Refusal as refusal:
-        del t.steps[steps:]
-        t.refused.append((event, refusal.with_traceback(None)))
-        t.who = ""
+        del work.steps[steps:]
+        work.refused.append((event, refusal.with_traceback(None)))
+        work.who = ""
     else:
-        t.keep(c)
+        work.keep(c)
         if kind is e.Recalled:
-            effects.expire(t)
+            effects.expire(work)
 
 
-def trial(state: State, event: e.Event, seconds: int = 0) -> Table:
+def trial(state: State, event: e.Event, seconds: int = 0) -> Workings:
     """Judges an event that is not recorded, with its character alone and no combat. `state` stays as it is."""
     alone = State(state.rules, state.options, calendar=state.calendar, start=state.start, now=state.now)
     if c := state.find(event.who):
@@ -103,8 +104,8 @@ def trial(state: State, event: e.Event, seconds: int = 0) -> Table:
     return fold(alone, a.Recorded(entry, [event]), 0)
 
 
-def _subject(t: Table, event: e.Event) -> Character:
-    c = t.state.find(event.who)
+def _subject(work: Workings, event: e.Event) -> Character:
+    c = work.state.find(event.who)
     if c is None:
         raise Refusal("That character has not been added.")
     if c.retired and type(event) is not e.Recalled:
@@ -114,37 +115,37 @@ def _subject(t: Table, event: e.Event) -> Character:
     return c.copy()
 
 
-def _open(t: Table, action: a.Action) -> None:
+def _open(work: Workings, action: a.Action) -> None:
     """What an entry does before its characters' events."""
-    state = t.state
+    state = work.state
     if type(action) is a.TurnStarted:
-        combat.begin_turn(t, action)
+        combat.begin_turn(work, action)
     elif type(action) is a.TimePassed:
         ends = finish_time(state, action)
         if ends < state.now + (ROUND if state.combat else 0) or (ends == state.now and action.until is not None):
-            raise Refusal(f"{t.when(action.until or 0)} has already passed: it is {t.when(state.now)}.")
+            raise Refusal(f"{work.when(action.until or 0)} has already passed: it is {work.when(state.now)}.")
         if state.combat:
-            combat.end(t, keep=False)
-        t.began, t.ends = state.now, ends
+            combat.end(work, keep=False)
+        work.began, work.ends = state.now, ends
     elif type(action) is a.CombatStarted:
         if state.combat:
-            combat.end(t, keep=False)
-        combat.open_combat(t)
+            combat.end(work, keep=False)
+        combat.open_combat(work)
     elif type(action) is a.CombatEnded:
-        combat.end(t, action.keep)
+        combat.end(work, action.keep)
     elif type(action) is a.OptionSet:
         state.options = {**state.options, action.option: action.value, **state.pinned}
         for who in list(state.active):
-            steps, c = len(t.steps), t.take(who)
-            roster.refit(t, c, state.active[who])
+            steps, c = len(work.steps), work.working_copy(who)
+            roster.refit(work, c, state.active[who])
             if c == state.active[who]:
-                del t.steps[steps:]
-            t.keep(c)
+                del work.steps[steps:]
+            work.keep(c)
     elif type(action) is a.Begun:
         state.rules, state.calendar = action.rules, action.calendar
-        state.options = t.rules.options_as_played(action.options) | state.pinned
-        state.start = state.now = t.began = t.ends = action.start
-        t.rules.begin(t)
+        state.options = work.rules.options_as_played(action.options) | state.pinned
+        state.start = state.now = work.began = work.ends = action.start
+        work.rules.begin(work)
 
 
 def finish_time(state: State, action: a.Action | None) -> int:

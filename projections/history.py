@@ -23,7 +23,7 @@ class Link(Struct, frozen=True, array_like=True, gc=False):
     anchor: int
 
 
-class Line(Struct):
+class Standing(Struct):
     """The history after `floor`, as it stood just after entry `newest`."""
 
     floor: int
@@ -115,9 +115,9 @@ class History(Struct):
             at = self.head(at - 1)
         return numbers[::-1]
 
-    def line(self, floor: int = 0, newest: int | None = None) -> Line:
+    def line(self, floor: int = 0, newest: int | None = None) -> Standing:
         newest = self.newest if newest is None else newest
-        line, reach = Line(floor, newest, [], [], {}, {}, {}), newest
+        line, reach = Standing(floor, newest, [], [], {}, {}, {}), newest
         for at in range(bisect_right(self.links, newest, key=lambda link: link.entry) - 1, -1, -1):
             link = self.links[at]
             if link.entry <= floor:

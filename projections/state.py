@@ -19,14 +19,14 @@ class Combat(Struct):
     round: int = 1
     turn: str = ""
     at: Place = (0, 0)  # the turn marker, which stays where it is if its character moves or leaves
-    seats: dict[str, Place] = {}
+    places: dict[str, Place] = {}
     joined: int = 0
     left: tuple[str, ...] = ()
     begun: tuple[str, ...] = ()  # whose turns have begun this round
     spent: tuple[tuple[str, int], ...] = ()  # what can be done once a turn, and the entry that did it
 
     def order(self) -> list[str]:
-        return sorted(self.seats, key=self.seats.__getitem__)
+        return sorted(self.places, key=self.places.__getitem__)
 
 
 class Archive(Struct, dict=True):
@@ -56,7 +56,7 @@ class State(Struct):
 
     def copy(self) -> "State":
         self.archive.shared = True
-        combat = self.combat and replace(self.combat, seats=self.combat.seats.copy())
+        combat = self.combat and replace(self.combat, places=self.combat.places.copy())
         return replace(self, combat=combat, active=self.active.copy(), timed=self.timed.copy())
 
     def own_archive(self) -> Archive:

@@ -8,7 +8,7 @@ from msgspec import NODEFAULT, structs
 
 import ledger
 from ledger.cli.root import wounds
-from projections.rules import RULE_SETS, SHARED_RULES
+from projections.rulesets import RULE_SETS, SHARED_RULES
 from projections.views.reports import rulebook
 from tests.harness import ROOT
 

@@ -16,8 +16,8 @@ from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
-from ledger.cli import lines
 from ledger.cli.main import run
+from ledger.text import lines
 
 ROOT = Path(__file__).parents[1]
 WOUNDS = str(Path(sys.executable).with_name("wounds"))

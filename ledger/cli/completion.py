@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterable
 
 import click
 
-from ledger import limits
 from ledger.campaign import Campaign
+from ledger.writing import limits
 from projections.refusal import LedgerError
-from projections.rules import RULE_SETS
 from projections.rules.healing import SOURCES
+from projections.rulesets import RULE_SETS
 from projections.sheet import SIZES, USUAL_CONDITIONS, USUAL_TYPES
 from projections.words import name_key
 

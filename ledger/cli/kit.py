@@ -6,11 +6,11 @@ from typing import Any
 
 import click
 
-from ledger import limits
 from ledger.cli import completion
 from ledger.cli.session import Session, show
 from ledger.commands.base import Command
-from projections.rules import having
+from ledger.writing import limits
+from projections.rulesets import having
 
 Function = Callable[..., Any]
 Decorator = Callable[[Function], Function]

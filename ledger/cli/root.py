@@ -5,7 +5,7 @@ from importlib import import_module
 import click
 
 from ledger.cli.session import Session
-from ledger.version import VERSION
+from ledger.writing.version import VERSION
 from projections.words import nearest, shown
 
 # By heading in --help: the module that holds each verb.

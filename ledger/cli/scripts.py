@@ -8,11 +8,11 @@ from typing import Any
 import click
 
 from ledger.campaign import Campaign
-from ledger.cli import lines
-from ledger.cli.render.text import style
 from ledger.cli.root import perform
 from ledger.cli.session import Rehearsal, Session, complaint
 from ledger.store.errors import StoreError
+from ledger.text import lines
+from ledger.text.layout import style
 from projections.refusal import LedgerError, Refusal
 
 

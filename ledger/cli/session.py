@@ -9,13 +9,13 @@ from typing import Any
 import click
 from msgspec import json
 
-from ledger import limits
 from ledger.campaign import Campaign
-from ledger.cli.render.text import style
 from ledger.commands.base import Command
 from ledger.store.commits import watch
 from ledger.store.database import without_password
 from ledger.store.errors import StoreError, Unconfirmed
+from ledger.text.layout import style
+from ledger.writing import limits
 from projections.refusal import LedgerError, LimitRefusal, Refusal
 from projections.views.reports import Receipt
 from projections.words import quote
@@ -72,7 +72,7 @@ class Session:
         if self.catch is not None:
             self.catch.append((command, options))
             return
-        from ledger.cli.render.receipts import receipt
+        from ledger.text.receipts import receipt
 
         dry_run = options["dry_run"]
         with waiting or nullcontext():

@@ -12,12 +12,12 @@ from prompt_toolkit.completion import CompleteEvent, Completer, Completion, Path
 from prompt_toolkit.document import Document
 from prompt_toolkit.history import FileHistory, History, InMemoryHistory
 
-from ledger.cli import lines
-from ledger.cli.render.history import log
-from ledger.cli.render.text import is_terminal
 from ledger.cli.root import perform, wounds
 from ledger.cli.session import Session, complaint, interruption
 from ledger.store.commits import watch
+from ledger.text import lines
+from ledger.text.history import log
+from ledger.text.layout import is_terminal
 from projections.refusal import LedgerError
 
 

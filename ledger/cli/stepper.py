@@ -2,7 +2,7 @@
 
 import click
 
-from ledger.cli.render.history import frame
+from ledger.text.history import frame
 from projections.views.reports import Replay
 
 _FORWARD = ("\x1b[C", "\x1b[B", "\x1bOC", "\x1bOB", "\xe0M", " ", "\r", "\n", "n", "l", "j")

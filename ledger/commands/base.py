@@ -5,15 +5,15 @@ from collections.abc import Callable, Iterable, Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ledger import limits, names
-from ledger.dice import Cup
-from ledger.names import Targets
+from ledger.writing import limits, names
+from ledger.writing.dice import DiceRoller
+from ledger.writing.names import Targets
 from projections.character import Character
 from projections.entries import Action
 from projections.events import Event
 from projections.gametime.durations import check_duration, read_duration
 from projections.refusal import Refusal
-from projections.rules import RULE_SETS, require
+from projections.rulesets import RULE_SETS, require
 from projections.state import State
 from projections.words import many, shown
 
@@ -29,11 +29,11 @@ class Plan(Struct):
     note: str = ""
 
 
-class Desk:
+class Context:
     """What a command may consult. `state` is as it stands at the command's place, which may be in the past."""
 
-    def __init__(self, state: State, present: State, cup: Cup) -> None:
-        self.state, self.present, self.cup = state, present, cup
+    def __init__(self, state: State, present: State, roller: DiceRoller) -> None:
+        self.state, self.present, self.roller = state, present, roller
         self.rules = RULE_SETS[state.rules]
         self.optional: set[str] = set()  # skipped, not refused, if the rules do not allow it for them
         self.inherited: dict[str, str] = {}  # in an amendment: the characters that the entry has added, by name key
@@ -70,7 +70,7 @@ class Desk:
 class Command(Struct, frozen=True, repr_omit_defaults=True):
     """Something to record: give it to `Campaign.record`."""
 
-    def _plan(self, desk: Desk) -> Plan:
+    def _plan(self, context: Context) -> Plan:
         raise NotImplementedError
 
 

@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 
-from ledger import limits
-from ledger.commands import defences
-from ledger.commands.base import Command, Desk, Duration, Plan, at_most_one, each, optional, override, seconds
-from ledger.dice import Amount, looks_like_dice, read_dice, sides_of
-from ledger.names import Targets
+from ledger.commands.base import Command, Context, Duration, Plan, at_most_one, each, optional, override, seconds
+from ledger.writing import defences, limits
+from ledger.writing.dice import Amount, looks_like_dice, read_dice, sides_of
+from ledger.writing.names import Targets
 from projections import events as e
 from projections.entries import TimePassed
 from projections.gametime.durations import HOUR
@@ -37,10 +36,10 @@ class Heal(Command, frozen=True):
     excepting: Targets | None = None
     override: str | None = None
 
-    def _plan(self, desk: Desk) -> Plan:
-        desk.flags(augment=self.augment is not None, spell_level=self.spell_level is not None)
+    def _plan(self, context: Context) -> Plan:
+        context.flags(augment=self.augment is not None, spell_level=self.spell_level is not None)
         at_most_one({"--augment": self.augment, "--vp-only": self.vp_only})
-        reason, caster = override(self.override), desk.one(self.by) if self.by else None
+        reason, caster = override(self.override), context.one(self.by) if self.by else None
         name = _source_name(str(self.source))
         source = SOURCES.get(name)
         level = optional(self.caster_level, limits.number, "a caster level", 1, MOST_LEVELS)
@@ -64,13 +63,13 @@ class Heal(Command, frozen=True):
             spell_level or (source.spell_level if source else 1),
             dice=len(sides_of(dice)),
             roll=healing_roll(
-                desk, dice, self.total, self.faces, plain=not (source or dice.terms), lifted=bool(reason)
+                context, dice, self.total, self.faces, plain=not (source or dice.terms), lifted=bool(reason)
             ),
             by=caster.id if caster else "",
-            flags=desk.flags(mercy=self.mercy, vp_only=self.vp_only),
+            flags=context.flags(mercy=self.mercy, vp_only=self.vp_only),
             augment=optional(self.augment, limits.number, "--augment", 1, 2) or 0,
         )
-        return Plan("heal", each(desk.targets(self.targets, self.excepting), event), override=reason)
+        return Plan("heal", each(context.targets(self.targets, self.excepting), event), override=reason)
 
 
 def _source_name(typed: str) -> str:
@@ -87,17 +86,17 @@ def _source_name(typed: str) -> str:
 
 
 def healing_roll(
-    desk: Desk, dice: Dice, total: int | None, faces: Sequence[int] | None, *, plain: bool, lifted: bool
+    context: Context, dice: Dice, total: int | None, faces: Sequence[int] | None, *, plain: bool, lifted: bool
 ) -> e.Roll | None:
     at_most_one({"a total": total, "--faces": faces})
     if plain and total is not None:
         raise Refusal("A plain number is already the total.")
-    if not (plain or desk.rules.rolls_healing):
+    if not (plain or context.rules.rolls_healing):
         if total is not None or faces is not None:
-            raise Refusal(f"Under {desk.rules.name} a spell rolls nothing.", "Leave out the total and --faces.")
+            raise Refusal(f"Under {context.rules.name} a spell rolls nothing.", "Leave out the total and --faces.")
         return None
     if total is None:
-        return desk.cup.throw("points", dice, faces)
+        return context.roller.throw("points", dice, faces)
     sides = sides_of(dice)
     low, high = (max(1, faces_total + dice.bonus) for faces_total in (len(sides), sum(sides)))
     if not low <= limits.number(total, "a total") <= high and not lifted:
@@ -112,9 +111,10 @@ class FirstAid(Command, frozen=True):
     name: str
     total: int | None = None
 
-    def _plan(self, desk: Desk) -> Plan:
+    def _plan(self, context: Context) -> Plan:
         return Plan(
-            "first-aid", [e.FirstAidGiven(optional(self.total, limits.signed, "a total"), who=desk.one(self.name).id)]
+            "first-aid",
+            [e.FirstAidGiven(optional(self.total, limits.signed, "a total"), who=context.one(self.name).id)],
         )
 
 
@@ -125,17 +125,17 @@ class Treat(Command, frozen=True):
     total: int | None = None
     override: str | None = None
 
-    def _plan(self, desk: Desk) -> Plan:
-        desk.require("treat")
-        event = e.Treated(optional(self.total, limits.signed, "a total"), who=desk.one(self.name).id)
+    def _plan(self, context: Context) -> Plan:
+        context.require("treat")
+        event = e.Treated(optional(self.total, limits.signed, "a total"), who=context.one(self.name).id)
         return Plan("treat", [event], TimePassed(HOUR), override(self.override))
 
 
 class Act(Command, frozen=True):
     name: str
 
-    def _plan(self, desk: Desk) -> Plan:
-        return Plan("act", [e.Acted(who=desk.one(self.name).id)])
+    def _plan(self, context: Context) -> Plan:
+        return Plan("act", [e.Acted(who=context.one(self.name).id)])
 
 
 class Check(Command, frozen=True):
@@ -145,15 +145,15 @@ class Check(Command, frozen=True):
     roll: int | None = None
     total: int | None = None
 
-    def _plan(self, desk: Desk) -> Plan:
+    def _plan(self, context: Context) -> Plan:
         at_most_one({"--roll": self.roll, "--total": self.total})
-        c = desk.one(self.name)
+        c = context.one(self.name)
         if not c.owed:
-            others = [other.name for other in desk.state.everyone() if other.owed]
+            others = [other.name for other in context.state.everyone() if other.owed]
             raise Refusal(f"{c.name} owes no check.", f"Owing one: {listed(others)}." if others else "Nobody owes one.")
         if self.total is not None:
             return Plan("check", [e.Checked(c.owed[0], total=limits.signed(self.total, "a total"), who=c.id)])
-        [face] = desk.cup.faces([("check", 20)], None if self.roll is None else [self.roll])
+        [face] = context.roller.faces([("check", 20)], None if self.roll is None else [self.roll])
         return Plan("check", [e.Checked(c.owed[0], face, who=c.id)])
 
 
@@ -168,15 +168,15 @@ class Temp(Command, frozen=True):
     faces: Sequence[int] | None = None
     excepting: Targets | None = None
 
-    def _plan(self, desk: Desk) -> Plan:
+    def _plan(self, context: Context) -> Plan:
         only = "" if self.only is None else defences.damage_type(self.only)
         if only and only not in ENERGY:
             raise Refusal(f"{only!r} is not an energy type.", f"Choose {listed(ENERGY, 'or', most=9)}.")
-        roll = desk.cup.throw("points", read_dice(self.amount), self.faces)
+        roll = context.roller.throw("points", read_dice(self.amount), self.faces)
         limits.number(roll.total(), "temporary points", 1, 2 * limits.MOST)
         lasts = 0 if self.duration is None else seconds(self.duration)
         event = e.TempGranted(roll, self.source and limits.word(self.source, "a source"), lasts, only)
-        return Plan("temp", each(desk.targets(self.targets, self.excepting), event))
+        return Plan("temp", each(context.targets(self.targets, self.excepting), event))
 
 
 class Condition(Command, frozen=True):
@@ -191,12 +191,12 @@ class Condition(Command, frozen=True):
     remove: bool = False
     excepting: Targets | None = None
 
-    def _plan(self, desk: Desk) -> Plan:
+    def _plan(self, context: Context) -> Plan:
         at_most_one({
             "--rounds": self.rounds, "--for": self.duration, "--remove": self.remove,
             "--until-start": self.until_start, "--until-end": self.until_end,
         })  # fmt: skip
-        word, targets = self._word(desk), desk.targets(self.targets, self.excepting)
+        word, targets = self._word(context), context.targets(self.targets, self.excepting)
         if self.remove:
             return Plan("condition", each(targets, e.ConditionRemoved(word)))
         whose = self.until_start if self.until_end is None else self.until_end
@@ -204,21 +204,21 @@ class Condition(Command, frozen=True):
             word,
             rounds=optional(self.rounds, limits.number, "--rounds", 1) or 0,
             seconds=0 if self.duration is None else seconds(self.duration),
-            turn_of="" if whose is None else desk.one(whose).id,
+            turn_of="" if whose is None else context.one(whose).id,
             turn_end=self.until_end is not None,
         )
         return Plan("condition", each(targets, event))
 
-    def _word(self, desk: Desk) -> str:
+    def _word(self, context: Context) -> str:
         word = "-".join(limits.word(self.condition, "a condition").lower().split())
         if not word_key(word):
             raise Refusal(f"{shown(self.condition)} is not a condition.")
-        for known in ("dead", "surprised", REGENERATION_OFF, *desk.rules.worked_out):
+        for known in ("dead", "surprised", REGENERATION_OFF, *context.rules.worked_out):
             if word_key(known) == word_key(word):
                 raise Refusal(
                     f"The rules work out {known} themselves, so it cannot be given or removed.",
                     "Move the pool behind it with `wounds adjust`, or use another word, such as asleep.",
                 )
         if word not in USUAL_CONDITIONS and not self.remove and (near := nearest(word, USUAL_CONDITIONS)):
-            desk.remarks.append(f"{word} is taken as a condition of its own. Did you mean {near}?")
+            context.remarks.append(f"{word} is taken as a condition of its own. Did you mean {near}?")
         return word

@@ -5,12 +5,11 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from ledger import limits
-from ledger.commands import defences
-from ledger.commands.base import Command, Desk, Plan, Words, at_most_one, each, optional, override
-from ledger.commands.naming import Namer
-from ledger.dice import MOST_SIDES
-from ledger.names import Targets
+from ledger.commands.base import Command, Context, Plan, Words, at_most_one, each, optional, override
+from ledger.writing import defences, limits
+from ledger.writing.dice import MOST_SIDES
+from ledger.writing.names import Targets
+from ledger.writing.naming import Namer
 from projections import events as e
 from projections.entries import OptionSet, Setting
 from projections.refusal import Refusal
@@ -36,8 +35,8 @@ class _SheetCommand(Command, frozen=True, kw_only=True):
     threat_dc: int | None = None
     hit_dc: int | None = None
 
-    def _sheet(self, desk: Desk) -> Sheet:
-        desk.flags(threat_dc=self.threat_dc is not None, hit_dc=self.hit_dc is not None)
+    def _sheet(self, context: Context) -> Sheet:
+        context.flags(threat_dc=self.threat_dc is not None, hit_dc=self.hit_dc is not None)
         sheet = Sheet(
             con=optional(self.con, limits.number, "Con"),
             strength=optional(self.strength, limits.number, "Str"),
@@ -57,7 +56,7 @@ class _SheetCommand(Command, frozen=True, kw_only=True):
         )
         for kind in sheet.types():
             if kind not in USUAL_TYPES and (near := nearest(kind, USUAL_TYPES)):
-                desk.remarks.append(f"{kind} is taken as a damage type of its own. Did you mean {near}?")
+                context.remarks.append(f"{kind} is taken as a damage type of its own. Did you mean {near}?")
         return sheet
 
 
@@ -75,12 +74,12 @@ class Add(_SheetCommand, frozen=True):
     role: str = "party"
     count: int | None = None
 
-    def _plan(self, desk: Desk) -> Plan:
+    def _plan(self, context: Context) -> Plan:
         at_most_one({"--vp": self.vp, "--hit-die": self.hit_die})
-        namer = Namer(desk)
-        return Plan("add", [self._rolled(desk, event) for event in namer.assign(self._events(desk, namer))])
+        namer = Namer(context)
+        return Plan("add", [self._rolled(context, event) for event in namer.assign(self._events(context, namer))])
 
-    def _events(self, desk: Desk, namer: Namer) -> list[e.Added]:
+    def _events(self, context: Context, namer: Namer) -> list[e.Added]:
         at_most_one({"--con": self.con, "--unliving": self.unliving})
         at_most_one({"--vp": self.vp, "--rolls": self.rolls or None})
         if self.con is None and not self.unliving:
@@ -90,7 +89,7 @@ class Add(_SheetCommand, frozen=True):
         if self.role not in limits.GROUPS["all"]:
             raise Refusal(f"A role is party, npc or mook, not {shown(self.role)}.")
         optional(self.con, limits.number, "Con", 1)
-        level, sheet = limits.number(self.level, "a level", 1, MOST_LEVELS), self._sheet(desk)
+        level, sheet = limits.number(self.level, "a level", 1, MOST_LEVELS), self._sheet(context)
         event = e.Added(
             limits.name(self.name),
             self.role,
@@ -103,21 +102,21 @@ class Add(_SheetCommand, frozen=True):
         )
         if len(self.rolls) > level:
             raise Refusal(f"Level {level} takes at most {counted(level, 'roll')}, not {len(self.rolls)}.")
-        desk.cup.faces([("", event.hit_die)] * len(self.rolls), self.rolls)
+        context.roller.faces([("", event.hit_die)] * len(self.rolls), self.rolls)
         if self.count is None:
             return [event]
         count = limits.number(self.count, "--count", 1, limits.MOST_COUNT)
         return [replace(event, name=namer.numbered(event.name)) for _ in range(count)]
 
-    def _rolled(self, desk: Desk, event: e.Added) -> e.Added:
+    def _rolled(self, context: Context, event: e.Added) -> e.Added:
         """Every level gets a result, even a first that the options ignore today: a refold never rolls."""
         if event.vp is not None:
             return event
         given = dict(enumerate(self.rolls, 1 if len(self.rolls) == event.level else 2))
         levels = range(1, event.level + 1)
-        rolls = tuple(given.get(at) or desk.cup.roll(f"level {at} {event.who}", event.hit_die) for at in levels)
+        rolls = tuple(given.get(at) or context.roller.roll(f"level {at} {event.who}", event.hit_die) for at in levels)
         if rolled := [str(rolls[at - 1]) for at in levels[1:] if at not in given]:
-            desk.remarks.append(f"Rolled for {event.name}: {', '.join(rolled[:20])}{' ...' * (len(rolled) > 20)}")
+            context.remarks.append(f"Rolled for {event.name}: {', '.join(rolled[:20])}{' ...' * (len(rolled) > 20)}")
         return replace(event, rolls=rolls)
 
 
@@ -127,9 +126,9 @@ class Set(_SheetCommand, frozen=True):
     name: str
     vp_max: int | None = None
 
-    def _plan(self, desk: Desk) -> Plan:
+    def _plan(self, context: Context) -> Plan:
         event = e.SheetChanged(
-            self._sheet(desk), optional(self.vp_max, limits.number, "VP"), who=desk.one(self.name).id
+            self._sheet(context), optional(self.vp_max, limits.number, "VP"), who=context.one(self.name).id
         )
         if event.sheet == Sheet() and event.vp_max is None:
             raise Refusal("There is nothing to change.", "Give a value such as --con 14: see wounds set --help")
@@ -142,14 +141,14 @@ class LevelUp(Command, frozen=True):
     hit_die: int | None = None
     favored: bool = False
 
-    def _plan(self, desk: Desk) -> Plan:
-        c = desk.one(self.name)
+    def _plan(self, context: Context) -> Plan:
+        c = context.one(self.name)
         sides = optional(self.hit_die, limits.number, "a hit die", 1, MOST_SIDES) or c.hit_die
         if not sides and self.roll is None:
             raise Refusal(
                 f"{c.name}'s hit die is not known.", "Give the result with --roll N, or the die with --hit-die N."
             )
-        [roll] = desk.cup.faces([("level", sides or MOST_SIDES)], None if self.roll is None else [self.roll])
+        [roll] = context.roller.faces([("level", sides or MOST_SIDES)], None if self.roll is None else [self.roll])
         return Plan("level-up", [e.LevelGained(roll, sides, self.favored, who=c.id)])
 
 
@@ -158,10 +157,10 @@ class Feat(Command, frozen=True):
     feat: str
     override: str | None = None
 
-    def _plan(self, desk: Desk) -> Plan:
+    def _plan(self, context: Context) -> Plan:
         typed = limits.word(self.feat, "a feat")
-        known = desk.rules.feat(typed)
-        event = e.FeatTaken(known.name if known else typed, who=desk.one(self.name).id)
+        known = context.rules.feat(typed)
+        event = e.FeatTaken(known.name if known else typed, who=context.one(self.name).id)
         return Plan("feat", [event], override=override(self.override))
 
 
@@ -171,10 +170,10 @@ class ConDamage(Command, frozen=True):
     name: str
     amount: int
 
-    def _plan(self, desk: Desk) -> Plan:
+    def _plan(self, context: Context) -> Plan:
         if not limits.signed(self.amount, "Con damage"):
             raise Refusal("0 Con damage changes nothing.")
-        return Plan("con-damage", [e.ConDamaged(self.amount, who=desk.one(self.name).id)])
+        return Plan("con-damage", [e.ConDamaged(self.amount, who=context.one(self.name).id)])
 
 
 class Adjust(Command, frozen=True):
@@ -184,23 +183,23 @@ class Adjust(Command, frozen=True):
     changes: Words
     reason: str
 
-    def _plan(self, desk: Desk) -> Plan:
-        changes = tuple(_read_change(desk, typed) for typed in many(self.changes))
+    def _plan(self, context: Context) -> Plan:
+        changes = tuple(_read_change(context, typed) for typed in many(self.changes))
         if not changes:
             raise Refusal("There is nothing to change.", "Give a change such as wp=-3 or vp+=4.")
         reason = limits.text(self.reason, "a reason", needed=True)
-        return Plan("adjust", [e.Adjusted(changes, reason, who=desk.one(self.name).id)])
+        return Plan("adjust", [e.Adjusted(changes, reason, who=context.one(self.name).id)])
 
 
-def _read_change(desk: Desk, typed: str) -> tuple[str, str, int]:
+def _read_change(context: Context, typed: str) -> tuple[str, str, int]:
     found = re.fullmatch(r"([a-z_-]*[a-z])([+-]?=)(.+)", limits.text(typed, "a change", 80).lower().replace(" ", ""))
     pool = found and {"vigor": "vp", "secondwinds": "second_winds"}.get(word_key(found[1]), found[1])
     if not found or pool not in ("vp", "wp", "dp", "second_winds"):
         raise Refusal(f"Cannot read {shown(typed)} as a change.", "Type it like wp=-3, vp+=4, dp-=1 or second_winds=2.")
     if pool == "second_winds":
-        desk.require("second-wind")
-    elif pool not in desk.rules.pools:
-        raise Refusal(f"This campaign plays {desk.rules.name}, which has no {pool}.")
+        context.require("second-wind")
+    elif pool not in context.rules.pools:
+        raise Refusal(f"This campaign plays {context.rules.name}, which has no {pool}.")
     return pool, found[2], limits.read_number(found[3], pool)
 
 
@@ -208,10 +207,10 @@ class Rename(Command, frozen=True):
     name: str
     new_name: str
 
-    def _plan(self, desk: Desk) -> Plan:
-        c, name = desk.one(self.name), limits.name(self.new_name)
-        if desk.present.archive.names.get(name_key(name)) != c.id:
-            Namer(desk).require_unshared(name)
+    def _plan(self, context: Context) -> Plan:
+        c, name = context.one(self.name), limits.name(self.new_name)
+        if context.present.archive.names.get(name_key(name)) != c.id:
+            Namer(context).require_unshared(name)
         return Plan("rename", [e.Renamed(name, who=c.id)])
 
 
@@ -219,22 +218,22 @@ class Retire(Command, frozen=True):
     targets: Targets
     excepting: Targets | None = None
 
-    def _plan(self, desk: Desk) -> Plan:
-        return Plan("retire", each(desk.targets(self.targets, self.excepting), e.Retired()))
+    def _plan(self, context: Context) -> Plan:
+        return Plan("retire", each(context.targets(self.targets, self.excepting), e.Retired()))
 
 
 class Recall(Command, frozen=True):
     name: str
 
-    def _plan(self, desk: Desk) -> Plan:
-        return Plan("recall", [e.Recalled(who=desk.one(self.name).id)])
+    def _plan(self, context: Context) -> Plan:
+        return Plan("recall", [e.Recalled(who=context.one(self.name).id)])
 
 
 class Revive(Command, frozen=True):
     name: str
 
-    def _plan(self, desk: Desk) -> Plan:
-        return Plan("revive", [e.Revived(who=desk.one(self.name).id)])
+    def _plan(self, context: Context) -> Plan:
+        return Plan("revive", [e.Revived(who=context.one(self.name).id)])
 
 
 class HouseRule(Command, frozen=True):
@@ -243,6 +242,6 @@ class HouseRule(Command, frozen=True):
     option: str
     value: Setting
 
-    def _plan(self, desk: Desk) -> Plan:
-        option = desk.rules.option(self.option)
+    def _plan(self, context: Context) -> Plan:
+        option = context.rules.option(self.option)
         return Plan("house-rule", action=OptionSet(option.name, option.read(self.value)))

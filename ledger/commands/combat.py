@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
-from ledger import limits, names
-from ledger.commands.base import Command, Desk, Plan, each, optional
-from ledger.names import Targets
+from ledger.commands.base import Command, Context, Plan, each, optional
+from ledger.writing import limits, names
+from ledger.writing.names import Targets
 from projections import events as e
 from projections.entries import CombatEnded, CombatStarted
 from projections.refusal import Refusal
@@ -13,19 +13,21 @@ from projections.rules import combat
 Initiatives = Mapping[str, int | None]  # targets, and their initiative or None to roll for each
 
 
-def _joining(desk: Desk, initiatives: Initiatives, excepting: Targets | None, surprised: set[str]) -> list[e.Joined]:
-    everyone = desk.targets(list(initiatives), excepting)
+def _joining(
+    context: Context, initiatives: Initiatives, excepting: Targets | None, surprised: set[str]
+) -> list[e.Joined]:
+    everyone = context.targets(list(initiatives), excepting)
     given: dict[str, int | None] = {}
     # A name's own initiative wins over that of its group, whichever was typed first.
     for from_groups in (True, False):
         for targets, value in initiatives.items():
-            found, grouped = names.several(desk.state, targets)
+            found, grouped = names.several(context.state, targets)
             if optional(value, limits.signed, "an initiative") is not None:
                 given |= {c.id: value for c in found if (c.id in grouped) == from_groups}
     return [
         e.Joined(
             given.get(c.id),
-            0 if c.id in given else desk.cup.roll(f"initiative {c.id}", 20),
+            0 if c.id in given else context.roller.roll(f"initiative {c.id}", 20),
             c.id in surprised,
             who=c.id,
         )
@@ -40,13 +42,13 @@ class StartCombat(Command, frozen=True):
     surprised: Targets | None = None
     excepting: Targets | None = None
 
-    def _plan(self, desk: Desk) -> Plan:
-        surprised, grouped = names.several(desk.state, self.surprised or ())
-        events = _joining(desk, self.initiatives or {"all": None}, self.excepting, {c.id for c in surprised})
+    def _plan(self, context: Context) -> Plan:
+        surprised, grouped = names.several(context.state, self.surprised or ())
+        events = _joining(context, self.initiatives or {"all": None}, self.excepting, {c.id for c in surprised})
         fighting = {event.who: event for event in events}
         if absent := [c.name for c in surprised if c.id not in fighting and c.id not in grouped]:
             raise Refusal(f"{absent[0]} is surprised, but is not in the combat.", "Name them among the fighters too.")
-        standing = [c for c in desk.state.everyone() if c.id in fighting and combat.gets_turn(desk.rules, c, 1)]
+        standing = [c for c in context.state.everyone() if c.id in fighting and combat.gets_turn(context.rules, c, 1)]
         if not standing:
             raise Refusal("Nobody in this combat is standing, so nobody would have a turn.")
         if all(fighting[c.id].surprised for c in standing):
@@ -58,18 +60,18 @@ class JoinCombat(Command, frozen=True):
     initiatives: Initiatives
     excepting: Targets | None = None
 
-    def _plan(self, desk: Desk) -> Plan:
-        combat.current(desk.state)
-        return Plan("combat", _joining(desk, self.initiatives, self.excepting, set()))
+    def _plan(self, context: Context) -> Plan:
+        combat.current(context.state)
+        return Plan("combat", _joining(context, self.initiatives, self.excepting, set()))
 
 
 class LeaveCombat(Command, frozen=True):
     targets: Targets
     excepting: Targets | None = None
 
-    def _plan(self, desk: Desk) -> Plan:
-        combat.current(desk.state)
-        return Plan("combat", each(desk.targets(self.targets, self.excepting), e.Left()))
+    def _plan(self, context: Context) -> Plan:
+        combat.current(context.state)
+        return Plan("combat", each(context.targets(self.targets, self.excepting), e.Left()))
 
 
 class MoveInCombat(Command, frozen=True):
@@ -78,13 +80,13 @@ class MoveInCombat(Command, frozen=True):
     name: str
     initiative: int
 
-    def _plan(self, desk: Desk) -> Plan:
-        return Plan("combat", [e.Moved(limits.signed(self.initiative, "an initiative"), who=desk.one(self.name).id)])
+    def _plan(self, context: Context) -> Plan:
+        return Plan("combat", [e.Moved(limits.signed(self.initiative, "an initiative"), who=context.one(self.name).id)])
 
 
 class Next(Command, frozen=True):
-    def _plan(self, desk: Desk) -> Plan:
-        turn = combat.following(desk.rules, desk.state)
+    def _plan(self, context: Context) -> Plan:
+        turn = combat.following(context.rules, context.state)
         if turn is None:
             raise Refusal("Nobody is left standing.", "End it with `wounds combat end`, or: wounds combat join NAME")
         return Plan("next", action=turn)
@@ -95,5 +97,5 @@ class EndCombat(Command, frozen=True):
 
     keep: bool = False
 
-    def _plan(self, desk: Desk) -> Plan:
+    def _plan(self, context: Context) -> Plan:
         return Plan("combat", action=CombatEnded(self.keep))

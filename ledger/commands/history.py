@@ -1,11 +1,11 @@
-"""Commands about earlier entries. `ledger.corrections` judges them."""
+"""Commands about earlier entries. `ledger.writing.corrections` judges them."""
 
 from collections.abc import Sequence
 
-from ledger import limits
-from ledger.commands.base import Command, Desk, Plan
-from ledger.dice import Amount
-from ledger.names import Targets
+from ledger.commands.base import Command, Context, Plan
+from ledger.writing import limits
+from ledger.writing.dice import Amount
+from ledger.writing.names import Targets
 
 
 class HistoryCommand(Command, frozen=True):
@@ -62,5 +62,5 @@ class Resolve(HistoryCommand, frozen=True):
 class Note(HistoryCommand, frozen=True):
     text: str
 
-    def _plan(self, desk: Desk) -> Plan:
+    def _plan(self, context: Context) -> Plan:
         return Plan("note", note=limits.text(self.text, "a note", needed=True))

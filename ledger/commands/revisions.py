@@ -2,13 +2,13 @@
 
 from msgspec.structs import replace
 
-from ledger import limits
 from ledger.commands import blows
-from ledger.commands.base import Desk, Plan, seconds
+from ledger.commands.base import Context, Plan, seconds
 from ledger.commands.care import healing_roll
 from ledger.commands.history import Amend
-from ledger.dice import read_dice
-from ledger.names import Targets
+from ledger.writing import limits
+from ledger.writing.dice import read_dice
+from ledger.writing.names import Targets
 from projections import events as e
 from projections.entries import Recorded, TimePassed
 from projections.gametime.durations import DAY, MOST_DAYS
@@ -22,11 +22,11 @@ _ONE_TARGET = (
 )
 
 
-def revise(desk: Desk, old: Recorded, place: int, change: Amend) -> Plan:
+def revise(context: Context, old: Recorded, place: int, change: Amend) -> Plan:
     entry, amount, target, crit = old.entry, change.amount, change.target, change.crit
     plan = Plan(entry.verb, [replace(event, skipped=False) for event in old.events], entry.action, entry.override)
     # Whether the others came in a group is not stored. One who was skipped did, and the rest are judged as in a refold.
-    desk.optional = {event.who for event in old.events if event.skipped or len(old.events) > 1}
+    context.optional = {event.who for event in old.events if event.skipped or len(old.events) > 1}
     whole = f"Give the whole command: wounds amend {place} -- COMMAND"
     first = plan.events[0] if plan.events else None
     if crit is not None and (not isinstance(first, e.Blow) or isinstance(first, e.Attacked)):
@@ -36,22 +36,22 @@ def revise(desk: Desk, old: Recorded, place: int, change: Amend) -> Plan:
     if target is not None:
         if first is None or isinstance(first, e.Added | e.Joined):
             raise Refusal(f"#{place} has no target to change.", whole)
-        _retarget(desk, plan, target)
+        _retarget(context, plan, target)
     if isinstance(first, e.Blow) and (amount, crit, change.faces) != (None, None, None):
-        _throw_again(desk, plan, first, change)
-    elif amount is not None and not _change_amount(desk, plan, str(amount)):
+        _throw_again(context, plan, first, change)
+    elif amount is not None and not _change_amount(context, plan, str(amount)):
         raise Refusal(f"#{place} has no amount to change.", whole)
     return plan
 
 
-def _retarget(desk: Desk, plan: Plan, target: Targets) -> None:
+def _retarget(context: Context, plan: Plan, target: Targets) -> None:
     """Whoever stays a target keeps what was theirs alone, such as a save for half."""
-    desk.optional, own, first = set(), {event.who: event for event in plan.events}, plan.events[0]
+    context.optional, own, first = set(), {event.who: event for event in plan.events}, plan.events[0]
     if len(own) > 1 and isinstance(first, e.Blow):
         first = replace(first, half=False)
     elif len(own) > 1 and isinstance(first, e.DaysSpent):
         first = replace(first, regimen="ordinary")
-    chosen = desk.targets(target)
+    chosen = context.targets(target)
     if len(chosen) > 1 and isinstance(first, _ONE_TARGET):
         raise Refusal(f"`{plan.verb}` takes one character.")
     if isinstance(first, e.Checked) and chosen[0].owed:
@@ -59,31 +59,33 @@ def _retarget(desk: Desk, plan: Plan, target: Targets) -> None:
     plan.events = [own.get(c.id) or replace(first, who=c.id) for c in chosen]
 
 
-def _throw_again(desk: Desk, plan: Plan, blow: e.Blow, change: Amend) -> None:
+def _throw_again(context: Context, plan: Plan, blow: e.Blow, change: Amend) -> None:
     amount, crit = change.amount, change.crit
     typed = [Throw(read_dice(p.dice or p.bonus), p.kind, p.type) for p in blow.parts if p.kind in ("", "extra")]
     if amount is not None:
         typed[0] = Throw(read_dice(amount))
     if crit is not None:
-        blow = e.Critical(types=blow.types, flags=blow.flags, by=blow.by, multiplier=blows.multiplier(desk, crit))
+        blow = e.Critical(types=blow.types, flags=blow.flags, by=blow.by, multiplier=blows.multiplier(context, crit))
         plan.verb = "crit"
         if amount is None and not typed[0].dice.terms:
-            desk.remarks.append("A typed number is never multiplied. If the critical rolled more, give --amount too.")
-    blow = blows.rolled(desk, blow, typed, change.faces)
+            context.remarks.append(
+                "A typed number is never multiplied. If the critical rolled more, give --amount too."
+            )
+    blow = blows.rolled(context, blow, typed, change.faces)
     plan.events = [replace(blow, who=event.who, half=getattr(event, "half", False)) for event in plan.events]
 
 
-def _change_amount(desk: Desk, plan: Plan, amount: str) -> bool:
+def _change_amount(context: Context, plan: Plan, amount: str) -> bool:
     changes: dict[str, object] = {}
     match plan.events[0] if plan.events else None:
         case e.Healed(source=name, caster_level=level) if name:
             dice = SOURCES[name].dice(level) if name in SOURCES else read_dice(name)
             total = limits.read_number(amount, "a healing total")
-            changes = {"roll": healing_roll(desk, dice, total, None, plain=False, lifted=bool(plan.override))}
+            changes = {"roll": healing_roll(context, dice, total, None, plain=False, lifted=bool(plan.override))}
         case e.Healed():
             changes = {"roll": e.Roll(bonus=limits.read_number(amount, "a healing total", 0))}
         case e.TempGranted():
-            changes = {"roll": desk.cup.throw("points", read_dice(amount), None)}
+            changes = {"roll": context.roller.throw("points", read_dice(amount), None)}
         case e.ConDamaged():
             changes = {"amount": limits.read_number(amount, "Con damage")}
         case e.Checked():

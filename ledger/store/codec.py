@@ -11,7 +11,7 @@ from ledger.store.errors import Damaged, Newer
 from projections import events as e
 from projections.entries import FORMAT, Begun, Entry, Recorded
 from projections.refusal import Refusal
-from projections.rules import RULE_SETS
+from projections.rulesets import RULE_SETS
 from projections.vocabulary import unknown_word
 
 Row = tuple[str, int, str, bytes]  # stream, version, topic, state

@@ -8,11 +8,11 @@ import click
 from msgspec import Struct
 
 from ledger.campaign import Campaign
-from ledger.cli import lines
 from ledger.cli.root import perform
 from ledger.cli.session import Session, complaint
 from ledger.commands.importing import Import
 from ledger.store.errors import StoreError
+from ledger.text import lines
 from projections.refusal import LedgerError, Refusal
 
 _REMEMBERED = 200

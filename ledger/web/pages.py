@@ -11,9 +11,9 @@ from msgspec.structs import replace
 from ledger.campaign import Campaign
 from ledger.web import charts as geometry
 from projections.refusal import Refusal
-from projections.rules import RULE_SETS
 from projections.rules.blows import REGENERATION_OFF
 from projections.rules.healing import SOURCES
+from projections.rulesets import RULE_SETS
 from projections.sheet import USUAL_TYPES
 from projections.views.reports import Replay
 from projections.views.status import CharacterStatus, Status

@@ -4,7 +4,7 @@ from projections.character import Character, Condition
 from projections.events import Blow, Part
 from projections.rules import pools
 from projections.sheet import ENERGY, PHYSICAL
-from projections.table import ARTICLE, CORE, RULING, Rule, Table
+from projections.workings import ARTICLE, CORE, RULING, Rule, Workings
 
 ROLL = Rule("blow.roll", CORE, "A typed number is the final roll. A rolled part counts as at least 1.")
 HALF = Rule("blow.half", CORE, "A target who saves for half halves each part.")
@@ -39,10 +39,10 @@ _AFFLICTIONS = (("poison", "poisoned"), ("disease", "diseased"))
 class Landing:
     """One blow on one character. A rule set calls its steps in order, and ends with `finish`."""
 
-    def __init__(self, t: Table, c: Character, blow: Blow, multiplier: int, *, repeat_bonus: bool = True) -> None:
+    def __init__(self, work: Workings, c: Character, blow: Blow, multiplier: int, *, repeat_bonus: bool = True) -> None:
         """`multiplier` is 0 unless it is a critical."""
-        self.multiplier, t.critical = multiplier, t.critical or multiplier > 0
-        self.t, self.c, self.blow = t, c, blow
+        self.multiplier, work.critical = multiplier, work.critical or multiplier > 0
+        self.work, self.c, self.blow = work, c, blow
         self.before = c.copy()
         self.nonlethal = "nonlethal" in blow.flags
         self.immune = True  # to every part
@@ -56,32 +56,32 @@ class Landing:
     def _roll(self, part: Part, repeat_bonus: bool) -> int:
         bonuses = part.repeats + 1 if repeat_bonus else 1
         amount = part.total(bonuses)
-        self.t.say(ROLL, "{} {}: {:roll}", _PART_NAMES[part.kind], amount, (part, bonuses))
+        self.work.explain(ROLL, "{} {}: {:roll}", _PART_NAMES[part.kind], amount, (part, bonuses))
         if self.blow.half:
-            self.t.tell(HALF, "half of {} is {}", amount, amount // 2)
+            self.work.announce(HALF, "half of {} is {}", amount, amount // 2)
             amount //= 2
         return amount
 
     def _defend(self, amount: int, types: tuple[str, ...]) -> int:
-        t, c, sheet = self.t, self.c, self.c.sheet
+        work, c, sheet = self.work, self.c, self.c.sheet
         if self.nonlethal and not c.living:
-            t.tell(pools.UNLIVING, "ignores nonlethal damage")
+            work.announce(pools.UNLIVING, "ignores nonlethal damage")
             return 0
         if sheet.immune and (kind := _immunity(sheet.immune, types)):
-            t.tell(DEFENCES, "immune to {}", kind)
+            work.announce(DEFENCES, "immune to {}", kind)
             return 0
         self.immune = False
         if not types:
             return amount
         if weak := [kind for kind in sheet.vulnerable or () if kind in types]:
-            t.tell(DEFENCES, "vulnerable to {}: {} becomes {}", weak[0], amount, amount + amount // 2)
+            work.announce(DEFENCES, "vulnerable to {}: {} becomes {}", weak[0], amount, amount + amount // 2)
             amount += amount // 2
         if resisted := [(most, kind) for kind, most in sheet.resist or () if kind in types]:
             most, kind = max(resisted)
-            t.tell(DEFENCES, "resist {} {} stops {}", kind, most, min(most, amount))
+            work.announce(DEFENCES, "resist {} {} stops {}", kind, most, min(most, amount))
             amount = max(0, amount - most)
         for kind in types if c.temps else ():
-            amount = pools.spend_temp(t, c, amount, only=kind)
+            amount = pools.spend_temp(work, c, amount, only=kind)
         return amount
 
     def reduce(self, halved_by: Rule | None = None) -> None:
@@ -101,24 +101,24 @@ class Landing:
                     self.burn(types)
 
     def _reduction(self, damage: int, halved_by: Rule | None) -> int:
-        t, sheet = self.t, self.c.sheet
+        work, sheet = self.work, self.c.sheet
         types, best = {kind for types in self.types for kind in types}, None
         for reduction in sheet.dr or ():
             if any(types.issuperset(group) for group in reduction.bypass):
-                t.say(DR, "DR {} is bypassed", reduction)
+                work.explain(DR, "DR {} is bypassed", reduction)
             elif best is None or reduction.amount > best.amount:
                 best = reduction
         stops = (best.amount if best else 0) + (sheet.armor or 0)
         if halved_by and stops:
-            t.say(halved_by, "DR {} is halved to {}", stops, stops // 2)
+            work.explain(halved_by, "DR {} is halved to {}", stops, stops // 2)
             stops //= 2
         stops = min(stops, damage)
         if sheet.armor and best:
-            t.tell(ARMOR, "DR {} and armor {} stop {} of {}", best, sheet.armor, stops, damage)
+            work.announce(ARMOR, "DR {} and armor {} stop {} of {}", best, sheet.armor, stops, damage)
         elif sheet.armor:
-            t.tell(ARMOR, "armor {} stops {} of {}", sheet.armor, stops, damage)
+            work.announce(ARMOR, "armor {} stops {} of {}", sheet.armor, stops, damage)
         elif best:
-            t.tell(DR, "DR {} stops {} of {}", best, stops, damage)
+            work.announce(DR, "DR {} stops {} of {}", best, stops, damage)
         return stops
 
     def burn(self, types: tuple[str, ...]) -> None:
@@ -126,37 +126,37 @@ class Landing:
         regeneration = self.c.sheet.regeneration
         if self.regenerating and regeneration and (listed := [k for k in types if k in regeneration.stopped_by]):
             self.regenerating = False
-            self.t.tell(REGENERATION, "{} stops regeneration", listed[0])
-            if self.t.seated(self.c):
+            self.work.announce(REGENERATION, "{} stops regeneration", listed[0])
+            if self.work.is_fighting(self.c):
                 self.c.mark(REGENERATION_OFF)
 
     def spill(self, amount: int) -> None:
         """Off temporary points, then VP, then WP."""
         if not self.c.living:
             self.wound(amount, SPILL)
-        elif rest := pools.spend_vitality(self.t, self.c, amount, SPILL):
+        elif rest := pools.spend_vitality(self.work, self.c, amount, SPILL):
             self.wound(rest, SPILL)
 
     def wound(self, amount: int, rule: Rule) -> None:
         """Straight to WP."""
-        t, c = self.t, self.c
+        work, c = self.work, self.c
         if self.regenerating:
-            most = max(0, t.rules.endurance(c) if c.living else c.temp + c.vp - 1)
+            most = max(0, work.rules.endurance(c) if c.living else c.temp + c.vp - 1)
             if amount > most:
-                t.tell(REGENERATION, "regeneration stops the blow one point short of death")
+                work.announce(REGENERATION, "regeneration stops the blow one point short of death")
                 amount = most
         if not c.living:
-            pools.spend_vitality(t, c, amount, pools.UNLIVING)
+            pools.spend_vitality(work, c, amount, pools.UNLIVING)
         elif amount:
-            t.say(rule, "{} {} - {} = {}", t.rules.pools["wp"], c.wp, amount, c.wp - amount)
+            work.explain(rule, "{} {} - {} = {}", work.rules.pools["wp"], c.wp, amount, c.wp - amount)
             c.wp_damage += amount
 
     def bruise(self) -> None:
         """All of a nonlethal blow."""
         amount = sum(self.amounts)
         if self.before.vp or self.before.temp:
-            if lost := pools.spend_vitality(self.t, self.c, amount, NONLETHAL):
-                self.t.tell(NONLETHAL, "nonlethal: the other {} is lost", lost)
+            if lost := pools.spend_vitality(self.work, self.c, amount, NONLETHAL):
+                self.work.announce(NONLETHAL, "nonlethal: the other {} is lost", lost)
         elif amount:
             self.wound(self.multiplier or 1, NONLETHAL)
 
@@ -165,25 +165,25 @@ class Landing:
         return self.c.wp_damage + self.c.dp_damage > self.before.wp_damage + self.before.dp_damage
 
     def finish(self) -> None:
-        t, c, before = self.t, self.c, self.before
+        work, c, before = self.work, self.c, self.before
         if self.blow.flags:
             self._afflict()
         if c.vp_damage > before.vp_damage or self.wounded or c.temps != before.temps:
-            pools.note_damage(t, c)
-            pools.settle(t, c, before, damaged=True)
+            pools.note_damage(work, c)
+            pools.settle(work, c, before, damaged=True)
 
     def _afflict(self) -> None:
-        t, c, flags = self.t, self.c, self.blow.flags
+        work, c, flags = self.work, self.c, self.blow.flags
         for flag, condition in _AFFLICTIONS:
             if flag not in flags:
                 continue
             if not c.living or flag in (c.sheet.immune or ()):
-                t.tell(DEFENCES if c.living else pools.UNLIVING, "immune to {}", flag)
+                work.announce(DEFENCES if c.living else pools.UNLIVING, "immune to {}", flag)
             elif self.wounded or "touch" in flags:
-                t.say(AFFLICTION, "the {} takes hold", flag)
+                work.explain(AFFLICTION, "the {} takes hold", flag)
                 c.conditions = (*(each for each in c.conditions if each.name != condition), Condition(condition))
             else:
-                t.tell(AFFLICTION, "no wound, so the {} does not take hold", flag)
+                work.announce(AFFLICTION, "no wound, so the {} does not take hold", flag)
 
 
 def _immunity(immune: tuple[str, ...], types: tuple[str, ...]) -> str | None:

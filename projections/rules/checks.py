@@ -3,8 +3,8 @@
 from projections.character import Character
 from projections.events import Acted, Checked, FirstAidGiven
 from projections.refusal import Refusal
-from projections.table import CORE, Rule, Table
 from projections.words import quote
+from projections.workings import CORE, Rule, Workings
 
 CHECK = Rule("check.roll", CORE, "A check is d20 + bonus against the DC as it stands when rolled. Meeting it passes.")
 FIRST_AID = Rule("check.first-aid", CORE, "First aid is a Heal check at DC 15.")
@@ -23,17 +23,17 @@ def hint(c: Character) -> str:
     return f"Settle it: wounds check {quote(c.name)} --roll FACE"
 
 
-def act(t: Table, c: Character, _: Acted) -> None:
-    if "unconscious" in t.rules.conditions(c):
+def act(work: Workings, c: Character, _: Acted) -> None:
+    if "unconscious" in work.rules.conditions(c):
         raise Refusal(f"{c.name} is unconscious, and cannot act.", "Healing or first aid may wake them.")
-    c.last_busy, c.rested_until = t.moment("acted"), None
-    t.rules.act(t, c)
+    c.last_busy, c.rested_until = work.moment("acted"), None
+    work.rules.act(work, c)
 
 
-def check(t: Table, c: Character, event: Checked) -> None:
+def check(work: Workings, c: Character, event: Checked) -> None:
     if event.check not in c.owed:
         raise Refusal(f"{c.name} owes no {event.check} check.")
-    owed = t.rules.check(t.state.options, c, event.check)
+    owed = work.rules.check(work.state.options, c, event.check)
     total = event.face + owed.bonus if event.total is None else event.total
     face = total if owed.plain else event.face
     if owed.plain and not 1 <= face <= 20:
@@ -44,18 +44,18 @@ def check(t: Table, c: Character, event: Checked) -> None:
         margin = 0 if face == 20 else -1
     working = f"d20 [{face}] {owed.bonus:+} = " if face and not owed.plain else ""
     verdict = ("passes" if margin >= 0 else "fails") + (f" on a natural {face}" if natural else "")
-    t.tell(CHECK, "{}: {}{} against DC {} {}", owed.title, working, total, owed.dc, verdict)
-    c.excuse(event.check)
-    t.rules.checked(t, c, event.check, face, margin)
+    work.announce(CHECK, "{}: {}{} against DC {} {}", owed.title, working, total, owed.dc, verdict)
+    c.cancel_check(event.check)
+    work.rules.checked(work, c, event.check, face, margin)
 
 
-def first_aid(t: Table, c: Character, event: FirstAidGiven) -> None:
+def first_aid(work: Workings, c: Character, event: FirstAidGiven) -> None:
     if not c.living:
         raise Refusal(f"{c.name} is unliving, and the Heal skill does nothing for them.")
-    if not t.rules.needs_first_aid(c):
+    if not work.rules.needs_first_aid(c):
         raise Refusal(f"First aid has nothing to do for {c.name}.", "It restores no points: see wounds heal --help")
     if event.total is not None and event.total < 15:
-        t.tell(FIRST_AID, "Heal {} against DC 15 fails", event.total)
+        work.announce(FIRST_AID, "Heal {} against DC 15 fails", event.total)
         return
-    t.say(FIRST_AID, "Heal {}against DC 15 passes", "" if event.total is None else f"{event.total} ")
-    t.rules.first_aid(t, c)
+    work.explain(FIRST_AID, "Heal {}against DC 15 passes", "" if event.total is None else f"{event.total} ")
+    work.rules.first_aid(work, c)

@@ -6,7 +6,7 @@ from projections.character import Character
 from projections.events import Healed
 from projections.rules import pools
 from projections.rules.protocol import Amounts, Dice
-from projections.table import CORE, Rule, Table
+from projections.workings import CORE, Rule, Workings
 
 SOURCE = Rule("heal.source", CORE, "Cure spells, potions, heal, lay on hands and channel have their usual dice.")
 RULES = (SOURCE,)
@@ -40,14 +40,14 @@ SOURCES = {
 }
 
 
-def heal(t: Table, c: Character, spell: Healed) -> None:
+def heal(work: Workings, c: Character, spell: Healed) -> None:
     if not c.hurt:
-        t.tell(pools.DAMAGE, "was already at full")
+        work.announce(pools.DAMAGE, "was already at full")
     if spell.roll:
         working = (spell.roll, 1) if spell.dice or not spell.source else None
         words = "{} {}: {:roll}" if working else "{} {}: 10 for each caster level, at most 150"
-        t.say(SOURCE, words, spell.source or "healing", spell.roll.total(), working)
+        work.explain(SOURCE, words, spell.source or "healing", spell.roll.total(), working)
     if spell.source or "mercy" in spell.flags:
-        t.rules.heal(t, c, spell)
+        work.rules.heal(work, c, spell)
     elif spell.roll:
-        pools.heal(t, c, Amounts(vp=spell.roll.total()))
+        pools.heal(work, c, Amounts(vp=spell.roll.total()))

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from projections.character import Character
 from projections.rules.protocol import Amounts
-from projections.table import ARTICLE, CORE, RULING, Rule, Table
+from projections.workings import ARTICLE, CORE, RULING, Rule, Workings
 
 LEVELS = Rule(
     "pools.levels", ARTICLE,
@@ -45,23 +45,25 @@ TEMP = Rule(
 RULES = (LEVELS, GIVEN, DAMAGE, DEATH, CON_DAMAGE, CON_PENALTY, UNLIVING, TEMP)
 
 
-def fit(t: Table, c: Character, given: int | None = None) -> None:
+def fit(work: Workings, c: Character, given: int | None = None) -> None:
     """Works out every maximum again. With `given`, that becomes the VP maximum."""
-    worked_out = t.rules.fit(t, c) + _from_levels(t, c)
+    worked_out = work.rules.fit(work, c) + _from_levels(work, c)
     if given is not None:
         c.vp_offset = given - worked_out
     c.vp_max = max(0, worked_out + c.vp_offset)
     c.vp_damage = min(c.vp_damage, c.vp_max)
     if given is not None:
-        t.say(GIVEN, "{} maximum given as {}", t.rules.pools["vp"], given)
+        work.explain(GIVEN, "{} maximum given as {}", work.rules.pools["vp"], given)
     elif c.vp_offset or not c.rolls[0]:
-        t.say(GIVEN, "{} maximum {}: the given total, and what has changed since", t.rules.pools["vp"], c.vp_max)
+        work.explain(
+            GIVEN, "{} maximum {}: the given total, and what has changed since", work.rules.pools["vp"], c.vp_max
+        )
     if not c.living:
         c.wp_max = c.dp_max = c.winds_max = 0
 
 
-def _from_levels(t: Table, c: Character) -> int:
-    first, results = t.rules.first_level(t, c), list(c.rolls)
+def _from_levels(work: Workings, c: Character) -> int:
+    first, results = work.rules.first_level(work, c), list(c.rolls)
     if first == "none" and c.living:
         del results[0]
     elif first == "max" and results[0]:
@@ -70,18 +72,18 @@ def _from_levels(t: Table, c: Character) -> int:
     total = sum(max(1, result + c.con_modifier) for result in rolled) + c.favored
     if rolled or c.rolls[0]:
         words = "hit die results {}, each {:+} for Con, and {} favored: {} {}"
-        t.say(LEVELS, words, rolled, c.con_modifier, c.favored, total, t.rules.pools["vp"])
+        work.explain(LEVELS, words, rolled, c.con_modifier, c.favored, total, work.rules.pools["vp"])
     return total + (len(results) - len(rolled)) * (c.con_modifier - c.given_modifier)
 
 
-def spend_temp(t: Table, c: Character, amount: int, only: str = "") -> int:
+def spend_temp(work: Workings, c: Character, amount: int, only: str = "") -> int:
     """Takes what it can from temporary points, and returns the rest."""
     kept = []
     for temp in c.temps:
         spent = min(amount, temp.left) if temp.only == only else 0
         if spent:
             amount -= spent
-            t.say(TEMP, "temporary points ({}) take {}, and {} are left", temp.source or "no source", spent,
+            work.explain(TEMP, "temporary points ({}) take {}, and {} are left", temp.source or "no source", spent,
                   temp.left - spent)  # fmt: skip
         if spent < temp.left:
             kept.append(replace(temp, left=temp.left - spent))
@@ -89,15 +91,15 @@ def spend_temp(t: Table, c: Character, amount: int, only: str = "") -> int:
     return amount
 
 
-def spend_vitality(t: Table, c: Character, amount: int, rule: Rule) -> int:
+def spend_vitality(work: Workings, c: Character, amount: int, rule: Rule) -> int:
     """Takes what it can from temporary points and VP, and returns the rest."""
     if c.temps:
-        amount = spend_temp(t, c, amount)
+        amount = spend_temp(work, c, amount)
     vp = c.vp_max - c.vp_damage
     spent = min(amount, vp)
     if spent:
         c.vp_damage += spent
-        t.say(rule, "{} {} - {} = {}", t.rules.pools["vp"], vp, spent, vp - spent)
+        work.explain(rule, "{} {} - {} = {}", work.rules.pools["vp"], vp, spent, vp - spent)
     return amount - spent
 
 
@@ -112,34 +114,36 @@ def restore(c: Character, amounts: Amounts) -> Amounts:
     return Amounts(vp, wp, dp, con)
 
 
-def heal(t: Table, c: Character, amounts: Amounts) -> Amounts:
+def heal(work: Workings, c: Character, amounts: Amounts) -> Amounts:
     before = c.copy()
     healed = restore(c, amounts)
-    t.say(DAMAGE, "healed: {:points}" if healed == amounts else "healing stops at the maximum: {:points}", healed)
-    settle(t, c, before)
+    work.explain(
+        DAMAGE, "healed: {:points}" if healed == amounts else "healing stops at the maximum: {:points}", healed
+    )
+    settle(work, c, before)
     return healed
 
 
-def note_damage(t: Table, c: Character) -> None:
-    c.last_damage = c.last_busy = t.moment("was damaged")
+def note_damage(work: Workings, c: Character) -> None:
+    c.last_damage = c.last_busy = work.moment("was damaged")
     c.rested_until = None
     c.winded = False
 
 
-def settle(t: Table, c: Character, before: Character, damaged: bool = False) -> None:
+def settle(work: Workings, c: Character, before: Character, damaged: bool = False) -> None:
     """Judges conditions again. Whatever moves a pool or a maximum ends here."""
     if c.dead:
         return
     con = c.sheet.con
     if con is None:
         if c.vp <= 0:
-            t.say(UNLIVING, "destroyed at 0 {}", t.rules.pools["vp"])
+            work.explain(UNLIVING, "destroyed at 0 {}", work.rules.pools["vp"])
             die(c)
     elif c.con_damage >= con:
-        t.say(CON_PENALTY, "dead: Con {} less {} Con damage leaves nothing", con, c.con_damage)
+        work.explain(CON_PENALTY, "dead: Con {} less {} Con damage leaves nothing", con, c.con_damage)
         die(c)
     else:
-        t.rules.settle(t, c, before, damaged)
+        work.rules.settle(work, c, before, damaged)
 
 
 def die(c: Character) -> None:

@@ -10,11 +10,11 @@ from projections.character import Character
 from projections.entries import Setting
 from projections.events import Blow, Event, Healed
 from projections.refusal import Refusal
-from projections.table import Rule, Table
 from projections.words import listed, shown, word_key
+from projections.workings import Rule, Workings
 
 Options = Mapping[str, Setting]
-Judge = Callable[[Table, Character, Any], None]
+Judge = Callable[[Workings, Character, Any], None]
 
 
 class Option(Struct, frozen=True):
@@ -138,11 +138,11 @@ class RuleSet(ABC):
         return next((feat for feat in self.feats if key and key in map(word_key, (feat.name, feat.also_typed))), None)
 
     @abstractmethod
-    def first_level(self, t: Table, c: Character) -> str:
+    def first_level(self, work: Workings, c: Character) -> str:
         """What the first level grants: "none", "max" or "roll"."""
 
     @abstractmethod
-    def fit(self, t: Table, c: Character) -> int:
+    def fit(self, work: Workings, c: Character) -> int:
         """Sets every maximum but VP, and returns the VP that feats add."""
 
     @abstractmethod
@@ -150,7 +150,7 @@ class RuleSet(ABC):
         """The dice for a blow, in the order of `--faces`, from its typed main part and extras."""
 
     @abstractmethod
-    def strike(self, t: Table, c: Character, blow: Blow) -> None:
+    def strike(self, work: Workings, c: Character, blow: Blow) -> None:
         """Lands a blow, with the steps of `blows.Landing`."""
 
     @abstractmethod
@@ -158,7 +158,7 @@ class RuleSet(ABC):
         """How many more points of wounds a living character can take and live."""
 
     @abstractmethod
-    def settle(self, t: Table, c: Character, before: Character, damaged: bool) -> None:
+    def settle(self, work: Workings, c: Character, before: Character, damaged: bool) -> None:
         """Judges a living character's conditions again, after a pool or a maximum has moved."""
 
     @abstractmethod
@@ -170,42 +170,42 @@ class RuleSet(ABC):
         """An owed check, as it stands."""
 
     @abstractmethod
-    def checked(self, t: Table, c: Character, name: str, face: int, margin: int) -> None:
+    def checked(self, work: Workings, c: Character, name: str, face: int, margin: int) -> None:
         """What follows a check. A margin of 0 or more passed; `face` is 0 if only a total was given."""
 
     @abstractmethod
     def needs_first_aid(self, c: Character) -> bool: ...
 
     @abstractmethod
-    def first_aid(self, t: Table, c: Character) -> None: ...
+    def first_aid(self, work: Workings, c: Character) -> None: ...
 
     @abstractmethod
-    def heal(self, t: Table, c: Character, spell: Healed) -> None: ...
+    def heal(self, work: Workings, c: Character, spell: Healed) -> None: ...
 
     @abstractmethod
     def recovery(self, c: Character) -> Recovery: ...
 
     # The rest do nothing unless a rule set says so.
 
-    def begin(self, t: Table) -> None:
+    def begin(self, work: Workings) -> None:
         """Anything that a GM should know at `init`."""
         return
 
-    def act(self, t: Table, c: Character) -> None:
+    def act(self, work: Workings, c: Character) -> None:
         return
 
-    def surprise(self, t: Table, c: Character) -> None:
+    def surprise(self, work: Workings, c: Character) -> None:
         return
 
-    def begin_turn(self, t: Table, c: Character) -> None:
+    def begin_turn(self, work: Workings, c: Character) -> None:
         return
 
-    def leave_combat(self, t: Table, c: Character) -> None:
+    def leave_combat(self, work: Workings, c: Character) -> None:
         return
 
-    def end_combat(self, t: Table, c: Character) -> None:
+    def end_combat(self, work: Workings, c: Character) -> None:
         """After `leave_combat`, for everyone who was in it."""
         return
 
-    def night(self, t: Table, c: Character) -> None:
+    def night(self, work: Workings, c: Character) -> None:
         return

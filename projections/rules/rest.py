@@ -8,8 +8,8 @@ from projections.gametime.durations import DAY, HOUR, write_duration
 from projections.refusal import Refusal
 from projections.rules import pools
 from projections.rules.protocol import Amounts, Option, Options
-from projections.table import ARTICLE, RULING, Rule, Table
 from projections.words import quote
+from projections.workings import ARTICLE, RULING, Rule, Workings
 
 LIMIT = Rule(
     "rest.limit", ARTICLE, "A night's rest takes 8 hours, and counts no more than once in 24 hours.", home="bloodied"
@@ -70,99 +70,101 @@ def barred(c: Character) -> Refusal | None:
     return None
 
 
-def rest(t: Table, c: Character, event: Rested) -> None:
+def rest(work: Workings, c: Character, event: Rested) -> None:
     if refusal := barred(c):
         raise refusal
-    if t.state.combat:
+    if work.state.combat:
         raise Refusal("Nobody rests during a combat.", "End it first: wounds combat end")
-    start, end = t.began + event.after - event.meanwhile, t.ends
+    start, end = work.began + event.after - event.meanwhile, work.ends
     if event.meanwhile and c.last_busy and c.last_busy.time > start:
-        free = write_duration(t.began - c.last_busy.time).replace(" ", "")
+        free = write_duration(work.began - c.last_busy.time).replace(" ", "")
         hints = [f"The most that fits: wounds rest {quote(c.name)} --meanwhile --for {free}"] if free != "0s" else []
-        raise Refusal(f"{c.name} {c.last_busy.what} within that time {t.cite(c.last_busy)}.", *hints)
+        raise Refusal(f"{c.name} {c.last_busy.what} within that time {work.cite(c.last_busy)}.", *hints)
     if event.fresh:
         c.rested_until = c.last_night = None
-    nights, steps = c.nights, len(t.steps)
-    _stretch(t, c, start, end, event.care)
+    nights, steps = c.nights, len(work.steps)
+    _stretch(work, c, start, end, event.care)
     if c.nights == nights:
-        _explain_no_night(t, c, end, "no night earned" if len(t.steps) == steps else "no new night")
+        _explain_no_night(work, c, end, "no night earned" if len(work.steps) == steps else "no new night")
 
 
-def spend_days(t: Table, c: Character, event: DaysSpent) -> None:
+def spend_days(work: Workings, c: Character, event: DaysSpent) -> None:
     if refusal := barred(c):
         raise refusal
     if event.regimen != "ordinary":
-        _stretch(t, c, t.began, t.ends, event.regimen == "care")
+        _stretch(work, c, work.began, work.ends, event.regimen == "care")
         return
     # The last bedtime, since the days may begin in the middle of a night.
-    bed = t.began - (t.began - t.number("bedtime") * HOUR) % DAY
-    while bed < t.ends:
-        start, end, nights = max(bed, t.began), min(bed + NIGHT, t.ends), c.nights
+    bed = work.began - (work.began - work.number("bedtime") * HOUR) % DAY
+    while bed < work.ends:
+        start, end, nights = max(bed, work.began), min(bed + NIGHT, work.ends), c.nights
         if start < end:
-            _stretch(t, c, start, end, care=False)
+            _stretch(work, c, start, end, care=False)
         in_step = c.nights > nights and c.last_night and c.last_night.time == bed + NIGHT
-        if in_step and _whole(c) and (more := (t.ends - end) // DAY):
-            _skip_nights(t, c, end, more)
+        if in_step and _whole(c) and (more := (work.ends - end) // DAY):
+            _skip_nights(work, c, end, more)
             bed += more * DAY
             c.stretch_from = c.days_from = bed
-            _rested_until(t, c, bed + NIGHT)
+            _rested_until(work, c, bed + NIGHT)
         bed += DAY
 
 
-def _stretch(t: Table, c: Character, start: int, end: int, care: bool) -> None:
+def _stretch(work: Workings, c: Character, start: int, end: int, care: bool) -> None:
     if c.rested_until != start:
         c.stretch_from = c.days_from = c.rested_until = start
     elif care != c.under_care:
         c.days_from = start
     c.under_care = care
-    recovery, (night_rule, day_rule, care_rule) = t.rules.recovery(c), t.rules.recovery_rules
+    recovery, (night_rule, day_rule, care_rule) = work.rules.recovery(c), work.rules.recovery_rules
     total, one = recovery.care if care else recovery.full_day, recovery.night
     top_up = Amounts(total.vp - one.vp, total.wp - one.wp, total.dp - one.dp, total.con - one.con)
     while True:
-        night, day = next_night(t.state.options, c, start), c.days_from + DAY
+        night, day = next_night(work.state.options, c, start), c.days_from + DAY
         if min(night, day) > end:
             break
         if day < night:
-            _recover(t, c, care_rule if care else day_rule, "day of care" if care else "full day", day, top_up)
+            _recover(work, c, care_rule if care else day_rule, "day of care" if care else "full day", day, top_up)
             c.days_from = day
             continue
-        _recover(t, c, night_rule, "night", night, one)
-        c.last_night, c.nights, c.winds_used = t.moment(time=night), c.nights + 1, 0
-        t.rules.night(t, c)
+        _recover(work, c, night_rule, "night", night, one)
+        c.last_night, c.nights, c.winds_used = work.moment(time=night), c.nights + 1, 0
+        work.rules.night(work, c)
         if _whole(c):
             if more := (end - night) // DAY:
-                _skip_nights(t, c, night, more)
+                _skip_nights(work, c, night, more)
             c.days_from += (end - c.days_from) // DAY * DAY
-    _rested_until(t, c, end)
+    _rested_until(work, c, end)
 
 
-def _rested_until(t: Table, c: Character, end: int) -> None:
-    c.rested_until, c.last_busy = end, t.moment("was already resting", end)
+def _rested_until(work: Workings, c: Character, end: int) -> None:
+    c.rested_until, c.last_busy = end, work.moment("was already resting", end)
 
 
 def _whole(c: Character) -> bool:
     return not (c.hurt or c.con_damage)
 
 
-def _recover(t: Table, c: Character, rule: Rule, kind: str, time: int, amounts: Amounts) -> None:
+def _recover(work: Workings, c: Character, rule: Rule, kind: str, time: int, amounts: Amounts) -> None:
     before = c.copy()
     healed = pools.restore(c, amounts)
-    t.say(rule, "{:rest}", Recovered(kind, time, healed, c.wp, c.hurt))
-    pools.settle(t, c, before)
+    work.explain(rule, "{:rest}", Recovered(kind, time, healed, c.wp, c.hurt))
+    pools.settle(work, c, before)
 
 
-def _skip_nights(t: Table, c: Character, after: int, nights: int) -> None:
+def _skip_nights(work: Workings, c: Character, after: int, nights: int) -> None:
     """Counts nights that have nothing to heal, so that a century costs no more than a day."""
-    t.say(t.rules.recovery_rules[0], "{:rest}", Recovered("night", after + DAY, Amounts(), c.wp, False, nights))
+    work.explain(
+        work.rules.recovery_rules[0], "{:rest}", Recovered("night", after + DAY, Amounts(), c.wp, False, nights)
+    )
     c.nights += nights
-    c.last_night = t.moment(time=after + nights * DAY)
+    c.last_night = work.moment(time=after + nights * DAY)
 
 
-def _explain_no_night(t: Table, c: Character, end: int, verdict: str) -> None:
-    due = next_night(t.state.options, c, end)
+def _explain_no_night(work: Workings, c: Character, end: int, verdict: str) -> None:
+    due = next_night(work.state.options, c, end)
     if c.last_night and due > max(end, c.stretch_from + NIGHT):
         words = "{}: the last was #{}, {:time}. {:span} more would earn one, at {:time}"
-        t.tell(LIMIT, words, verdict, c.last_night.entry, c.last_night.time, due - end, due)
+        work.announce(LIMIT, words, verdict, c.last_night.entry, c.last_night.time, due - end, due)
     else:
         words = "{}: {:span} of unbroken rest so far. {:span} more would earn one, at {:time}"
-        t.tell(STRETCH, words, verdict, end - c.stretch_from, due - end, due)
+        work.announce(STRETCH, words, verdict, end - c.stretch_from, due - end, due)

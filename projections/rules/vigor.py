@@ -5,7 +5,7 @@ from projections.events import Healed, SecondWindTaken
 from projections.refusal import LimitRefusal, Refusal
 from projections.rules import pools, rest
 from projections.rules.protocol import Amounts, Recovery
-from projections.table import ARTICLE, RULING, Rule, Table
+from projections.workings import ARTICLE, RULING, Rule, Workings
 
 MAGIC = Rule(
     "heal.magic", ARTICLE,
@@ -30,17 +30,17 @@ RULES = (MAGIC, HEAL_SPELL, NIGHT, FULL_DAY, CARE, TOTALS, SECOND_WIND, NEXT_WIN
 RECOVERY_RULES = (NIGHT, FULL_DAY, CARE)
 
 
-def heal(t: Table, c: Character, spell: Healed) -> None:
+def heal(work: Workings, c: Character, spell: Healed) -> None:
     wp = 0
     if c.living and "vp-only" not in spell.flags:
         if spell.dice:
             wp = min(spell.dice + spell.caster_level // 5, 2 * spell.dice)
             words = "{} for the dice + caster level {} / 5, at most {}: {} {}"
-            t.say(MAGIC, words, spell.dice, spell.caster_level, 2 * spell.dice, wp, t.rules.pools["wp"])
+            work.explain(MAGIC, words, spell.dice, spell.caster_level, 2 * spell.dice, wp, work.rules.pools["wp"])
         else:
             wp = spell.caster_level
-            t.say(HEAL_SPELL, "caster level {}: {} {}", wp, wp, t.rules.pools["wp"])
-    pools.heal(t, c, Amounts(spell.roll.total() if spell.roll else 0, wp))
+            work.explain(HEAL_SPELL, "caster level {}: {} {}", wp, wp, work.rules.pools["wp"])
+    pools.heal(work, c, Amounts(spell.roll.total() if spell.roll else 0, wp))
 
 
 def recovery(c: Character) -> Recovery:
@@ -56,27 +56,27 @@ def breather(c: Character) -> int:
     return c.level + max(0, c.con_modifier)
 
 
-def second_wind(t: Table, c: Character, _: SecondWindTaken) -> None:
+def second_wind(work: Workings, c: Character, _: SecondWindTaken) -> None:
     if not c.living:
         raise Refusal(f"{c.name} is unliving, and has no second wind.")
-    if "unconscious" in t.rules.conditions(c):
+    if "unconscious" in work.rules.conditions(c):
         raise Refusal(f"{c.name} is unconscious, and cannot take a second wind.", "Healing or first aid may wake them.")
     if not c.vp_damage:
-        raise Refusal(f"{c.name} is at full {t.rules.pools['vp']}, so a second wind would be wasted.")
-    last = f" {t.cite(c.last_wind)}" if c.last_wind else ""
-    if not c.winds and not t.override:
-        night = t.when(rest.next_night(t.state.options, c, t.began))
+        raise Refusal(f"{c.name} is at full {work.rules.pools['vp']}, so a second wind would be wasted.")
+    last = f" {work.cite(c.last_wind)}" if c.last_wind else ""
+    if not c.winds and not work.override:
+        night = work.when(rest.next_night(work.state.options, c, work.began))
         raise LimitRefusal(
             f"{c.name} has used {c.winds_max} of {c.winds_max} second winds{last}.",
             f"They renew with a night's rest, which can end no sooner than {night}.",
         )
-    if c.winded and not t.override:
+    if c.winded and not work.override:
         raise LimitRefusal(
             f"{c.name} has had the one second wind that follows a fight{last}.",
             "The next can follow more damage, or the end of another combat.",
         )
     c.winds_used += c.winds > 0
-    c.winded, c.last_wind = True, t.moment(time=t.ends)
-    c.last_busy = t.moment("took a second wind", t.ends)
-    t.say(SECOND_WIND, "level {} + {} for Con: {:points}", c.level, breather(c) - c.level, Amounts(breather(c)))
-    pools.heal(t, c, Amounts(breather(c)))
+    c.winded, c.last_wind = True, work.moment(time=work.ends)
+    c.last_busy = work.moment("took a second wind", work.ends)
+    work.explain(SECOND_WIND, "level {} + {} for Con: {:points}", c.level, breather(c) - c.level, Amounts(breather(c)))
+    pools.heal(work, c, Amounts(breather(c)))

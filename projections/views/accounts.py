@@ -6,15 +6,15 @@ from msgspec import Struct
 
 from projections.entries import Outcome, Recorded
 from projections.state import State
-from projections.table import Table
 from projections.views import changes, status
 from projections.views.changes import Change
 from projections.views.headlines import Headline
 from projections.views.status import Clock
 from projections.views.steps import Reason, reasons
+from projections.workings import Workings
 
 
-class Excuse(Struct, frozen=True):
+class Omission(Struct, frozen=True):
     """Why an event did nothing."""
 
     entry: int
@@ -34,8 +34,8 @@ class Account(Struct, frozen=True, kw_only=True):
     critical: bool = False
     changes: list[Change] = []
     steps: list[Reason] = []
-    skipped: list[Excuse] = []
-    stranded: list[Excuse] = []
+    skipped: list[Omission] = []
+    stranded: list[Omission] = []
     told: list[str] = []  # the stored outcome, for an entry that is not worked out here
     source: int  # the entry that holds the command: the amendment, if there is one
     command: str
@@ -57,32 +57,32 @@ def _facts(recorded: Recorded) -> dict[str, Any]:
     }
 
 
-def account(t: Table) -> Account:
+def account(work: Workings) -> Account:
     """Of an entry just folded, before the table's state moves on."""
-    state, entry = t.state, t.recorded.entry
-    headline = Headline(state, t.recorded, t.ends - t.began)
-    excuses: dict[bool, list[Excuse]] = {True: [], False: []}
-    for event, refusal in t.refused:
+    state, entry = work.state, work.recorded.entry
+    headline = Headline(state, work.recorded, work.ends - work.began)
+    omissions: dict[bool, list[Omission]] = {True: [], False: []}
+    for event, refusal in work.refused:
         name = headline.name(event.who) if event else ""
-        excuses[bool(event and event.skipped)].append(Excuse(t.place, name, refusal.message))
-    aimed_at = {event.who for event in t.recorded.events}
-    every = {who: changes.change(state, state, pair) for who, pair in t.changes.items()}
+        omissions[bool(event and event.skipped)].append(Omission(work.place, name, refusal.message))
+    aimed_at = {event.who for event in work.recorded.events}
+    every = {who: changes.change(state, state, pair) for who, pair in work.changes.items()}
     kind = entry.reference.kind if entry.reference else ""
     return Account(
-        entry=t.place,
+        entry=work.place,
         verb=entry.verb,
         headline=headline.of_deed(),
-        standing="stranded" if excuses[False] else {"amend": "amended", "insert": "inserted"}.get(kind, "stands"),
-        clock=status.clock(state, t.began if entry.action is None or t.ends > t.began else state.now),
+        standing="stranded" if omissions[False] else {"amend": "amended", "insert": "inserted"}.get(kind, "stands"),
+        clock=status.clock(state, work.began if entry.action is None or work.ends > work.began else state.now),
         clock_after=status.clock(state, state.now),
         round=state.combat.round if state.combat else None,
         turn=state.name_of(state.combat.turn) if state.combat and state.combat.turn else None,
-        critical=t.critical,
+        critical=work.critical,
         changes=[change for who, change in every.items() if change.summary or who in aimed_at],
-        steps=reasons(state, t.steps),
-        skipped=excuses[True],
-        stranded=excuses[False],
-        **_facts(t.recorded),
+        steps=reasons(state, work.steps),
+        skipped=omissions[True],
+        stranded=omissions[False],
+        **_facts(work.recorded),
     )
 
 
@@ -105,14 +105,14 @@ def as_stored(state: State, recorded: Recorded, standing: str = "stands", *, dee
     )
 
 
-def outcome(t: Table) -> tuple[Outcome, ...]:
+def outcome(work: Workings) -> tuple[Outcome, ...]:
     """What is stored of a new entry's result: everyone whom it touched."""
-    return tuple(status.outcome(t.state, after) for _, after in t.changes.values())
+    return tuple(status.outcome(work.state, after) for _, after in work.changes.values())
 
 
-def stranded(state: State, entries: list[int]) -> list[Excuse]:
+def stranded(state: State, entries: list[int]) -> list[Omission]:
     return [
-        Excuse(entry, state.name_of(who) if who else "", reason)
+        Omission(entry, state.name_of(who) if who else "", reason)
         for entry in sorted(entries)
         for who, reason in state.archive.stranded[entry]
     ]

@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from projections.character import Character
 from projections.entries import Outcome
-from projections.rules import RULE_SETS
+from projections.rulesets import RULE_SETS
 from projections.state import State
 from projections.views import status
 from projections.views.status import CharacterStatus

@@ -8,9 +8,9 @@ from projections.fold import trial
 from projections.gametime.durations import DAY, MOST_DAYS
 from projections.rules.rest import REGIMENS, Recovered
 from projections.state import State
-from projections.table import Table
 from projections.views.status import Clock, clock
 from projections.views.steps import recovered
+from projections.workings import Workings
 
 _CHART_POINTS = 60
 
@@ -43,21 +43,21 @@ class Forecast(Struct, frozen=True):
     characters: list[Outlook]
 
 
-def convalescence(t: Table) -> list[Convalescence]:
+def convalescence(work: Workings) -> list[Convalescence]:
     """For each character of a downtime entry just folded."""
     rests: dict[str, list[Recovered]] = {}
-    for step in t.steps:
+    for step in work.steps:
         if each := recovered(step):
             rests.setdefault(step.who, []).append(each)
     found = []
-    for event in t.recorded.events:
-        before, after = t.changes.get(event.who, (None, None))
+    for event in work.recorded.events:
+        before, after = work.changes.get(event.who, (None, None))
         if isinstance(event, DaysSpent) and before and after and not event.skipped:
             mine = rests.get(event.who, [])
-            whole = next((each.time for each in mine if not each.hurt), None) if before.hurt else t.began
-            days = _days_until(t.began, t.ends if whole is None else whole)
-            on = None if whole is None else clock(t.state, whole)
-            chart = _by_day(before.wp, mine, t.began, days)
+            whole = next((each.time for each in mine if not each.hurt), None) if before.hurt else work.began
+            days = _days_until(work.began, work.ends if whole is None else whole)
+            on = None if whole is None else clock(work.state, whole)
+            chart = _by_day(before.wp, mine, work.began, days)
             found.append(
                 Convalescence(after.name, event.regimen, after.nights - before.nights, on, after.wp_max, chart)
             )
@@ -81,10 +81,10 @@ def days_to_heal(state: State, c: Character, regimen: str) -> tuple[int | None, 
     """The days, WP by day, and the reason if there is no end to it."""
     if not (c.hurt or c.dead):
         return 0, [(0, c.wp)], ""
-    t = trial(state, DaysSpent(regimen, who=c.id), MOST_DAYS * DAY)
-    if t.refused:
-        return None, [], t.refused[0][1].message
-    result = convalescence(t)[0]
+    work = trial(state, DaysSpent(regimen, who=c.id), MOST_DAYS * DAY)
+    if work.refused:
+        return None, [], work.refused[0][1].message
+    result = convalescence(work)[0]
     if result.whole_on is None:
         return None, result.wp_by_day, f"{c.name} would need more than 1,000 years."
     return max(1, result.wp_by_day[-1][0]), result.wp_by_day, ""

@@ -3,9 +3,9 @@
 from msgspec import Struct
 
 from projections.entries import Setting
-from projections.rules import RULE_SETS, SHARED_RULES
 from projections.rules.protocol import Options
-from projections.views.accounts import Account, Excuse
+from projections.rulesets import RULE_SETS, SHARED_RULES
+from projections.views.accounts import Account, Omission
 from projections.views.changes import Change
 from projections.views.downtime import Convalescence
 from projections.views.status import CharacterStatus, CombatStatus, Status
@@ -66,7 +66,7 @@ class Audit(Struct, frozen=True):
     house_rules: list[int]
     corrections: list[int]
     entries: list[Account]  # all of those, and the rulings
-    why_stranded: list[Excuse]
+    why_stranded: list[Omission]
 
 
 class Divergence(Struct, frozen=True):

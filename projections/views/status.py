@@ -7,8 +7,9 @@ from msgspec import Struct
 from projections.character import Character, Condition
 from projections.entries import Outcome, Setting
 from projections.gametime.durations import write_duration
-from projections.rules import RULE_SETS, rest
+from projections.rules import rest
 from projections.rules.blows import REGENERATION_OFF
+from projections.rulesets import RULE_SETS
 from projections.state import State
 from projections.words import counted
 
@@ -54,7 +55,7 @@ class CharacterStatus(Struct, frozen=True):
     feats: list[str]
 
 
-class Seat(Struct, frozen=True):
+class Fighter(Struct, frozen=True):
     name: str
     initiative: int
 
@@ -63,7 +64,7 @@ class CombatStatus(Struct, frozen=True):
     number: int
     round: int
     turn: str | None
-    order: list[Seat]
+    order: list[Fighter]
 
 
 class Status(Struct, frozen=True):
@@ -156,7 +157,7 @@ def _left(state: State, condition: Condition) -> str:
 def combat_status(state: State) -> CombatStatus | None:
     if not (combat := state.combat):
         return None
-    order = [Seat(state.active[who].name, -combat.seats[who][0]) for who in combat.order()]
+    order = [Fighter(state.active[who].name, -combat.places[who][0]) for who in combat.order()]
     return CombatStatus(combat.number, combat.round, state.name_of(combat.turn) if combat.turn else None, order)
 
 

@@ -8,12 +8,12 @@ from typing import Any
 from msgspec import Struct
 
 from projections.gametime.durations import write_duration
-from projections.rules import RULE_SETS
 from projections.rules.protocol import Amounts
 from projections.rules.rest import Recovered
+from projections.rulesets import RULE_SETS
 from projections.state import State
-from projections.table import Step
 from projections.words import counted, quote
+from projections.workings import Step
 
 
 class Reason(Struct, frozen=True):
@@ -83,7 +83,7 @@ def reasons(state: State, steps: list[Step]) -> list[Reason]:
             step.rule.id,
             step.rule.source_in(state.rules),
             step.rule.text,
-            step.loud,
+            step.notable,
         )
         for step in _folded(steps)
     ]
@@ -103,6 +103,6 @@ def _folded(steps: list[Step]) -> Iterator[Step]:
             run = open_runs.get(each.kind)
             if run is None or run[0].healed != each.healed:
                 run = open_runs[each.kind] = []
-                runs.append(Step(step.rule, who, step.words, (run,), step.loud))
+                runs.append(Step(step.rule, who, step.words, (run,), step.notable))
             run.append(each)
         yield from runs

@@ -58,7 +58,7 @@ def test_another_thread_waits_outside_a_transaction(campaign, anywhere, monkeypa
     with ThreadPoolExecutor(1) as thread, pytest.raises(w.Refusal, match="Zed"), campaign.transaction():
         campaign.record(w.Hit("Ana", 10))
         with monkeypatch.context() as patch:
-            patch.setattr("ledger.gate.WAIT_SECONDS", 0.01)
+            patch.setattr("ledger.store.gate.WAIT_SECONDS", 0.01)
             assert "Another thread" in thread.submit(campaign.status).exception().message
         waiting = thread.submit(campaign.record, w.Hit("Ana", 1))
         campaign.record(w.Hit("Zed", 1))

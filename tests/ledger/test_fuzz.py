@@ -10,16 +10,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ledger as w
-from ledger.cli import lines
 from ledger.cli.root import MODULES
-from ledger.dice import read_dice
-from ledger.importers.calendar import read_calendar
+from ledger.formats.calendar import read_calendar
+from ledger.text import lines
+from ledger.writing.dice import read_dice
 from projections.gametime.calendars import CALENDARS
 from projections.gametime.dates import read_time
 from projections.gametime.durations import DAY, read_duration
 from projections.words import quote
 from tests.generated_play import new_campaign
-from tests.ledger.importers.samples import CALENDAR, OLD_BLOCK, PATHFINDER_BLOCK, ROSTER
+from tests.ledger.formats.samples import CALENDAR, OLD_BLOCK, PATHFINDER_BLOCK, ROSTER
 
 many = settings(max_examples=300)
 

@@ -3,18 +3,18 @@ from typing import Any
 
 import click
 
-from ledger import founding
 from ledger.campaign import Campaign
 from ledger.cli import completion, kit
-from ledger.cli.render.receipts import receipt
-from ledger.cli.render.rules import rulebook
 from ledger.cli.session import Rehearsal, Session, show
+from ledger.commands import founding
 from ledger.commands.characters import HouseRule
-from ledger.drafts import stamp
-from ledger.expectations import expect as check
+from ledger.commands.expectations import expect as check
+from ledger.text.receipts import receipt
+from ledger.text.rules import rulebook
+from ledger.writing.drafts import signature_of
 from projections.gametime.calendars import CALENDARS
 from projections.refusal import Refusal
-from projections.rules import DEFAULT, RULE_SETS
+from projections.rulesets import DEFAULT, RULE_SETS
 from projections.words import listed
 
 
@@ -40,7 +40,7 @@ def init(
     if session.opened and not (session.founding and not options["dry_run"]):
         raise Refusal("This campaign has already begun.", "In a script, `init` can only be the first command.")
     first = founding.Init(rules, dict(map(kit.setting, settings)), calendar, start)
-    signed = stamp(typed=session.typed(), dry_run=options["dry_run"], **session.signature(options))
+    signed = signature_of(typed=session.typed(), dry_run=options["dry_run"], **session.signature(options))
     with suppress(Rehearsal), ExitStack() as stack:
         answer = (session.opened or stack.enter_context(Campaign._founding(session.location)))._begin(first, signed)
         if options["dry_run"]:

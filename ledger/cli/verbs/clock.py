@@ -79,6 +79,6 @@ def forecast(campaign: Campaign, **given: Any) -> object:
 
     For ordinary days, bed and care: the fewest days of downtime that leave every pool full.
     """
-    from ledger.cli.render.downtime import forecast
+    from ledger.text.downtime import forecast
 
     return campaign.forecast(**given), forecast

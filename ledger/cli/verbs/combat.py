@@ -2,9 +2,9 @@ from typing import Any
 
 import click
 
-from ledger import limits
 from ledger.cli import completion, kit
 from ledger.commands.combat import EndCombat, JoinCombat, LeaveCombat, MoveInCombat, Next, StartCombat
+from ledger.writing import limits
 
 
 def _initiatives(words: tuple[str, ...]) -> dict[str, int | None]:

@@ -10,16 +10,17 @@ from typing import Any
 import click
 
 from ledger.campaign import Campaign
-from ledger.cli import kit, outfiles
+from ledger.cli import kit
 from ledger.cli.progress import progress
-from ledger.cli.render.history import verdict
-from ledger.cli.render.text import is_terminal
 from ledger.cli.scripts import Script
 from ledger.cli.session import Rehearsal, Session, show
 from ledger.commands.importing import Import
+from ledger.formats import outfiles
 from ledger.store import backup
 from ledger.store.database import without_password
 from ledger.store.errors import Damaged, PartlySaved, StoreError
+from ledger.text.history import verdict
+from ledger.text.layout import is_terminal
 from projections.refusal import Refusal
 from projections.words import counted, quote
 
@@ -28,7 +29,7 @@ _file = click.argument("file", type=click.Path(allow_dash=True, readable=False))
 
 
 def _read(session: Session, file: str) -> tuple[str, str]:
-    from ledger.textfiles import read_text
+    from ledger.formats.textfiles import read_text
 
     session.allow_files(session.words[0])
     return read_text(file), "stdin" if file == "-" else file

@@ -5,10 +5,10 @@ import click
 
 from ledger.campaign import Campaign
 from ledger.cli import completion, kit
-from ledger.cli.render import history as render
-from ledger.cli.render.status import status as render_status
-from ledger.cli.render.text import is_terminal
 from ledger.cli.session import Session, show
+from ledger.text import history as render
+from ledger.text.layout import is_terminal
+from ledger.text.status import status as render_status
 from projections.refusal import Refusal
 
 
@@ -69,7 +69,7 @@ def replay(session: Session, step: bool, html: str | None, as_json: bool, **give
         raise Refusal("--step needs a terminal, and goes with neither --html nor --json.", "Leave it out.")
     fight = session.campaign.replay(**given)
     if html is not None:
-        from ledger.cli.outfiles import if_it_is_a_backup, replacing
+        from ledger.formats.outfiles import if_it_is_a_backup, replacing
         from ledger.web.pages import fight_page
 
         with replacing(html, session.location, if_it_is_a_backup, "Name another file.") as file:

@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from ledger.store import codec, snapshots
-from projections.rules import RULE_SETS
 from projections.rules.protocol import Option
+from projections.rulesets import RULE_SETS
 from tests.harness import Game
 
 THIRD_BLOW = "originator_id = 'character-2-1' AND originator_version = 4"

@@ -15,7 +15,7 @@ from pathlib import Path, PureWindowsPath
 import pytest
 
 import ledger as w
-from ledger.cli import lines
+from ledger.text import lines
 from tests.harness import LEFT_OPEN, ROOT, Game
 
 PR_CAPBSET_DROP, CAP_DAC_OVERRIDE = 24, 1

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.harness import needs
-from tests.ledger.importers.samples import OLD_BLOCK
+from tests.ledger.formats.samples import OLD_BLOCK
 
 QUIET = [
     "--no-sandbox",

@@ -1,0 +1,184 @@
+"""Reads one stat block. What it cannot read refuses the block; what it has no use for is listed as left out."""
+
+import re
+from bisect import bisect_right
+from itertools import accumulate
+from typing import Any
+
+from ledger.commands.characters import Add
+from ledger.formats.protections import Protections, items
+from ledger.formats.records import Record
+from ledger.writing import limits
+from projections.refusal import Refusal
+from projections.rules.protocol import RuleSet
+from projections.sheet import SIZES
+from projections.words import counted, shown
+
+_KINDS = (
+    "aberration|animal|construct|dragon|elemental|fey|giant|humanoid|magical|monstrous|ooze|outsider|plant|"
+    "shapechanger|undead|vermin"
+)
+SIZE = rf"\b({'|'.join(SIZES)}),?\s(?:[a-z-]{{1,20}}\s)?(?:{_KINDS})"
+_SCORE = r":?\s?(\d{1,9}|-{1,3}|none|n/a)([^,;]{0,40}?)[,;]?\s"
+_CON = r"Con:?\s?(\d{1,9}(?![a-z\d]|\.\d)|-{1,3}(?![\d-])|none|n/a)(/\d{1,3}|\s?\([^()]{0,40}\))?"
+_ABILITIES = rf"\bStr{_SCORE}Dex{_SCORE}{_CON}"
+_AFTER_DEFENCE = r"^(?:offenses?|statistics|tactics)$|^(?:Speed|Spd|Melee|Ranged)\b|\bStr\s(?:\d|-)"
+_AFTER_FEATS = (
+    r";|^(?:Skills|Languages|SQ|Combat Gear|Other Gear|Gear|Ecology|Special Abilities|Environment|Traits)\b"
+    r"|^[\w /]{1,30}:"
+)
+_LABEL = re.compile(
+    r"(?i)\b(Defensive\sAbilities|DR|Immune|Immunities|Resistances|SR|Weakness(?:es)?|Vulnerab[a-z]{1,7}(?!\sto)|Fort|"
+    r"Resist(?=:?\s(?!nature|level|life)))\b:?"
+)
+_LONGEST = 10 * limits.MOST_TEXT
+
+
+class Block:
+    """A block's text, which knows the line of each place in it."""
+
+    def __init__(self, lines: list[tuple[int, str]], record: Record) -> None:
+        self.lines, self.record = lines, record
+        self.text = "\n".join(text for _, text in lines)[:_LONGEST]
+        self._ends = list(accumulate(len(text) + 1 for _, text in lines))
+
+    def point_at(self, place: int) -> None:
+        self.record.line, self.record.shown = self.lines[bisect_right(self._ends, place)]
+
+    def find(self, pattern: str, start: int = 0, end: int = _LONGEST) -> re.Match[str] | None:
+        return re.compile(pattern, re.IGNORECASE | re.MULTILINE).search(self.text, start, end)
+
+    def end_of(self, pattern: str, start: int) -> int:
+        found = self.find(pattern, start)
+        return found.start() if found else len(self.text)
+
+    def flat(self, start: int, end: int) -> str:
+        self.point_at(min(start, len(self.text) - 1))
+        return limits.text(self.text[start:end].replace("\n", " "), "one value of a stat block").strip(" ;,")
+
+    def bonus(self, label: str, start: int, end: int) -> int | None:
+        found = self.find(rf"\b(?:{label})\b:?\s?(?:([+-]?)\s?(\d{{1,9}})(?!d\d))?", start, end)
+        if found and not found[2]:
+            self.point_at(found.start())
+            raise Refusal(f"Cannot read the bonus after {shown(found[0].strip())}.")
+        return int(found[1] + found[2]) if found else None
+
+
+def read_creature(block: Block, name: str, old_layout: bool, rules: RuleSet) -> Add:
+    if not name:
+        raise Refusal(
+            "These hit points have no name above them.", "Start the block with its name, as in: Goblin CR 1/3"
+        )
+    protections = Protections(block.record.left_out)
+    values = (_old_layout if old_layout else _pathfinder)(block, protections)
+    values |= _abilities(block) | protections.values()
+    if size := block.find(SIZE, len(block.lines[0][1]), values.pop("head")):
+        values["size"] = size[1]
+    else:
+        block.record.left_out.append("size (none is given)")
+    feats = _feats(block, rules, protections.uncanny_dodge)
+    block.point_at(0)
+    return Add(name.replace(",", " ").replace("*", "").strip(), role="npc", feats=feats, **values)
+
+
+def _hit_dice(text: str) -> int:
+    if stated := re.search(r"(?i)\b(\d{1,9}) ?HD\b", text):
+        return int(stated[1])
+    dice = re.findall(r"(?i)(?<![\d/⁄])(\d{1,9})([/⁄]\d)? ?d ?\d", text)
+    if not dice:
+        raise Refusal(f"Cannot read the Hit Dice in {shown(text)}.")
+    return sum(1 if fraction else int(count) for count, fraction in dice)
+
+
+def _pathfinder(block: Block, protections: Protections) -> dict[str, Any]:
+    label = block.find(r"(?:^|[;,)] )hp\b:?")
+    if not label:
+        raise Refusal("The block has no `hp` line.")
+    block.point_at(label.end() - 1)
+    points = re.compile(
+        r"\s?(\d{1,3}(?:,\d{3})+|\d{1,9})(?:\seach)?\s?(?:\([a-z][^()]{0,40}\)\s?)?\(([^()]{1,200})\)", re.I
+    )
+    found = points.match(block.text, label.end())
+    if not found:
+        raise Refusal("Cannot read the hit points.", "They look like: hp 13 (2d10+2)")
+    values: dict[str, Any] = {"vp": int(found[1].replace(",", "")), "level": _hit_dice(found[2].replace("\n", " "))}
+    end = block.end_of(_AFTER_DEFENCE, found.end())
+    # A label inside brackets is part of a remark.
+    masked = re.sub(r"\([^()]{0,300}\)", lambda remark: "_" * len(remark[0]), block.text[:end])
+    labels = [each for each in _LABEL.finditer(masked, found.end()) if _is_label(masked, each)]
+    protections.healing(block.flat(found.end(), labels[0].start() if labels else end))
+    for at, each in enumerate(labels):
+        stop = labels[at + 1].start() if at + 1 < len(labels) else end
+        protections.labelled(each[1].lower(), block.flat(each.end(), stop))
+    saves = next((each.start() for each in labels if each[1].lower() == "fort"), end)
+    return values | {
+        "head": label.start(),
+        "init": block.bonus("Init", len(block.lines[0][1]), label.start()),
+        "fort": block.bonus("Fort", saves, end),
+        "will": block.bonus("Will", saves, end),
+    }
+
+
+def _is_label(text: str, found: re.Match[str]) -> bool:
+    """In small letters it may be a word of a list, as in "channel resistance, immune to fear"."""
+    before = text[max(0, found.start() - 2) : found.start()]
+    return found[0][0].isupper() or before.startswith(";") or (before.endswith("\n") and not before.startswith(","))
+
+
+def _old_layout(block: Block, protections: Protections) -> dict[str, Any]:
+    def field(label: str) -> tuple[int, int]:
+        found = block.find(rf"^{label} ?:")
+        return (found.end(), block.end_of(r"^[a-z][a-z /]{1,30}:|\((?:Ex|Su|Sp)\)", found.end())) if found else (0, 0)
+
+    start, end = field("Hit Dice")
+    dice = block.flat(start, end)
+    totals = re.findall(r"(?i)\((\d[\d,]{0,9}) ?hp\)", dice)
+    if len(totals) != 1:
+        hint = "Paste one column of the table at a time." if totals else "They look like: Hit Dice: 6d8+36 (63 hp)"
+        raise Refusal("Cannot read the hit points.", hint)
+    values: dict[str, Any] = {"head": start, "vp": int(totals[0].replace(",", "")), "level": _hit_dice(dice)}
+    protections.qualities(block.flat(*field("Special Qualities")))
+    if prose := block.find(r"\bRegeneration \((?:Ex|Su)\):?([^.]{1,300})"):
+        protections.stop_regeneration(prose[1])
+    saves, initiative = field("Saves"), block.find(r"^Initiative ?:")
+    return values | {
+        "init": block.bonus("Initiative", initiative.start(), _LONGEST) if initiative else None,
+        "fort": block.bonus("Fort", *saves),
+        "will": block.bonus("Will", *saves),
+    }
+
+
+def _abilities(block: Block) -> dict[str, Any]:
+    # Tactics may quote other scores before the statistics give the real ones.
+    heading = block.find(r"^statistics$")
+    found = block.find(_ABILITIES, heading.end() if heading else 0)
+    if not found:
+        line = block.find(r"^(?:Abilities: )?Str\b")
+        block.point_at(line.start() if line else 0)
+        raise Refusal("Cannot read the ability scores.", "They look like: Str 19, Dex 14, Con 16, Int 8")
+    block.point_at(found.start())
+    if found[6]:
+        block.record.left_out.append(f"the second Con score {found[6].strip()}")
+    living = found[5].isdigit()
+    return {
+        "strength": int(found[1]) if found[1].isdigit() else None,
+        "con": int(found[5]) if living else None,
+        "unliving": not living,
+    }
+
+
+def _feats(block: Block, rules: RuleSet, uncanny_dodge: bool) -> list[str]:
+    label = block.find(r"(?:^|; )Feats\b:?")
+    text = block.flat(label.end(), block.end_of(_AFTER_FEATS, label.end())) if label else ""
+    kept, others = [], 0
+    for typed in [*items(text, split_on_and=False), *["Uncanny Dodge"] * uncanny_dodge]:
+        # A bonus or mythic feat carries a footnote mark.
+        plain = re.sub(r"[\[(][BM][\])]|[*†]|\.$", "", typed).strip()
+        feat = rules.feat(plain) or rules.feat(plain.rstrip("BMbm, "))
+        if feat and (feat.stacks or feat.name not in kept):
+            kept.append(feat.name)
+        elif typed.strip("-BM") and not feat:
+            others += 1
+    if others:
+        block.record.left_out.append(f"{counted(others, 'feat')} with no effect here")
+    return kept

@@ -1,0 +1,156 @@
+"""A stat block's DR, resistances, immunities, vulnerabilities and healing, from the words that books use."""
+
+import re
+from typing import Any
+
+from ledger.writing import defences
+from projections.refusal import Refusal
+from projections.sheet import ENERGY, PHYSICAL
+from projections.words import shown
+
+_REMARK = re.compile(r" ?\(([^()]{0,300})\)")
+_DAMAGING = (*ENERGY[:-1], *PHYSICAL)
+_QUALITY = re.compile(
+    r"(?i)\b(damage reduction|DR(?= \d)|immunit(?:y|ies) to|immune to|"
+    r"(?<!spell )(?<!turn )resistances? to|vulnerab[a-z]{1,7} to)"
+)
+
+
+def items(text: str, *, split_on_and: bool = True) -> list[str]:
+    """A list's items. A comma inside brackets does not end one."""
+    masked = _REMARK.sub(lambda remark: "_" * len(remark[0]), text)
+    cuts = list(re.finditer(r"(?i)[,;]|\band\b" if split_on_and else "[,;]", masked))
+    spans = zip((0, *(cut.end() for cut in cuts)), (*(cut.start() for cut in cuts), len(text)), strict=True)
+    return [item for start, end in spans if (item := text[start:end].strip())]
+
+
+def _kind(words: str, allowed: tuple[str, ...] = _DAMAGING) -> str | None:
+    kind = defences.usual_type(re.sub(r"(?i) (?:damage|weapons|effects|attacks)$", "", words.strip(" .*")))
+    return kind if kind in allowed else None
+
+
+class Protections:
+    def __init__(self, left_out: list[str]) -> None:
+        self.left_out = left_out
+        self.lists: dict[str, list[str]] = {"dr": [], "resist": [], "immune": [], "vulnerable": []}
+        self.fast_healing: int | None = None
+        self.regeneration = 0
+        self.stopped_by: list[str] = []
+        self.uncanny_dodge = False
+
+    def values(self) -> dict[str, Any]:
+        if self.regeneration and not self.stopped_by:
+            self.left_out.append("what stops its regeneration (give that with `set --regeneration`)")
+        regeneration = f"{self.regeneration}/{','.join(self.stopped_by)}" if self.regeneration else None
+        lists = {name: found or None for name, found in self.lists.items()}
+        return {**lists, "fast_healing": self.fast_healing, "regeneration": regeneration}
+
+    def labelled(self, label: str, text: str) -> None:
+        """The value after one of Pathfinder's labels."""
+        if label == "dr":
+            self._reduction(text)
+        elif label.startswith("immun"):
+            self._immunities(items(text))
+        elif label.startswith("resist"):
+            self._resistances(items(text))
+        elif label.startswith("weakness"):
+            self._weaknesses(items(text))
+        elif label.startswith("vulnerab"):
+            self._weaknesses(items(f"vulnerable to {text}"))
+        elif label.startswith("defensive"):
+            self.uncanny_dodge |= "uncanny dodge" in text.lower()
+            self.healing(text, strict=False)
+            self.left_out += [
+                each
+                for each in items(text, split_on_and=False)
+                if not re.search(r"(?i)uncanny dodge|(?:healing|regeneration) \d", each)
+            ]
+        elif label == "sr":
+            self.left_out.append(f"SR {text}")
+
+    def qualities(self, text: str) -> None:
+        """3.5 runs all of them into one list, where a defence goes on for as long as the items are types."""
+        self.uncanny_dodge = "uncanny dodge" in text.lower()
+        self.healing(text, strict=False)
+        pieces = _QUALITY.split(text)
+        self.left_out += [
+            each
+            for each in items(pieces[0], split_on_and=False)
+            if not re.match(r"(?i)fast healing|regeneration", each)
+        ]
+        for label, rest in zip(pieces[1::2], pieces[2::2], strict=True):
+            first, *others = items(rest, split_on_and=False) or [""]
+            if label.lower().startswith("d"):
+                self._reduction(first)
+                self.left_out += others
+            elif label.lower().startswith("i"):
+                self._immunities(items(rest))
+            elif label.lower().startswith("r"):
+                self._resistances(items(rest))
+            else:
+                self._weaknesses(items(f"vulnerable to {rest}"))
+
+    def healing(self, text: str, *, strict: bool = True) -> None:
+        for found in re.finditer(r"(?i)\b(fast healing|regeneration)\b ?(\d{1,9})?(?: ?\(([^()]{0,300})\))?", text):
+            if not found[2]:
+                if strict:
+                    raise Refusal(f"Cannot read the amount of {shown(found[0].strip())}.")
+            elif found[1].lower() == "regeneration":
+                self.regeneration = int(found[2])
+                self.stop_regeneration(found[3] or "")
+            else:
+                self.fast_healing = int(found[2])
+                self.left_out += [f"the limit on fast healing ({found[3]})"] if found[3] else []
+
+    def stop_regeneration(self, words: str) -> None:
+        for word in re.findall(r"cold[ -]iron|[a-z]+", words.lower().partition("see ")[0]):
+            if (kind := defences.usual_type(word)) and kind != "spell" and kind not in self.stopped_by:
+                self.stopped_by.append(kind)
+
+    def _reduction(self, text: str) -> None:
+        self.left_out += [f"the limit on DR ({remark})" for remark in _REMARK.findall(text)]
+        first, *others = re.split(r"(?:[,;]| and) ?(?=\d)", _REMARK.sub("", text))
+        for each in (first, *others):
+            typed, _, more = each.partition(";")
+            typed = typed.strip(" .,*")
+            if not re.fullmatch(r"\d{1,9} ?[/ ] ?\D{1,150}", typed):
+                raise Refusal(f"Cannot read {shown(typed)} as DR.", "It looks like: DR 10/cold iron or good")
+            defences.reduction(typed)
+            self.lists["dr"].append(typed)
+            self.left_out += items(more, split_on_and=False)
+
+    def _immunities(self, found: list[str]) -> None:
+        for item in found:
+            if item.lower() == "weapon damage":
+                self.lists["immune"] += PHYSICAL
+                continue
+            if _kind(item.partition(" ")[0]) and item.partition(" ")[2][:1].isdigit():
+                raise Refusal(f"Cannot read {shown(item)} as an immunity.", "Is that a page number?")
+            # A remark such as (partial) or (120 points) makes it less than immunity.
+            kind = _kind(re.sub(r"(?i)^to | ?\(see [^()]{0,300}\)", "", item), (*_DAMAGING, "poison", "disease"))
+            (self.lists["immune"] if kind else self.left_out).append(kind or item)
+
+    def _resistances(self, found: list[str]) -> None:
+        waiting = []
+        for item in found:
+            plain = _REMARK.sub("", item).strip(" .*")
+            words = plain.rstrip("0123456789")
+            if not (kind := _kind(words)):
+                self.left_out.append(item)
+                continue
+            waiting.append(kind)
+            if words != plain:
+                self.lists["resist"] += [f"{each}:{plain[len(words) :]}" for each in waiting]
+                waiting = []
+        if waiting:
+            raise Refusal(f"Cannot read the amount of resistance to {waiting[0]}.")
+
+    def _weaknesses(self, found: list[str]) -> None:
+        """Only what is called a vulnerability adds half: "susceptible to cold" is a rule of its own."""
+        listing = False
+        for item in found:
+            plain = _REMARK.sub("", item)
+            words = re.sub(r"(?i)^vulnerab[a-z]{1,7} (?:to )?| vulnerability$", "", plain)
+            listing = words != plain or (listing and len(words.split()) <= 2)
+            kind = _kind(words) if listing else None
+            (self.lists["vulnerable"] if kind else self.left_out).append(kind or item)

@@ -1,0 +1,97 @@
+"""Finds the stat blocks in pasted text: Pathfinder first edition, and D&D 3.5.
+
+Every pattern here and in `creatures` is bounded, so the work grows with the text and no faster."""
+
+import io
+import re
+import unicodedata
+from collections.abc import Iterator
+from itertools import takewhile
+
+from ledger.formats.creatures import SIZE, Block, read_creature
+from ledger.formats.records import Record
+from projections.rules.protocol import RuleSet
+
+Lines = list[tuple[int, str]]  # line numbers and text, without the blank ones
+
+_PUNCTUATION = str.maketrans(
+    {"–": "-", "−": "-", "—": "-", "‑": "-", "‐": "-", "’": "'", "‘": "'", "\xad": None, "\u200b": None}
+)
+_TITLE = re.compile(
+    r"(.{0,200}?)[ ,(]{0,2}(?:CR|\b[Cc]r):? ?(?:\d{1,2}(?:[/⁄]\d)?|-{1,2})\)?(?: ?/ ?(?i:MR) ?\d{1,2})?"
+    r"(?: \(?(?i:XP) [\d,]{1,12}\)?| \([\d,]{1,12} XP\))?"
+)
+_BODY = re.compile(rf"(?i)(?:XP|Init|hp|DEFENSES?)\b|.{{0,40}}{SIZE}")
+_HIT_POINTS = re.compile(r"(?i)hp:? \d[\d,]{0,9}(?: each)? ?\(\d")
+_HIT_DICE = re.compile(r"(?i)Hit Dice ?:")
+_SIZE_LINE = re.compile(rf"(?i)size ?(?:/|and) ?type|(?:[a-z]{{1,2}} )?{SIZE}")
+_PROSE = re.compile(
+    r"\((?:Ex|Su|Sp)\)|^[a-z]+ [a-z\d]+ [a-z\d]|[a-z]{4}\. |\b(?:a|an|the|of|to|by|at|is|its|or|and|than|with|has)$"
+)
+_LOOKAHEAD = 7
+
+
+def _clean(text: str) -> Lines:
+    text = unicodedata.normalize("NFKC", text).translate(_PUNCTUATION)
+    # What is left of HTML, Markdown or a terminal's colours.
+    text = re.sub(r"&[mn]dash;?", "-", re.sub(r"</?[a-z]{1,6}/?>|\*\*|\x1b\[[\d;]{0,20}m", "", text))
+    lines = (
+        (number, " ".join(line.split()))
+        for number, line in enumerate(io.StringIO(text, newline=None), 1)
+        if not line.isspace()
+    )
+    # A spreadsheet pads lines with empty cells, and a page copied as Markdown marks its headings.
+    return [(number, plain) for number, line in lines if (plain := re.sub(r"[;,]{2}$", "", line.lstrip("# ")))]
+
+
+def _starts(lines: Lines) -> Iterator[tuple[int, str, bool]]:
+    """Where each block starts, its name ("" if it has none), and whether it is in the 3.5 layout."""
+    has_points, floor = True, 0
+    for at, (_, line) in enumerate(lines):
+        if _HIT_DICE.match(line):
+            above = range(at - 1, max(floor, at - _LOOKAHEAD) - 1, -1)
+            start = next((each for each in above if _is_name(lines[each][1])), None)
+            yield (at, "", True) if start is None else (start, lines[start][1], True)
+            has_points, floor = True, at + 1
+        elif _HIT_POINTS.match(line):
+            if has_points:
+                yield at, "", False
+            has_points, floor = True, at + 1
+        elif at >= floor and (name := _title(lines, at)) is not None:
+            start = at - 1 if not name and at > floor else at
+            yield start, name or (lines[start][1] if start < at else ""), False
+            has_points, floor = False, at + 1
+
+
+def _is_name(line: str) -> bool:
+    """Above `Hit Dice:` there may also be the size and type, a description, and a page number."""
+    plain = len(line) <= 80 and len(line.split()) <= 8 and not re.search(r"[:.;,]$|[:.] ", line)
+    return plain and line[0].isalpha() and not _SIZE_LINE.match(line) and not _PROSE.search(line)
+
+
+def _title(lines: Lines, at: int) -> str | None:
+    """The name before CR, if this line opens a block. Prose can end in a CR too, but no block follows it."""
+    number, line = lines[at]
+    if len(line) > 250 or "cr" not in line.lower():
+        return None
+    following = [text[:250] for _, text in lines[at + 1 : at + _LOOKAHEAD]]
+    # The line may have been broken just before or after the number.
+    title = _TITLE.fullmatch(line) or _TITLE.fullmatch(" ".join([line, *following[:1]]))
+    if not title or len(title[1]) >= len(line) or _PROSE.search(title[1]):
+        return None
+    body = takewhile(lambda text: not _TITLE.fullmatch(text), following)
+    return title[1] if at == 0 or lines[at - 1][0] < number - 1 or any(map(_BODY.match, body)) else None
+
+
+def records(text: str, rules: RuleSet) -> Iterator[Record]:
+    lines, previous = _clean(text), None
+    for start in _starts(lines):
+        if previous:
+            yield _record(lines[previous[0] : max(start[0], previous[0] + 1)], *previous[1:], rules)
+        previous = start
+    if previous:
+        yield _record(lines[previous[0] :], *previous[1:], rules)
+
+
+def _record(lines: Lines, name: str, old_layout: bool, rules: RuleSet) -> Record:
+    return Record(*lines[0], lambda record: read_creature(Block(lines, record), name, old_layout, rules))

@@ -1,0 +1,1 @@
+"""From entries to answers: the timeline, the log, explanations, replays and audits."""

@@ -1,0 +1,253 @@
+"""States of a stored campaign: the present, and any point of its history as corrected or as it was seen."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import chain
+
+from ledger.store.codec import require_known
+from ledger.store.errors import Damaged
+from ledger.store.journal import Journal
+from ledger.store.snapshots import KEPT, Label, Snapshots, Stored, worth_keeping
+from projections.entries import Recorded
+from projections.fold import fold
+from projections.history import CORRECTIONS, JUMPS, History
+from projections.refusal import Refusal
+from projections.state import State
+from projections.workings import Workings
+
+ROWS_PER_SNAPSHOT = 200
+# After a long refold, states this many entries back are kept too, so that recent entries stay quick to reach.
+_TRAIL = (1600, 400, 100)
+_NEAR = 60
+
+
+class View:
+    """The history as it stood just after one entry, with every correction made by then."""
+
+    def __init__(self, timeline: "Timeline", history: History, newest: int, pending: Recorded | None = None) -> None:
+        self.timeline, self.history, self.newest, self.pending = timeline, history, newest, pending
+        self.trail: list[tuple[Label, State]] = []
+        self.entries_folded = 0
+
+    def label(self, through: int, state: State) -> Label:
+        return Label(through, self.history.mark(through, self.newest), state.now)
+
+    def fits(self, label: Label) -> bool:
+        return label.mark == self.history.mark(label.through, self.newest)
+
+    def entry(self, number: int) -> Recorded:
+        return self.pending if self.pending and number == self.newest else self.timeline.journal.entry(number)
+
+    def starts(self, wanted: Callable[[Label], bool]) -> Iterator[tuple[int, State]]:
+        """States to fold on from, each with the anchor that it reaches: the latest first, and at last the empty one."""
+        floor = None
+        for label, load in sorted(self.timeline.known_states(), key=lambda known: -known[0].through):
+            if label.through != floor and wanted(label) and self.fits(label) and (state := load()):
+                floor = label.through
+                yield floor, state
+        yield 0, State()
+
+    def slots(self, floor: int, through: int) -> Iterator[tuple[int, Recorded]]:
+        """What stands with an anchor in (floor, through], in order: its number, and the entry with its command."""
+        line = self.history.line(floor, self.newest)
+        special = {link.entry: link.kind for link in line.links}
+        unusual = {*special, *line.voided, *line.amended, *line.inserted}
+        gaps, last = line.gaps.copy(), min(through, self.newest)
+        pending = [self.pending] if self.pending and floor < self.newest == last else []
+        for recorded in chain(self.timeline.journal.read(floor + 1, last - len(pending)), pending):
+            number = recorded.entry.number
+            while gaps and gaps[-1][1] < number:
+                gaps.pop()
+            if gaps and gaps[-1][0] <= number:
+                continue
+            if number not in unusual:
+                yield number, recorded
+            elif special.get(number) != "insert":
+                for place in line.places(number):
+                    if special.get(place, "insert") == "insert":
+                        source = line.amended.get(place, place)
+                        yield place, recorded if source == number else self.entry(source)
+
+    def play(self, state: State, floor: int, through: int) -> Iterator[Workings]:
+        for place, recorded in self.slots(floor, through):
+            yield fold(state, recorded, place)
+
+    def advance(self, state: State, floor: int, through: int) -> None:
+        for place, recorded in self.slots(floor, through):
+            fold(state, recorded, place)
+
+    def through(self, anchor: int) -> State:
+        floor, state = next(self.starts(lambda label: label.through <= anchor))
+        self.entries_folded += anchor - floor
+        for stop in (anchor - back for back in _TRAIL):
+            if stop - floor > ROWS_PER_SNAPSHOT:
+                self.advance(state, floor, stop)
+                self.trail.append((self.label(stop, state), state.copy()))
+                floor = stop
+        self.advance(state, floor, anchor)
+        return state
+
+    def end(self) -> State:
+        return self.through(self.newest)
+
+    def play_from(self, anchor: int) -> tuple[State, Iterator[tuple[int, Recorded]]]:
+        """The state just before an anchor, and the slots from there on."""
+        state = self.through(anchor - 1)
+        if anchor > 1:
+            self.timeline.remember(self.label(anchor - 1, state), state, store=False)
+        return state, self.slots(anchor - 1, self.newest)
+
+    def reach(self, place: int) -> tuple[State, Recorded]:
+        """The state just before a standing entry, and the entry that holds its command."""
+        state, slots = self.play_from(self.history.anchor(place))
+        for number, recorded in slots:
+            if number == place:
+                return state, recorded
+            fold(state, recorded, number)
+        raise LookupError(place)
+
+    def backwards(self) -> Iterator[tuple[int, int, State]]:
+        """The history in stretches, the latest first: (floor, through, the state at the floor)."""
+        through = self.newest
+        while through:
+            floor, state = self._start_before(through)
+            yield floor, through, state
+            through = floor
+
+    def _start_before(self, through: int) -> tuple[int, State]:
+        """Corrections leave states close together, and folding past one is quicker than loading it."""
+        known = (label for label, _ in self.timeline.known_states() if self.fits(label))
+        near = [label.through for label in known if through - _NEAR <= label.through < through]
+        latest = min(near, default=through - 1)
+        return next(self.starts(lambda label: label.through <= latest))
+
+
+class Timeline:
+    def __init__(self, journal: Journal, *, use_snapshots: bool = True) -> None:
+        self.journal = journal
+        self._snapshots = Snapshots(journal) if use_snapshots else None
+        self.missing: int | None = None  # an entry that was read, and is not in the store that is there now
+        self.forget()
+
+    def forget(self) -> None:
+        """After a rollback."""
+        self.history, self.hash = History(), ""
+        self._present: State | None = State()
+        self._states: list[tuple[Label, State]] = []  # newest first
+        self._unsaved: list[tuple[Label, State]] = []
+        self._rows = 0  # since a state was last kept
+
+    @property
+    def newest(self) -> int:
+        return self.history.newest
+
+    @property
+    def present(self) -> State:
+        """Shared: copy it before folding onto it."""
+        if self._present is None:
+            view = self.view()
+            self._present = view.end()
+            # A short way is not worth a snapshot, which the next entry would leave behind again.
+            if view.entries_folded > ROWS_PER_SNAPSHOT // 2:
+                self._keep(view.trail)
+        return self._present
+
+    def existing(self, number: int) -> int:
+        if not 1 <= number <= self.newest:
+            raise Refusal(f"There is no entry #{number}: they run from 1 to {self.newest}.", "Find it with: wounds log")
+        return number
+
+    def view(self, newest: int | None = None) -> View:
+        return View(self, self.history, self.newest if newest is None else newest)
+
+    def view_with(self, pending: Recorded) -> View:
+        """As it would be with one more entry."""
+        return View(self, self.history.plus(pending.entry), pending.entry.number, pending)
+
+    def catch_up(self) -> None:
+        """Reads what others have written, or starts again if the store no longer holds what was read."""
+        newest = self.journal.newest()
+        if not newest:
+            raise Damaged("it has no entries", 1)
+        if self.newest and self.journal.hash_of(self.newest) != self.hash:
+            self.missing = self.newest
+            self.forget()
+        if not self.newest:
+            self._resume()
+        behind = newest - self.newest
+        for recorded in self.journal.read(self.newest + 1, newest):
+            self.follow(recorded, keep=newest - recorded.entry.number < KEPT * ROWS_PER_SNAPSHOT)
+        if behind > 2 * ROWS_PER_SNAPSHOT:
+            # The snapshots were missing, damaged, or made by another release.
+            self._keep([])
+            self.save()
+
+    def _resume(self) -> None:
+        for stored in self._snapshots.listed() if self._snapshots else ():
+            if self._snapshots and (loaded := self._snapshots.load(stored)):
+                self.history, self.hash = loaded[0], stored.hash
+                self._present = loaded[1] if stored.label.through == stored.newest else None
+                self.remember(stored.label, loaded[1], store=False)
+                return
+
+    def follow(self, recorded: Recorded, *, keep: bool = True) -> Workings | None:
+        """Takes in the next stored entry. Returns its table, unless it moves the present some other way."""
+        entry, table = recorded.entry, None
+        require_known(recorded, self.history.rules)
+        self.history.add(entry)
+        self.hash = recorded.hash
+        if entry.reference:
+            if entry.reference.kind in JUMPS + CORRECTIONS:
+                self._present = None
+        elif self._present is not None:
+            table = fold(self._present, recorded, entry.number)
+        self._rows += 1 + len(recorded.events)
+        if keep and self._present is not None and self._rows >= ROWS_PER_SNAPSHOT:
+            self._keep([])
+        return table
+
+    def append(self, recorded: Recorded, present: State, trail: list[tuple[Label, State]] | None = None) -> None:
+        """Stores an entry that has been judged, with the state that it leads to."""
+        stored = self.journal.append(recorded, self.hash)
+        self.history.add(stored.entry)
+        self.hash, self._present = stored.hash, present
+        self._rows += 1 + len(recorded.events)
+        if trail is not None or self._rows >= ROWS_PER_SNAPSHOT:
+            self._keep(trail or [])
+        if not self.journal.database.in_transaction:
+            self.save()
+
+    def _keep(self, trail: list[tuple[Label, State]]) -> None:
+        present = self.present
+        for label, state in (*trail, (self.view().label(self.newest, present), present)):
+            self.remember(label, state)
+        self._rows = 0
+
+    def remember(self, label: Label, state: State, *, store: bool = True) -> None:
+        known = (label, state.copy())
+        states = [known, *(other for other in self._states if other[0] != label)]
+        if len(states) > KEPT:
+            states = [states[at] for at in worth_keeping([label for label, _ in states], self.view().fits)]
+        self._states = states
+        if store:
+            self._unsaved = [*(other for other in self._unsaved[1 - KEPT :] if other[0] != label), known]
+
+    def save(self) -> None:
+        if self._snapshots and self._unsaved:
+            self._snapshots.save(self._unsaved, self.history, self.hash, self.view().fits)
+        self._unsaved = []
+
+    def known_states(self) -> list[tuple[Label, Callable[[], State | None]]]:
+        known: list[tuple[Label, Callable[[], State | None]]] = [(label, state.copy) for label, state in self._states]
+        if snapshots := self._snapshots:
+            known += [
+                (stored.label, partial(self._load, snapshots, stored))
+                for stored in snapshots.listed()
+                if stored.newest <= self.newest
+            ]
+        return known
+
+    def _load(self, snapshots: Snapshots, stored: Stored) -> State | None:
+        if loaded := snapshots.load(stored):
+            self.remember(stored.label, loaded[1], store=False)
+        return loaded and loaded[1]

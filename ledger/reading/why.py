@@ -1,0 +1,184 @@
+"""`why`: how an entry, or a present value, came about."""
+
+from collections.abc import Callable
+
+from msgspec.structs import replace
+
+from ledger.reading.inquiries import latest, standing_of
+from ledger.reading.timeline import Timeline, View
+from projections import events as e
+from projections.character import Character
+from projections.fold import fold, trial
+from projections.gametime.durations import write_duration
+from projections.history import JUMPS
+from projections.refusal import Refusal
+from projections.rules import rest
+from projections.rulesets import RULE_SETS, require
+from projections.sheet import Sheet
+from projections.state import State
+from projections.views import accounts, status
+from projections.views.accounts import Account
+from projections.views.reports import Explanation, Provenance
+from projections.views.steps import reasons
+from projections.words import listed, shown, word_key
+from projections.workings import Step, Workings
+
+_MOST_ENTRIES = 30
+Test = Callable[[State, Character], object]
+
+
+def of_entry(timeline: Timeline, number: int) -> Explanation:
+    history, present, journal = timeline.history, timeline.present, timeline.journal
+    line, kind, recorded = history.line(number - 1), history.kind(number), journal.entry(number)
+    standing = "stands" if kind in JUMPS else standing_of(line, number)
+    related = _related(timeline, number)
+    if kind not in ("", "insert"):
+        account, target = accounts.as_stored(present, recorded, standing), recorded.entry.reference
+        if kind == "amend" and target:
+            put_in = _worked_out(timeline.view(number), target.target)
+            account = replace(account, steps=put_in.steps, changes=put_in.changes)
+        if kind not in JUMPS and target:
+            related.insert(0, accounts.as_stored(present, journal.entry(target.target), "first recorded"))
+        return Explanation(number, standing, account, None, related)
+    now = _worked_out(timeline.view(), number) if standing in ("stands", "replaced") else None
+    anchor = history.anchor(number)
+    untouched = now and history.mark(anchor) == history.mark(anchor, number)
+    first = None if untouched else _worked_out(timeline.view(number), number)
+    return Explanation(number, now.standing if now else standing, now, None if first == now else first, related)
+
+
+def _worked_out(view: View, place: int) -> Account:
+    state, recorded = view.reach(place)
+    return accounts.account(fold(state, recorded, place))
+
+
+def _related(timeline: Timeline, number: int) -> list[Account]:
+    """All that aims at an entry, or at something that does, and the undo that took it back."""
+    line, aimed, found = timeline.history.line(number - 1), {number}, []
+    for link in timeline.history.links:
+        if link.entry <= number:
+            continue
+        if link.kind not in JUMPS and link.target in aimed:
+            aimed.add(link.entry)
+            found.append(
+                accounts.as_stored(timeline.present, timeline.journal.entry(link.entry), standing_of(line, link.entry))
+            )
+        elif (
+            link.kind == "undo"
+            and link.target < number <= timeline.history.head(link.entry - 1)
+            and not line.holds(number)
+        ):
+            recorded = timeline.journal.entry(link.entry)
+            if recorded.entry.reference and number in recorded.entry.reference.entries:
+                found.append(accounts.as_stored(timeline.present, recorded))
+    return found
+
+
+def of_value(timeline: Timeline, c: Character, subject: str) -> Provenance:
+    state, key = timeline.present, word_key(subject)
+    rules, now = RULE_SETS[state.rules], status.character(state, c)
+    key = {"vigor": "vp", "vitality": "vp", "wounds": "wp", "night": "rest", "secondwinds": "secondwind"}.get(key, key)
+    steps: list[Step] = []
+    if key in ("vp", "wp", "dp"):
+        if getattr(now, key) is None:
+            raise Refusal(f"{c.name} has no {key.upper()}.")
+        answer = [f"{c.name} has {getattr(now, key)} of {getattr(now, f'{key}_max')} {rules.pools[key]}."]
+        # A change of nothing makes the rules work the maxima out again, in steps.
+        steps = trial(state, e.SheetChanged(Sheet(), who=c.id)).steps
+        value: Test = lambda _, c: (getattr(c, f"{key}_damage"), getattr(c, f"{key}_max"))  # noqa: E731
+        settled: Test = lambda _, c: not getattr(c, f"{key}_damage")  # noqa: E731
+    elif key == "condamage":
+        answer = [f"{c.name} has {c.con_damage} Con damage."]
+        value, settled = (lambda _, c: c.con_damage), (lambda _, c: not c.con_damage)
+    elif key == "temp":
+        answer = [f"{c.name} has {c.temp} temporary points."]
+        value, settled = (lambda _, c: bool(c.temps) and c.temps), (lambda _, c: not c.temps)
+    elif key == "rest":
+        answer = _rest(state, c)
+        steps = [Step(rule, c.id, rule.text, (), False) for rule in (rest.LIMIT, rest.STRETCH)]
+        value, settled = (
+            (lambda _, each: (each.last_night, each.rested_until)),
+            (lambda _, each: each.nights < c.nights),
+        )
+    elif key == "secondwind":
+        require(rules, "second-wind")
+        answer = _second_wind(state, c)
+        value, settled = (lambda _, c: (c.winds, c.last_wind)), (lambda _, c: not c.winds_used)
+    else:
+        answer = [_condition(now, subject, ("dead", "surprised", "poisoned", "diseased", *rules.worked_out))]
+
+        def value(state: State, c: Character) -> bool:
+            return key in map(word_key, (*status.conditions(state, c), *c.owed))
+
+        def settled(state: State, c: Character) -> bool:
+            return not value(state, c)
+
+    entries, complete = _behind(timeline.view(), c, value, settled)
+    if not entries and not answer[0]:
+        raise Refusal(
+            f"{c.name} has never been {shown(subject)}.", "Ask about vp, wp, rest, second-wind or a condition."
+        )
+    return Provenance(
+        c.name,
+        subject,
+        [answer[0] or f"{c.name} is not {subject}.", *answer[1:]],
+        reasons(state, steps),
+        entries,
+        complete,
+    )
+
+
+def _behind(view: View, c: Character, value: Test, settled: Test) -> tuple[list[Account], bool]:
+    """The entries that moved a value, back to the last one that found it settled."""
+
+    def moves(work: Workings) -> bool:
+        before, after = work.changes.get(c.id, (None, None))
+        return after is not None and (value(work.state, before) if before else False) != value(work.state, after)
+
+    found: list[Account] = []
+    for _, tables in latest(view, moves, _MOST_ENTRIES + 1):
+        for work in reversed(tables):
+            if len(found) == _MOST_ENTRIES:
+                return found, False
+            before, after = work.changes[c.id]
+            account = accounts.account(work)
+            own = [each for each in account.steps if each.name in ("", after.name)]
+            found.insert(
+                0, replace(account, steps=own, changes=[each for each in account.changes if each.name == after.name])
+            )
+            if before is None or settled(work.state, before):
+                return found, True
+    return found, True
+
+
+def _rest(state: State, c: Character) -> list[str]:
+    write, last = state.calendar.write, c.last_night
+    said = [
+        f"{c.name}'s last night was granted at {write(last.time)} (#{last.entry})."
+        if last
+        else f"{c.name} has had no night yet."
+    ]
+    if c.dead or (refusal := rest.barred(c)):
+        return [*said, f"{c.name} is dead." if c.dead or not refusal else refusal.message]
+    if c.rested_until == state.now:
+        said.append(f"They have rested for {write_duration(state.now - c.stretch_from)} unbroken, and can go on.")
+    due = rest.next_night(state.options, c, state.now)
+    return [*said, f"Resting from now, the next comes at {write(due)}, after {write_duration(due - state.now)}."]
+
+
+def _second_wind(state: State, c: Character) -> list[str]:
+    said = [f"{c.name} has {c.winds} of {c.winds_max} second winds."]
+    if refused := trial(state, e.SecondWindTaken(who=c.id)).refused:
+        return [*said, f"One now would be refused: {refused[0][1].message}", *refused[0][1].hints]
+    return [*said, "They can take one once the combat is over." if state.combat else "They can take one now."]
+
+
+def _condition(now: status.CharacterStatus, subject: str, known: tuple[str, ...]) -> str:
+    """Empty if the word is not known, and may never have been given."""
+    key = word_key(subject)
+    for word in now.conditions:
+        if word_key(word) == key:
+            return f"{now.name} is {word}" + (f" ({now.lasting[word]})." if word in now.lasting else ".")
+    if owed := [each for each in now.owes if word_key(each.check) == key]:
+        return f"{now.name} owes the {listed(each.title for each in owed)}, at DC {owed[0].dc}."
+    return f"{now.name} is not {subject}." if key in map(word_key, known) else ""

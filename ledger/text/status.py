@@ -1,0 +1,100 @@
+"""The table of pools."""
+
+from ledger.text.layout import GLUE, bar, cells, pad, style, width, wrap
+from ledger.text.receipts import owing
+from projections.views.status import CharacterStatus, Status
+from projections.words import listed
+
+_WIDEST_NAME = 20
+
+
+def status(view: Status) -> list[str]:
+    room, combat, characters = width(80), view.combat, view.characters
+    weekday = f" ({view.clock.weekday})" if view.clock.weekday else ""
+    lines = wrap(
+        "", f"{style(view.clock.text + weekday, bold=True)}   {view.rules} rules   entry {view.entry}", room=room
+    )
+    leads: dict[str, str] = {}
+    if combat:
+        lines += wrap(
+            "",
+            f"{f'Round {combat.round}' if combat.round else 'Surprise round'}: {combat.turn or 'nobody'}'s turn",
+            room=room,
+        )
+        size = max((len(str(seat.initiative)) for seat in combat.order), default=0)
+        leads = {
+            seat.name: f"{'>' if seat.name == combat.turn else ' '} {seat.initiative:>{size}} " for seat in combat.order
+        }
+        rank = {name: at for at, name in enumerate(leads)}
+        characters = sorted(characters, key=lambda c: rank.get(c.name, len(rank)))
+    if not characters:
+        return [*lines, "Nobody is here. Add someone: wounds add --help"]
+    lines += ["", *table(characters, view.pools, leads, winds=not combat)]
+    if len(characters) == 1 and (c := characters[0]):
+        lines += [
+            "",
+            *wrap(
+                "",
+                "; ".join([f"Level {c.level} {c.role.replace('party', 'party member')}", *c.sheet, *c.feats]),
+                2,
+                room,
+            ),
+        ]
+    if not combat and (nights := _next_nights(characters)):
+        lines += ["", *wrap("", f"Next night, resting from now: {nights}", 2, room)]
+    return lines + owing([c for c in characters if c.owes], indent="", room=room)
+
+
+def _next_nights(characters: list[CharacterStatus]) -> str:
+    by_time: dict[str, list[str]] = {}
+    for c in [c for c in characters if c.role == "party"] or characters:
+        if c.next_night:
+            by_time.setdefault(c.next_night.text, []).append(c.name)
+    return "; ".join(time + (f" ({listed(names)})" if len(by_time) > 1 else "") for time, names in by_time.items())
+
+
+def _state(c: CharacterStatus) -> str:
+    words = [f"{word} ({c.lasting[word]})" if word in c.lasting else word for word in c.conditions]
+    extras = {"temp": c.temp, **{f"{kind} temp": left for kind, left in c.wards.items()}, "Con damage": c.con_damage}
+    facts = [f"{label} {amount}" for label, amount in extras.items() if amount]
+    return ", ".join(fact.replace(" ", GLUE) for fact in (*["retired"] * c.retired, *words, *facts))
+
+
+def table(
+    characters: list[CharacterStatus],
+    pools: dict[str, str],
+    leads: dict[str, str],
+    *,
+    winds: bool = False,
+    head: bool = True,
+    like: list[CharacterStatus] | None = None,
+) -> list[str]:
+    """`leads` go before the names. Conditions take what room is left, or the next line. Columns fit those in `like`."""
+    room, like = width(80), like or characters
+    lead = max(map(len, leads.values()), default=0)
+    name_size = max(4, min(_WIDEST_NAME, max(cells(c.name) for c in like)))
+    sizes = {pool: max(len(_figure(c, pool)) for c in like) for pool in pools}
+    winds = winds and any(c.second_winds is not None for c in characters)
+    spare = room - lead - name_size - sum(sizes.values()) - 3 * len(pools) - 7 * winds - 22
+    length = max(4, min(12, spare // len(pools)))
+    spans = {pool: max(len(label), length + 1 + sizes[pool]) for pool, label in pools.items()}
+    titles = [" " * (lead + name_size), *(pad(label, spans[pool]) for pool, label in pools.items()), *["Winds"] * winds]
+    lines = [style("  ".join(titles).rstrip(), dim=True)] if head else []
+    for c in characters:
+        name = pad(leads.get(c.name, ""), lead) + style(c.name, bold=leads.get(c.name, "").startswith(">"))
+        if cells(c.name) > name_size:
+            lines += wrap("", name, room=room)
+            name = ""
+        row = [pad(name, lead + name_size)]
+        for pool in pools:
+            value, most = getattr(c, pool), getattr(c, f"{pool}_max")
+            drawn = bar(value, most, length) if most else " " * length
+            row.append(pad(f"{drawn} {_figure(c, pool):>{sizes[pool]}}", spans[pool]))
+        if winds:
+            row.append(pad("-" if c.second_winds is None else f"{c.second_winds}/{c.second_winds_max}", 5))
+        lines += wrap("  ".join(row) + "  ", _state(c), lead + 2, room)
+    return lines
+
+
+def _figure(c: CharacterStatus, pool: str) -> str:
+    return "-" if getattr(c, pool) is None else f"{getattr(c, pool)}/{getattr(c, f'{pool}_max')}"

@@ -1,0 +1,88 @@
+"""Damage types, DR, resistance and regeneration, as they are typed."""
+
+import re
+from collections.abc import Iterable
+from itertools import product
+
+from ledger.writing import limits
+from projections.refusal import Refusal
+from projections.sheet import SIZES, USUAL_TYPES, Reduction, Regeneration
+from projections.words import listed, shown, word_key
+
+_SPELLINGS = {word_key(kind): kind for kind in USUAL_TYPES} | {
+    "electric": "electricity",
+    "lightning": "electricity",
+    "negativeenergy": "negative",
+    "positiveenergy": "positive",
+    "magical": "magic",
+    "silvered": "silver",
+    "law": "lawful",
+    "chaos": "chaotic",
+}
+_NOTHING = frozenset({"", "none", "—"})
+_MOST_WORDS = 12
+
+
+def usual_type(typed: str) -> str | None:
+    return _SPELLINGS.get(word_key(typed))
+
+
+def damage_type(typed: str) -> str:
+    """One spelling for each type, so that the rules can compare them as they are."""
+    word = limits.word(typed, "a damage type")
+    if not word_key(word) or not word_key(word).replace("'", "").isalpha():
+        raise Refusal(f"{shown(typed)} is not a damage type.", 'Type one such as fire, silver or "cold iron".')
+    return usual_type(word) or word_key(word)
+
+
+def damage_types(values: Iterable[str]) -> tuple[str, ...]:
+    words = [word for value in values for word in limits.text(value, "a list of types").split(",")]
+    return tuple(dict.fromkeys(damage_type(word) for word in words if word_key(word) not in _NOTHING))
+
+
+def size(typed: str) -> str:
+    if word_key(typed) not in SIZES:
+        raise Refusal(f"{shown(typed)} is not a size.", f"Choose {listed(SIZES, 'or', most=9)}.")
+    return word_key(typed)
+
+
+def _amount_and_rest(typed: str, what: str, example: str) -> tuple[int, str]:
+    found = re.fullmatch(r"([0-9]+) ?/?(.*)", " ".join(limits.text(typed, what, 200).lower().split()))
+    if not found:
+        raise Refusal(f"Cannot read {shown(typed)} as {what}.", f"Type it like {example}.")
+    return limits.read_number(found[1], what), found[2].strip()
+
+
+def reduction(typed: str) -> Reduction:
+    """In `magic and silver or good`, "or" binds tighter, as in the books. Commas take the word that ends the list."""
+    amount, rest = _amount_and_rest(typed, "DR", '5/-, 5/silver, "10/magic and silver" or "5/good or silver"')
+    if word_key(rest) in _NOTHING:
+        return Reduction(amount)
+    joiner = " or " if " or " in rest and " and " not in rest else " and "
+    rest = re.sub(r" ?, ?(?:and |or )?", joiner, rest)
+    needs = [[damage_type(word) for word in clause.split(" or ")] for clause in rest.split(" and ")]
+    limits.number(sum(map(len, needs)), "the types in one DR", 1, _MOST_WORDS)
+    return Reduction(amount, tuple(product(*needs)))
+
+
+def reductions(values: Iterable[str]) -> tuple[Reduction, ...]:
+    return tuple(reduction(value) for value in values if word_key(value) != "none")
+
+
+def resistances(values: Iterable[str]) -> tuple[tuple[str, int], ...]:
+    found = []
+    for typed in (word for value in values for word in limits.text(value, "a resistance").split(",")):
+        if word_key(typed) != "none":
+            kind = typed.strip().rstrip("0123456789")
+            if kind == typed.strip() or not kind:
+                raise Refusal(f"Cannot read {shown(typed)} as a resistance.", "Type it like fire:10.")
+            amount = limits.read_number(typed.strip()[len(kind) :], "a resistance")
+            found.append((damage_type(kind.rstrip(" :=/")), amount))
+    return tuple(found)
+
+
+def regeneration(typed: str) -> Regeneration:
+    if word_key(typed) == "none":
+        return Regeneration(0)
+    amount, rest = _amount_and_rest(typed, "regeneration", "5/acid,fire")
+    return Regeneration(amount, damage_types(re.split(r"\b(?:or|and)\b", rest.strip("()"))))

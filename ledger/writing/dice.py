@@ -1,0 +1,131 @@
+"""Reading dice, and rolling them."""
+
+import os
+import re
+from collections import defaultdict, deque
+from collections.abc import Iterable, Sequence
+from random import Random
+
+from ledger.writing import limits
+from projections import events as e
+from projections.refusal import Refusal
+from projections.rules.protocol import Dice
+from projections.words import counted, shown
+
+MOST_DICE = MOST_SIDES = 1000
+Amount = int | str
+Thrown = list[tuple[str, int, int]]  # what for, sides, face
+
+_TERM = re.compile(r" ?([+-]?) ?([+-]?) ?(?:([0-9]*)d([0-9]+|%)|([0-9]+))")
+_DASHES = str.maketrans("–—−‑", "----")
+
+
+def looks_like_dice(typed: str) -> bool:
+    return bool(re.match(r"\s*[+-]?(\d|d\d|d%)", typed, re.IGNORECASE))
+
+
+def read_dice(amount: Amount) -> Dice:
+    if not isinstance(amount, str):
+        return Dice("", (), limits.number(amount, "an amount"))
+    typed = " ".join(limits.text(amount, "an amount", needed=True).lower().translate(_DASHES).split())
+    terms, bonus, at = [], 0, 0
+    while at < len(typed):
+        term = _TERM.match(typed, at)
+        if not term or (at and not term[1]):
+            raise Refusal(f"{shown(amount)} is neither a number nor dice.", "Type it like 7, d8 or 2d6+3.")
+        negative, at = (term[1] + term[2]).count("-") == 1, term.end()
+        if term[5]:
+            bonus += limits.read_number(term[5], "an amount") * (-1 if negative else 1)
+        elif negative:
+            raise Refusal(f"Dice cannot be subtracted, as in {shown(amount)}.", "Roll it, and type the number.")
+        else:
+            count = limits.read_number(term[3] or "1", "a number of dice", 1, MOST_DICE)
+            terms.append((count, limits.read_number(term[4].replace("%", "100"), "a die's sides", 1, MOST_SIDES)))
+    limits.number(sum(count for count, _ in terms), "a number of dice", 0, MOST_DICE)
+    limits.number(bonus, "an amount", -limits.MOST if terms else 0)
+    written = "+".join(f"{count}d{sides}" for count, sides in terms) + (f"{bonus:+}" if bonus else "")
+    return Dice(written if terms else "", tuple(terms), bonus)
+
+
+def sides_of(dice: Dice, times: int = 1) -> list[int]:
+    limits.number(times * sum(count for count, _ in dice.terms), "a number of dice", 0, MOST_DICE)
+    return [sides for count, sides in dice.terms for _ in range(count)] * times
+
+
+class DiceRoller:
+    """Rolls for one entry. A die that was thrown before for the same purpose keeps its face."""
+
+    def __init__(self, entry: int, kept: Thrown) -> None:
+        self.entry = entry
+        self.seed = os.environ.get("WOUNDS_SEED")
+        self.new: list[int] = []  # the faces that were not kept
+        self.thrown: Thrown = []
+        self._random: Random | None = None
+        self._kept: dict[tuple[str, int], deque[int]] = defaultdict(deque)
+        self.keep(kept)
+
+    def keep(self, thrown: Thrown) -> None:
+        for purpose, sides, face in thrown:
+            self._kept[purpose, sides].append(face)
+
+    def roll(self, purpose: str, sides: int) -> int:
+        if kept := self._kept.get((purpose, sides)):
+            face = kept.popleft()
+        else:
+            if self._random is None:
+                self._random = Random(os.fsencode(f"{self.seed}:{self.entry}") if self.seed else None)
+            face = self._random.randint(1, sides)
+            self.new.append(face)
+        self.thrown.append((purpose, sides, face))
+        return face
+
+    def faces(self, dice: Sequence[tuple[str, int]], given: Sequence[int] | None) -> list[int]:
+        """One face for each (purpose, sides): those from real dice, if given."""
+        limits.number(len(dice), "a number of dice", 0, MOST_DICE)
+        if given is None:
+            return [self.roll(purpose, sides) for purpose, sides in dice]
+        if len(given) != len(dice):
+            order = e.Roll(sides=tuple(sides for _, sides in dice)).thrown()
+            raise Refusal(
+                f"This takes {counted(len(dice), 'face')}, not {len(given)}.",
+                f"The dice are {order}, in that order." if dice else "A typed number has no dice: leave out --faces.",
+            )
+        for face, (_, sides) in zip(given, dice, strict=True):
+            if type(face) is not int or not 1 <= face <= sides:
+                raise Refusal(f"A d{sides} cannot show {str(face)[:20]}.")
+        return list(given)
+
+    def throw(self, purpose: str, dice: Dice, given: Sequence[int] | None) -> e.Roll:
+        sides = sides_of(dice)
+        return e.Roll(
+            dice.text, dice.bonus, tuple(sides), tuple(self.faces([(purpose, each) for each in sides], given))
+        )
+
+
+def part_purpose(kind: str) -> str:
+    return "blow" if kind in ("", "repeat") else kind
+
+
+def thrown_in(events: Sequence[e.Event]) -> Thrown:
+    """The dice of a recorded entry, for its amendment to keep."""
+
+    def of(purpose: str, roll: e.Roll | None) -> Iterable[tuple[str, int, int]]:
+        return ((purpose, *die) for die in zip(roll.sides, roll.faces, strict=True)) if roll else ()
+
+    thrown: Thrown = []
+    for event in events:
+        if isinstance(event, e.Added):
+            thrown += [(f"level {at} {event.who}", event.hit_die, face) for at, face in enumerate(event.rolls, 1)]
+        elif isinstance(event, e.Joined) and event.face:
+            thrown.append((f"initiative {event.who}", 20, event.face))
+    # The targets of anything else share one roll.
+    match events[0] if events else None:
+        case e.Blow(parts=parts):
+            thrown += [die for part in parts for die in of(part_purpose(part.kind), part)]
+        case e.Healed(roll=roll) | e.TempGranted(roll=roll):
+            thrown += of("points", roll)
+        case e.Checked(face=face) if face:
+            thrown.append(("check", 20, face))
+        case e.LevelGained(roll=face, hit_die=sides):
+            thrown.append(("level", sides, face))
+    return thrown

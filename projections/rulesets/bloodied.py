@@ -1,0 +1,255 @@
+"""The default rule set, from "Wounds and Vitality (ie: Vigor)"."""
+
+from msgspec.structs import replace
+
+from projections.character import Character
+from projections.events import Blow, Critical, Healed, SecondWindTaken, Treated
+from projections.refusal import LimitRefusal, Refusal
+from projections.rules import checks, pools, rest, treatment, vigor
+from projections.rules.blows import Landing
+from projections.rules.protocol import Check, Feat, Option, Options, Recovery, RuleSet, Throw
+from projections.workings import ARTICLE, RULING, Rule, Workings
+
+POOLS = Rule("bloodied.pools", ARTICLE, "WP equal the Con score. VP come from every level after the first.")
+CRITICAL = Rule(
+    "bloodied.critical",
+    ARTICLE,
+    "A critical also takes WP equal to its multiplier, straight to WP, whatever DR stopped.",
+)
+CRITICAL_DICE = Rule(
+    "bloodied.critical-dice", RULING,
+    "A critical rolls its dice and modifiers as many times as the multiplier, and extras once. "
+    "It takes no WP from a target that is immune to every part.",
+)  # fmt: skip
+SURPRISE = Rule(
+    "bloodied.surprise", ARTICLE,
+    "The surprised are flat-footed until their first turn, and the first blow to land on each of them "
+    "in the surprise round is an automatic critical threat.",
+)  # fmt: skip
+BLOODIED = Rule(
+    "bloodied.bloodied", ARTICLE,
+    "At 0 WP or less a character is bloodied and staggered, and a mook is unconscious. "
+    "At minus the Con score they are dead.",
+)  # fmt: skip
+ACTING = Rule(
+    "bloodied.acting", ARTICLE,
+    "Acting while bloodied costs 1 WP and a Con check, at DC 10 + all WP damage. Failure is unconsciousness.",
+)  # fmt: skip
+WAKING = Rule("bloodied.waking", RULING, "Healing to 1 WP or more wakes a character.")
+FIRST_AID = Rule(
+    "bloodied.first-aid",
+    ARTICLE,
+    "First aid wakes the bloodied, who stay staggered but act at no cost and with no check.",
+)
+MERCY = Rule(
+    "bloodied.mercy",
+    ARTICLE,
+    "A mercy, from a paladin of level 6 or more, removes bloodied and staggered at 0 WP or less.",
+)
+RELIEF = Rule(
+    "bloodied.relief", RULING,
+    "First aid and a mercy wake the character, cancel a check owed, and last until they lose WP or reach 1 WP.",
+)  # fmt: skip
+DIEHARD = Rule("feat.diehard", ARTICLE, "Diehard: no check to stay conscious. Acting still costs 1 WP.")
+ENDURANCE = Rule("feat.combat-endurance", ARTICLE, "Combat Endurance: +3 VP, and +1 for each level past 3.")
+MORE_WIND = Rule(
+    "feat.improved-second-wind", ARTICLE, "Improved Second Wind: +1 use. Needs Con 14 and Combat Endurance. Stacks."
+)
+TOUGHNESS = Rule("feat.toughness", ARTICLE, "Toughness: +1 WP for each level. Death is still at minus Con.")
+UNCANNY_DODGE = Rule("feat.uncanny-dodge", ARTICLE, "Uncanny Dodge: never flat-footed from surprise.")
+
+_RELIEFS = ("first-aid", "mercy")
+_UNSTRUCK = "unstruck"
+_GENTLER = "wounds house-rule conscious_dc=below-zero"
+
+
+class Bloodied(RuleSet):
+    name = "bloodied"
+    article = "Wounds and Vitality (ie: Vigor)"
+    summary = "A 2013 Pathfinder house rule. Vitality soaks damage first; at 0 wound points every action costs one."
+    pools = {"vp": "VP", "wp": "WP"}
+    options = (
+        Option("first_level_vp", "none", "Whether the first level grants VP too, at its highest", ("none", "max")),
+        Option(
+            "conscious_dc", "total",
+            "The DC to stay conscious is 10 + all WP damage (as written), or 10 + the points below zero",
+            ("total", "below-zero"),
+        ),
+        *rest.OPTIONS,
+    )  # fmt: skip
+    features = frozenset({"second-wind", "treat", "--mercy", "--multiplier"})
+    feats = (
+        Feat("Diehard", DIEHARD),
+        Feat("Combat Endurance", ENDURANCE),
+        Feat("Improved Second Wind", MORE_WIND, True, 14, "Combat Endurance", "Second Wind, Improved"),
+        Feat("Toughness", TOUGHNESS),
+        Feat("Uncanny Dodge", UNCANNY_DODGE),
+    )
+    checks = ("conscious",)
+    worked_out = ("bloodied", "staggered", "unconscious", "flat-footed", *_RELIEFS)
+    rules = (
+        *(POOLS, CRITICAL, CRITICAL_DICE, SURPRISE, BLOODIED, ACTING, WAKING, FIRST_AID, MERCY, RELIEF),
+        *(*vigor.RULES, *treatment.RULES, DIEHARD, ENDURANCE, MORE_WIND, TOUGHNESS, UNCANNY_DODGE),
+    )
+    recovery_rules = vigor.RECOVERY_RULES
+    judges = {SecondWindTaken: vigor.second_wind, Treated: treatment.treat}
+
+    def begin(self, work: Workings) -> None:
+        if work.state.options["conscious_dc"] == "total":
+            words = "As written, the check to stay conscious is out of reach for most characters. For a gentler one: {}"
+            work.announce(ACTING, words, _GENTLER)
+
+    def first_level(self, work: Workings, c: Character) -> str:
+        return str(work.state.options["first_level_vp"])
+
+    def fit(self, work: Workings, c: Character) -> int:
+        c.wp_max = c.con
+        c.winds_max = max(1, c.con_modifier) + c.feats.count("Improved Second Wind")
+        if c.living:
+            work.explain(POOLS, "Con {0} gives {0} WP", c.con)
+            if "Toughness" in c.feats:
+                c.wp_max += c.level
+                work.explain(TOUGHNESS, "Toughness adds {} WP", c.level)
+        if "Combat Endurance" not in c.feats:
+            return 0
+        work.explain(ENDURANCE, "Combat Endurance adds {} VP", max(3, c.level))
+        return max(3, c.level)
+
+    def throws(self, options: Options, blow: Blow, typed: list[Throw], attacker_level: int) -> list[Throw]:
+        return [replace(typed[0], times=blow.multiplier), *typed[1:]] if isinstance(blow, Critical) else typed
+
+    def strike(self, work: Workings, c: Character, blow: Blow) -> None:
+        multiplier = blow.multiplier if isinstance(blow, Critical) else 0
+        if multiplier and blow.parts[0].faces:
+            work.explain(CRITICAL_DICE, "a x{0} critical rolls its dice and modifier {0} times", multiplier)
+        landing = Landing(work, c, blow, multiplier)
+        landing.reduce()
+        if landing.nonlethal:
+            landing.bruise()
+        else:
+            landing.spill(sum(landing.amounts))
+            if multiplier and not landing.immune:
+                work.explain(CRITICAL, "a x{0} critical takes {0} more, straight to WP", multiplier)
+                landing.burn(blow.types)
+                landing.wound(multiplier, CRITICAL)
+        landing.finish()
+        if _UNSTRUCK in c.marks and "surprised" in c.marks:
+            c.unmark(_UNSTRUCK)
+            if not multiplier:
+                _threaten(work, blow)
+
+    def surprise(self, work: Workings, c: Character) -> None:
+        if "Uncanny Dodge" in c.feats:
+            work.explain(UNCANNY_DODGE, "Uncanny Dodge: surprised, but not flat-footed")
+        else:
+            work.explain(SURPRISE, "surprised, and flat-footed until their first turn")
+            c.mark("flat-footed", _UNSTRUCK)
+
+    def begin_turn(self, work: Workings, c: Character) -> None:
+        if c.marks:
+            self.leave_combat(work, c)
+        if _pays_to_act(c) and "unconscious" not in c.marks:
+            work.announce(ACTING, "bloodied: an action costs 1 WP. If they take one: wounds act {:arg}", c.name)
+
+    def leave_combat(self, work: Workings, c: Character) -> None:
+        c.unmark("flat-footed", _UNSTRUCK)
+
+    def endurance(self, c: Character) -> int:
+        return c.wp + c.con - 1
+
+    def settle(self, work: Workings, c: Character, before: Character, damaged: bool) -> None:
+        wp = c.wp
+        if wp > 0:
+            if before.wp <= 0:
+                work.explain(WAKING, "at {} WP: no longer bloodied, and awake", wp)
+                c.unmark("unconscious", *_RELIEFS)
+                c.cancel_check("conscious")
+            return
+        if wp <= -c.con:
+            work.explain(BLOODIED, "dead: {} WP is minus Con ({}) or less", wp, -c.con)
+            pools.die(c)
+            return
+        if before.wp > 0:
+            work.explain(BLOODIED, "bloodied: {} WP is 0 or less. Death is at {}", wp, -c.con)
+        if wp < before.wp and not _pays_to_act(c):
+            work.explain(RELIEF, "lost WP, so first aid or a mercy no longer holds")
+            c.unmark(*_RELIEFS)
+        if c.role == "mook" and _pays_to_act(c) and "unconscious" not in c.marks:
+            work.explain(BLOODIED, "a bloodied mook is unconscious")
+            c.mark("unconscious")
+        if "Diehard" in c.feats:
+            c.cancel_check("conscious")
+
+    def conditions(self, c: Character) -> list[str]:
+        shown = [mark for mark in c.marks if mark in self.worked_out]
+        if c.wp_damage < c.wp_max or not c.living or "mercy" in c.marks:
+            return shown
+        return ["bloodied", *([] if "unconscious" in c.marks else ["staggered"]), *shown]
+
+    def act(self, work: Workings, c: Character) -> None:
+        if c.owed:
+            raise Refusal(f"{c.name} must first make the check to stay conscious.", checks.hint(c))
+        if not _pays_to_act(c):
+            return
+        before = c.copy()
+        c.wp_damage += 1
+        work.explain(ACTING, "acting while bloodied: WP {} - 1 = {}", before.wp, c.wp)
+        if "Diehard" in c.feats:
+            work.explain(DIEHARD, "Diehard needs no check")
+        else:
+            c.owe("conscious")
+        pools.note_damage(work, c)
+        pools.settle(work, c, before, damaged=True)
+
+    def check(self, options: Options, c: Character, name: str) -> Check:
+        as_written = options["conscious_dc"] == "total"
+        dc = 10 + (c.wp_damage if as_written else -c.wp)
+        return Check(name, "Con check", ACTING, dc, checks.con_bonus(c), way_out=_GENTLER if as_written else "")
+
+    def checked(self, work: Workings, c: Character, name: str, face: int, margin: int) -> None:
+        if margin < 0:
+            work.explain(ACTING, "falls unconscious")
+            c.mark("unconscious")
+
+    def needs_first_aid(self, c: Character) -> bool:
+        return _pays_to_act(c)
+
+    def first_aid(self, work: Workings, c: Character) -> None:
+        work.explain(FIRST_AID, "awake, and acts at no cost until they next lose WP")
+        _relieve(c, "first-aid")
+
+    def heal(self, work: Workings, c: Character, spell: Healed) -> None:
+        mercy = "mercy" in spell.flags
+        if mercy and spell.source != "lay-on-hands":
+            raise Refusal("A mercy comes only with lay-on-hands.")
+        if mercy and spell.caster_level < 6 and not work.override:
+            raise LimitRefusal(f"A mercy needs a paladin of level 6 or more, not {spell.caster_level}.", "Give --cl.")
+        vigor.heal(work, c, spell)
+        if mercy and c.living and c.wp <= 0:
+            work.explain(MERCY, "the mercy lifts bloodied and staggered")
+            _relieve(c, "mercy")
+
+    def recovery(self, c: Character) -> Recovery:
+        return vigor.recovery(c)
+
+
+def _threaten(work: Workings, blow: Blow) -> None:
+    if len(work.recorded.events) > 1:
+        work.announce(
+            SURPRISE, "a critical threat if it took an attack roll; record a confirmed one by itself, with crit"
+        )
+    else:
+        total = "" if blow.parts[0].faces else " --amount TOTAL"
+        work.announce(
+            SURPRISE, "an automatic critical threat. If confirmed: wounds amend {} --crit 2{}", work.place, total
+        )
+
+
+def _pays_to_act(c: Character) -> bool:
+    return c.wp_damage >= c.wp_max and c.living and "first-aid" not in c.marks and "mercy" not in c.marks
+
+
+def _relieve(c: Character, relief: str) -> None:
+    c.unmark("unconscious", *_RELIEFS)
+    c.mark(relief)
+    c.cancel_check("conscious")

@@ -1,0 +1,290 @@
+"""Vigor as defence, from "Wounds, Vigor, and Fragility"."""
+
+from msgspec.structs import replace
+
+from projections.character import Character
+from projections.events import Attacked, Blow, Critical, Healed, SecondWindTaken
+from projections.refusal import Refusal
+from projections.rules import checks, pools, rest, vigor
+from projections.rules.blows import Landing
+from projections.rules.protocol import Check, Dice, Option, Options, Recovery, RuleSet, Throw
+from projections.sheet import SIZES
+from projections.words import quote
+from projections.workings import ARTICLE, CORE, RULING, Rule, Workings
+
+POOLS = Rule("dragon-heresy.pools", ARTICLE, "The wound maximum is Con + Str modifier, more or less for size.")
+SIZE = Rule(
+    "dragon-heresy.size", RULING,
+    "It is multiplied by 1/8 if fine, 1/4 diminutive, 1/2 tiny, 2 huge, 4 gargantuan and 8 colossal. "
+    "Vigor comes from every level, the first at its highest.",
+)  # fmt: skip
+HIT = Rule("dragon-heresy.hit", ARTICLE, "A hit goes past vigor: damage less DR becomes wounds.")
+THREAT = Rule("dragon-heresy.threat", ARTICLE, "A threat costs vigor 1 for 1, before DR.")
+FRANTIC = Rule(
+    "dragon-heresy.frantic", ARTICLE,
+    "Frantic defense turns a hit into vigor loss, at 2 for each point, before DR. It takes the reaction, "
+    "and is not for mooks, the surprised or the unconscious.",
+)  # fmt: skip
+ATTACK = Rule(
+    "dragon-heresy.attack", RULING,
+    "An attack misses below the Threat DC, threatens from it, and hits from the Hit DC, or from the Threat DC if "
+    "swift. It is critical on a natural 20, or on 15 to 20 as a called shot. What vigor cannot cover is a hit.",
+)  # fmt: skip
+CRITICAL = Rule("dragon-heresy.critical", ARTICLE, "A critical rolls every die twice, sneak attack and extras too.")
+SNEAK = Rule(
+    "dragon-heresy.sneak", ARTICLE,
+    "A sneak attack is swift, halves DR, and adds 1d6 for each five levels begun, at most 4d6. Once a turn.",
+)  # fmt: skip
+WOUNDS = Rule(
+    "dragon-heresy.wounds", ARTICLE,
+    "Any wound calls for a morale check, and more than half the maximum for one to stay conscious, which a mook "
+    "fails. More than the maximum is dying, and more than twice it dead.",
+)  # fmt: skip
+MORALE = Rule(
+    "dragon-heresy.morale", RULING,
+    "Both checks are at DC 10 by default. The demoralized stay so until a combat ends or a night is granted.",
+)  # fmt: skip
+DEATH = Rule(
+    "dragon-heresy.death", CORE,
+    "A death check is a plain d20 at DC 10. Three passes are stable and three failures dead. "
+    "A 1 is two failures. A wound while dying is one, or two on a critical.",
+)  # fmt: skip
+WAKING = Rule(
+    "dragon-heresy.waking", RULING,
+    "A 20 on a death check, first aid or any wound healed makes the dying stable. "
+    "The last two wake anyone whose wounds are at most the maximum.",
+)  # fmt: skip
+
+_EIGHTHS = dict(zip(SIZES, (1, 2, 4, 8, 8, 8, 16, 32, 64), strict=True))
+_REACTION = "reaction-spent"
+
+
+class DragonHeresy(RuleSet):
+    name = "dragon-heresy"
+    article = "Wounds, Vigor, and Fragility"
+    summary = "The wounds, frantic defense and sneak attack of Dragon Heresy. The article is not the whole game."
+    pools = {"vp": "Vigor", "wp": "Wounds left"}
+    options = (
+        Option("crit_doubles", "dice", "Whether a critical doubles the dice alone, or modifiers too", ("dice", "all")),
+        Option("morale_dc", 10, "The DC of a morale check"),
+        Option("conscious_check_dc", 10, "The DC of the check to stay conscious"),
+        *rest.OPTIONS,
+    )
+    features = frozenset(
+        {"second-wind", "attack", "--threat", "--frantic", "--sneak", "--halve-dr", "--threat-dc", "--hit-dc"}
+    )
+    checks = ("morale", "conscious", "death")
+    worked_out = ("demoralized", "unconscious", "dying", "stable")
+    rules = (POOLS, SIZE, HIT, THREAT, FRANTIC, ATTACK, CRITICAL, SNEAK, WOUNDS, MORALE, DEATH, WAKING, *vigor.RULES)
+    recovery_rules = vigor.RECOVERY_RULES
+    judges = {SecondWindTaken: vigor.second_wind}
+
+    def first_level(self, work: Workings, c: Character) -> str:
+        return "max"
+
+    def fit(self, work: Workings, c: Character) -> int:
+        base, size = c.con + c.str_modifier, c.sheet.size or "medium"
+        c.wp_max, c.winds_max = max(1, base * _EIGHTHS[size] // 8), max(1, c.con_modifier)
+        if c.living:
+            work.explain(POOLS, "Con {} and {:+} for Str: a wound maximum of {}", c.con, c.str_modifier, max(1, base))
+            if _EIGHTHS[size] != 8:
+                work.explain(SIZE, "{}: {}", size, c.wp_max)
+        return 0
+
+    def throws(self, options: Options, blow: Blow, typed: list[Throw], attacker_level: int) -> list[Throw]:
+        if "threat" in blow.flags and (type(blow) is not Blow or {"frantic", "sneak"} & set(blow.flags)):
+            raise Refusal("--threat goes with a plain `hit` alone: not with crit, attack, --frantic or --sneak.")
+        if "sneak" in blow.flags and not blow.by:
+            raise Refusal("A sneak attack needs its attacker.", "Name them with --by.")
+        if "sneak" in blow.flags and typed[0].dice.terms:
+            count = min(4, (attacker_level + 4) // 5)
+            typed = [typed[0], Throw(Dice(f"{count}d6", ((count, 6),), 0), "sneak"), *typed[1:]]
+        return [replace(throw, times=2) for throw in typed] if _critical(blow) else typed
+
+    def strike(self, work: Workings, c: Character, blow: Blow) -> None:
+        result = _decide(work, c, blow) if isinstance(blow, Attacked) else "threat" if "threat" in blow.flags else "hit"
+        if result == "miss":
+            return
+        frantic, critical = result == "hit" and "frantic" in blow.flags, _critical(blow)
+        if frantic:
+            _react(work, c)
+        if "sneak" in blow.flags:
+            _sneak(work, blow)
+        if critical and blow.parts[0].faces:
+            work.explain(CRITICAL, "a critical rolls every die twice")
+        landing = Landing(work, c, blow, 2 * critical, repeat_bonus=work.state.options["crit_doubles"] == "all")
+        if frantic or (result == "threat" and "unconscious" not in c.marks):
+            _spend_vigor(landing, 2 if frantic else 1, FRANTIC if frantic else THREAT)
+        landing.reduce(halved_by=SNEAK if {"sneak", "halve-dr"} & set(blow.flags) else None)
+        if landing.nonlethal:
+            landing.bruise()
+        else:
+            landing.wound(sum(landing.amounts), HIT)
+        landing.finish()
+        if landing.wounded and not c.dead:
+            _after_wound(landing)
+
+    def endurance(self, c: Character) -> int:
+        return c.wp + c.wp_max
+
+    def settle(self, work: Workings, c: Character, before: Character, damaged: bool) -> None:
+        if self.endurance(c) < 0:
+            work.explain(WOUNDS, "dead: {} wounds are more than twice the maximum of {}", c.wp_damage, c.wp_max)
+            pools.die(c)
+        elif c.wp < min(0, before.wp) and "dying" not in c.marks:
+            work.explain(
+                WOUNDS, "unconscious and dying: {} wounds are more than the maximum of {}", c.wp_damage, c.wp_max
+            )
+            c.unmark("stable")
+            c.mark("unconscious", "dying")
+            c.owed, c.passes, c.failures = ("death",), 0, 0
+        elif (c.wp_damage < before.wp_damage or before.wp < 0 <= c.wp) and self.needs_first_aid(c):
+            self.first_aid(work, c)
+        if c.wp_damage <= c.wp_max // 2:
+            c.cancel_check("conscious", *(() if c.wp_damage else ("morale",)))
+
+    def conditions(self, c: Character) -> list[str]:
+        return [mark for mark in c.marks if mark in self.worked_out]
+
+    def begin_turn(self, work: Workings, c: Character) -> None:
+        c.unmark(_REACTION)
+
+    def end_combat(self, work: Workings, c: Character) -> None:
+        c.unmark("demoralized", _REACTION)
+
+    def night(self, work: Workings, c: Character) -> None:
+        c.unmark("demoralized")
+
+    def check(self, options: Options, c: Character, name: str) -> Check:
+        if name == "morale":
+            return Check(name, "morale check", MORALE, int(options["morale_dc"]), c.sheet.will or 0)
+        if name == "conscious":
+            return Check(
+                name, "check to stay conscious", WOUNDS, int(options["conscious_check_dc"]), checks.fortitude(c)
+            )
+        tally = f"once a round; {c.passes} passed, {c.failures} failed"
+        return Check(name, "death check", DEATH, 10, 0, plain=True, remark=tally)
+
+    def checked(self, work: Workings, c: Character, name: str, face: int, margin: int) -> None:
+        if name == "death":
+            c.owe("death")
+            c.passes += margin >= 0
+            if face == 20 or c.passes >= 3:
+                _stabilise(work, c, WAKING if face == 20 else DEATH)
+            else:
+                _count_failures(work, c, 2 if face == 1 else int(margin < 0))
+        elif margin < 0 and name == "morale":
+            work.explain(MORALE, "demoralized")
+            c.mark("demoralized")
+        elif margin < 0:
+            _knock_out(work, c, "falls unconscious")
+
+    def needs_first_aid(self, c: Character) -> bool:
+        return "dying" in c.marks or ("unconscious" in c.marks and c.wp >= 0)
+
+    def first_aid(self, work: Workings, c: Character) -> None:
+        if c.wp < 0:
+            _stabilise(work, c, WAKING)
+        else:
+            work.explain(WAKING, "awake: {} wounds are at most the maximum of {}", c.wp_damage, c.wp_max)
+            c.unmark("unconscious", "dying", "stable")
+            c.cancel_check("death")
+
+    def heal(self, work: Workings, c: Character, spell: Healed) -> None:
+        vigor.heal(work, c, spell)
+
+    def recovery(self, c: Character) -> Recovery:
+        return vigor.recovery(c)
+
+
+def _critical(blow: Blow) -> bool:
+    if isinstance(blow, Attacked):
+        return blow.natural >= (15 if "called-shot" in blow.flags else 20)
+    return isinstance(blow, Critical)
+
+
+def _decide(work: Workings, c: Character, attack: Attacked) -> str:
+    threat_dc, hit_dc = c.sheet.threat_dc, c.sheet.hit_dc
+    swift = "swift" in attack.flags or "sneak" in attack.flags
+    if threat_dc is not None and attack.total < threat_dc:
+        work.announce(ATTACK, "a miss: {} is below Threat DC {}", attack.total, threat_dc)
+        return "miss"
+    if threat_dc is not None and (swift or _critical(attack)):
+        result = f"a critical hit, on a natural {attack.natural}" if _critical(attack) else "a swift hit"
+        work.announce(ATTACK, "{}: {} meets Threat DC {}", result, attack.total, threat_dc)
+        return "hit"
+    if threat_dc is None or hit_dc is None:
+        raise Refusal(
+            f"{c.name} has no {'Threat' if threat_dc is None else 'Hit'} DC to attack against.",
+            f"Give them: wounds set {quote(c.name)} --threat-dc N --hit-dc N",
+        )
+    result = "hit" if attack.total >= hit_dc else "threat"
+    work.announce(ATTACK, "a {}: {} against Threat DC {} and Hit DC {}", result, attack.total, threat_dc, hit_dc)
+    return result
+
+
+def _react(work: Workings, c: Character) -> None:
+    bars = {"unconscious": "is unconscious", "surprised": "is surprised", _REACTION: "has used their reaction"}
+    bar = "is a mook" if c.role == "mook" else next((why for mark, why in bars.items() if mark in c.marks), "")
+    if bar:
+        raise Refusal(f"{c.name} {bar}, and cannot defend frantically.", "Record the blow without --frantic.")
+    if work.is_fighting(c):
+        c.mark(_REACTION)
+
+
+def _sneak(work: Workings, blow: Blow) -> None:
+    if combat := work.state.combat:
+        used = dict(combat.spent).get(blow.by, work.place)
+        if used != work.place:
+            raise Refusal(
+                f"{work.state.name_of(blow.by)} has made this turn's sneak attack (#{used}).", "Drop --sneak."
+            )
+        combat.spent += ((blow.by, work.place),)
+
+
+def _spend_vigor(landing: Landing, cost: int, rule: Rule) -> None:
+    work, c, damage = landing.work, landing.c, sum(landing.amounts)
+    # Regeneration keeps an unliving creature's last point.
+    covered = min(damage, (c.temp + c.vp - (landing.regenerating and not c.living)) // cost)
+    work.announce(rule, "{} vigor turns aside {} of {}", covered * cost, covered, damage)
+    pools.spend_vitality(work, c, covered * cost, rule)
+    for index, amount in enumerate(landing.amounts):
+        landing.amounts[index] -= min(amount, covered)
+        covered -= min(amount, covered)
+
+
+def _after_wound(landing: Landing) -> None:
+    work, c = landing.work, landing.c
+    if "dying" in landing.before.marks:
+        failures = 2 if landing.multiplier else 1
+        _count_failures(work, c, min(failures, 2 - c.failures) if landing.regenerating else failures)
+    elif "unconscious" in c.marks:
+        return
+    elif c.wp_damage <= c.wp_max // 2:
+        work.explain(WOUNDS, "wounded: owes a morale check")
+        c.owe("morale")
+    elif c.role == "mook":
+        _knock_out(work, c, "a mook with more than half its maximum in wounds falls unconscious")
+    else:
+        work.explain(WOUNDS, "{} wounds are more than half of {}: owes two checks", c.wp_damage, c.wp_max)
+        c.owed = ("conscious", "morale")
+
+
+def _knock_out(work: Workings, c: Character, why: str) -> None:
+    work.explain(WOUNDS, why)
+    c.mark("unconscious")
+    c.owed = ()
+
+
+def _count_failures(work: Workings, c: Character, failures: int) -> None:
+    c.failures += failures
+    work.announce(DEATH, "death checks: {} passed, {} failed", c.passes, c.failures)
+    if c.failures >= 3:
+        pools.die(c)
+
+
+def _stabilise(work: Workings, c: Character, rule: Rule) -> None:
+    work.explain(rule, "stable")
+    c.unmark("dying")
+    c.mark("stable")
+    c.cancel_check("death")

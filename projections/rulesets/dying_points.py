@@ -1,0 +1,286 @@
+"""Three pools, from "Hit Points (Wound and Vitality)"."""
+
+from msgspec.structs import replace
+
+from projections.character import Character
+from projections.events import Blow, Critical, Healed
+from projections.refusal import LimitRefusal, Refusal
+from projections.rules import checks, pools, rest
+from projections.rules.blows import Landing
+from projections.rules.dice_sizes import enlarged
+from projections.rules.protocol import Amounts, Check, Feat, Option, Options, Recovery, RuleSet, Throw
+from projections.workings import ARTICLE, CORE, RULING, Rule, Workings
+
+POOLS = Rule(
+    "dying-points.pools", ARTICLE,
+    "VP come from every level, the first at its highest except for a mook. WP are Con + Str modifier (at least 1) "
+    "+ 1 for each level. Dying points (DP) equal Con.",
+)  # fmt: skip
+FIRST_LEVEL = Rule("dying-points.first-level", RULING, "The first level counts towards WP too.")
+CRITICAL = Rule(
+    "dying-points.critical", ARTICLE,
+    "A critical's main part is rolled once and goes straight to WP; extras go to VP. Each step of the multiplier "
+    "above 2 rolls it again for VP, or moves its dice up a size.",
+)  # fmt: skip
+WOUNDED = Rule(
+    "dying-points.wounded", ARTICLE,
+    "The wounded make a Will save each turn, at DC 5 + wound damage. Failure leaves only a partial action.",
+)  # fmt: skip
+DYING = Rule(
+    "dying-points.dying", ARTICLE,
+    "Wound damage past the WP maximum is dying damage, and leaves a character unconscious and dying. "
+    "They are dead when it is more than their DP.",
+)  # fmt: skip
+BOTH_COUNT = Rule(
+    "dying-points.unconscious", RULING,
+    "A character stays unconscious while wound damage and dying damage together are more than the WP maximum.",
+)  # fmt: skip
+SAVE = Rule(
+    "dying-points.save", ARTICLE,
+    "The dying make a Fortitude save at DC 15 each round. Failure adds 1 dying damage, and success is stable.",
+)  # fmt: skip
+UNEARTHED = Rule(
+    "dying-points.unearthed", RULING,
+    "With dying_save=unearthed the DC is 10, +1 for each earlier save. Failure is death, "
+    "passing by 5 is stable, and by 10 stable and awake.",
+)  # fmt: skip
+STABLE = Rule(
+    "dying-points.stable", CORE,
+    "First aid, or any healing of wound or dying damage, makes the dying stable. On a save a 1 fails and a 20 passes.",
+)  # fmt: skip
+NIGHT = Rule(
+    "dying-points.night",
+    ARTICLE,
+    "A night heals level + a positive Con modifier VP, 1 wound damage and 1 dying damage.",
+)
+FULL_DAY = Rule("dying-points.full-day", ARTICLE, "A full day heals twice that in all.")
+CARE = Rule("dying-points.care", CORE, "A day of care heals four times that in all.")
+MAGIC = Rule("dying-points.magic", ARTICLE, "A spell rolls nothing: it heals a day's amount for each spell level.")
+AUGMENT = Rule(
+    "dying-points.augment", ARTICLE,
+    "Augmented once, a cure's VP heal wound damage instead. Augmented twice, they heal as much dying damage too.",
+)  # fmt: skip
+SHARES = Rule(
+    "dying-points.shares", RULING,
+    "A day's amount is a night's, unless day_of_healing=full-day. An augmented share comes on top of the usual one. "
+    "Lay on hands and channel count as first-level spells.",
+)  # fmt: skip
+DIEHARD = Rule("feat.diehard", ARTICLE, "Diehard: owes no Will save, and is stable in place of dying.")
+TOUGHNESS = Rule("feat.toughness", ARTICLE, "Toughness: +1 VP for each level, +1 WP and +1 DP. Stacks.")
+GREAT_HEALER = Rule("feat.great-healer", ARTICLE, "Great Healer: may augment a cure twice.")
+
+_AWAKE = "awake"
+
+
+class DyingPoints(RuleSet):
+    name = "dying-points"
+    article = "Hit Points (Wound and Vitality)"
+    summary = (
+        "A variant of the Unearthed Arcana rules. Criticals go straight to wounds, and a third pool holds off death."
+    )
+    pools = {"vp": "VP", "wp": "WP", "dp": "DP"}
+    options = (
+        Option(
+            "big_crits", "vitality", "A multiplier above 2 adds rolls that go to VP, or makes the dice larger",
+            ("vitality", "size"), changes_dice=True,
+        ),
+        Option("dying_save", "fortitude", "The article's save, or Unearthed Arcana's", ("fortitude", "unearthed")),
+        Option("day_of_healing", "night", "Which day's healing one spell level is worth", ("night", "full-day")),
+        *rest.OPTIONS,
+    )  # fmt: skip
+    features = frozenset({"--augment", "--spell-level", "--multiplier"})
+    feats = (Feat("Diehard", DIEHARD), Feat("Toughness", TOUGHNESS, stacks=True), Feat("Great Healer", GREAT_HEALER))
+    checks = ("will", "fortitude")
+    worked_out = ("wounded", "partial-action", "unconscious", "dying", "stable")
+    rules = (
+        *(POOLS, FIRST_LEVEL, CRITICAL, WOUNDED, DYING, BOTH_COUNT, SAVE, UNEARTHED, STABLE),
+        *(NIGHT, FULL_DAY, CARE, MAGIC, AUGMENT, SHARES, DIEHARD, TOUGHNESS, GREAT_HEALER),
+    )
+    recovery_rules = (NIGHT, FULL_DAY, CARE)
+    rolls_healing = False
+
+    def first_level(self, work: Workings, c: Character) -> str:
+        return "roll" if c.role == "mook" else "max"
+
+    def fit(self, work: Workings, c: Character) -> int:
+        tough, wp = c.feats.count("Toughness"), max(1, c.con + c.str_modifier) + c.level
+        c.wp_max, c.dp_max = wp + tough, c.con + tough
+        if c.living:
+            work.explain(
+                POOLS, "Con {0}, {1:+} for Str and level {2} give {3} WP and {0} DP", c.con, c.str_modifier, c.level, wp
+            )
+        if tough:
+            work.explain(TOUGHNESS, "Toughness adds {0} VP, {1} WP and {1} DP", tough * c.level, tough)
+        return tough * c.level
+
+    def throws(self, options: Options, blow: Blow, typed: list[Throw], attacker_level: int) -> list[Throw]:
+        main, steps = typed[0], blow.multiplier - 2 if isinstance(blow, Critical) else 0
+        if not (steps and main.dice.terms):
+            return typed
+        if options["big_crits"] == "size":
+            return [replace(main, dice=enlarged(main.dice, steps)), *typed[1:]]
+        return [main, replace(main, kind="repeat", times=steps), *typed[1:]]
+
+    def strike(self, work: Workings, c: Character, blow: Blow) -> None:
+        multiplier = blow.multiplier if isinstance(blow, Critical) else 0
+        landing = Landing(work, c, blow, multiplier)
+        landing.reduce()
+        if landing.nonlethal:
+            landing.bruise()
+        elif multiplier:
+            work.explain(CRITICAL, "a critical: the main part, {}, goes straight to WP", landing.amounts[0])
+            landing.wound(landing.amounts[0], CRITICAL)
+            landing.spill(sum(landing.amounts[1:]))
+        else:
+            landing.spill(sum(landing.amounts))
+        if multiplier > 2 and not blow.parts[0].faces:
+            sized = work.state.options["big_crits"] == "size"
+            words = "roll dice {} size(s) larger" if sized else "give the {} further roll(s) as --extra"
+            work.announce(
+                CRITICAL, "a typed number is not multiplied: for a x{} critical, " + words, multiplier, multiplier - 2
+            )
+        landing.finish()
+
+    def endurance(self, c: Character) -> int:
+        return c.wp + c.dp_max - c.dp_damage
+
+    def settle(self, work: Workings, c: Character, before: Character, damaged: bool) -> None:
+        if c.wp < 0:
+            work.explain(DYING, "{} past the WP maximum is dying damage: DP {}", -c.wp, self.endurance(c))
+            c.dp_damage, c.wp_damage = c.dp_damage - c.wp, c.wp_max
+        if c.dp_damage > c.dp_max:
+            work.explain(DYING, "dead: {} dying damage is more than {} DP", c.dp_damage, c.dp_max)
+            pools.die(c)
+            return
+        if _excess(c) <= 0:
+            if _excess(before) > 0:
+                work.explain(BOTH_COUNT, "awake: the damage is no longer more than {} WP", c.wp_max)
+            c.unmark("dying", "stable", _AWAKE)
+            c.cancel_check("fortitude")
+        elif damaged or _excess(c) > _excess(before):
+            self._start_dying(work, c)
+        elif "dying" in c.marks and c.wp_damage + c.dp_damage < before.wp_damage + before.dp_damage:
+            _stabilise(work, c, STABLE)
+        if "Diehard" in c.feats:
+            c.cancel_check("will")
+            if "dying" in c.marks:
+                _stabilise(work, c, DIEHARD)
+        if not c.wp_damage or _unconscious(c):
+            _shake_off(c)
+
+    def _start_dying(self, work: Workings, c: Character) -> None:
+        if "dying" not in c.marks:
+            words = "unconscious and dying: {} wound and {} dying damage are more than {} WP"
+            work.explain(DYING, words, c.wp_damage, c.dp_damage, c.wp_max)
+            c.unmark("stable", _AWAKE)
+            c.mark("dying")
+            c.passes = 0
+            c.owe("fortitude")
+
+    def conditions(self, c: Character) -> list[str]:
+        shown = ["wounded"] if c.wp_damage else []
+        if _unconscious(c):
+            shown.append("unconscious")
+        return shown + [mark for mark in c.marks if mark in self.worked_out]
+
+    def begin_turn(self, work: Workings, c: Character) -> None:
+        if c.wp_damage and not _unconscious(c) and "Diehard" not in c.feats:
+            work.explain(WOUNDED, "wounded: owes a Will save at DC 5 + {}", c.wp_damage)
+            c.unmark("partial-action")
+            c.owe("will")
+
+    def act(self, work: Workings, c: Character) -> None:
+        if not work.is_fighting(c):
+            self.begin_turn(work, c)
+
+    def leave_combat(self, work: Workings, c: Character) -> None:
+        _shake_off(c)
+
+    def check(self, options: Options, c: Character, name: str) -> Check:
+        if name == "will":
+            return Check(name, "Will save", WOUNDED, 5 + c.wp_damage, c.sheet.will or 0, naturals=True)
+        rule, dc = (UNEARTHED, 10 + c.passes) if options["dying_save"] == "unearthed" else (SAVE, 15)
+        return Check(name, "Fortitude save", rule, dc, checks.fortitude(c), naturals=True, remark="once a round")
+
+    def checked(self, work: Workings, c: Character, name: str, face: int, margin: int) -> None:
+        if name == "will":
+            if margin < 0:
+                work.explain(WOUNDED, "only a partial action")
+                c.mark("partial-action")
+            return
+        c.passes += 1
+        c.owe("fortitude")
+        if work.state.options["dying_save"] == "unearthed":
+            _unearthed_save(work, c, margin)
+        elif margin >= 0:
+            _stabilise(work, c, SAVE)
+        else:
+            before = c.copy()
+            c.dp_damage += 1
+            work.explain(SAVE, "1 more dying damage: DP {}", c.dp_max - c.dp_damage)
+            pools.settle(work, c, before)
+
+    def needs_first_aid(self, c: Character) -> bool:
+        return "dying" in c.marks
+
+    def first_aid(self, work: Workings, c: Character) -> None:
+        _stabilise(work, c, STABLE)
+
+    def recovery(self, c: Character) -> Recovery:
+        return Recovery(_nights(c, 1), _nights(c, 2), _nights(c, 4))
+
+    def heal(self, work: Workings, c: Character, spell: Healed) -> None:
+        caster = work.state.find(spell.by)
+        if (
+            spell.augment == 2
+            and not work.override
+            and (not spell.by or (caster and "Great Healer" not in caster.feats))
+        ):
+            hint = f"{caster.name} lacks that feat." if caster else "Name the caster with --by."
+            raise LimitRefusal("--augment 2 needs a caster with Great Healer.", hint)
+        if spell.augment and not c.living:
+            raise Refusal(f"{c.name} is unliving, and has no wounds for an augmented cure to heal.")
+        share = _nights(c, spell.spell_level * (2 if work.state.options["day_of_healing"] == "full-day" else 1))
+        amounts = Amounts(share.vp) if "vp-only" in spell.flags or not c.living else replace(share, con=0)
+        work.explain(MAGIC, "{} at spell level {}: {:points}", spell.source, spell.spell_level, amounts)
+        if spell.augment:
+            amounts = Amounts(0, share.wp + share.vp, share.dp + (share.vp if spell.augment == 2 else 0))
+            work.explain(AUGMENT, "augmented: {:points}", amounts)
+        pools.heal(work, c, amounts)
+
+
+def _nights(c: Character, count: int) -> Amounts:
+    return Amounts(count * (c.level + max(0, c.con_modifier)), count, count, count)
+
+
+def _excess(c: Character) -> int:
+    return c.wp_damage + c.dp_damage - c.wp_max
+
+
+def _unconscious(c: Character) -> bool:
+    return _excess(c) > 0 and _AWAKE not in c.marks
+
+
+def _shake_off(c: Character) -> None:
+    c.unmark("partial-action")
+    c.cancel_check("will")
+
+
+def _stabilise(work: Workings, c: Character, rule: Rule) -> None:
+    work.explain(rule, "stable")
+    c.unmark("dying")
+    c.mark("stable")
+    c.cancel_check("fortitude")
+
+
+def _unearthed_save(work: Workings, c: Character, margin: int) -> None:
+    if margin < 0:
+        work.explain(UNEARTHED, "dead")
+        pools.die(c)
+    elif margin < 5:
+        work.announce(UNEARTHED, "passed by less than 5: still dying")
+    else:
+        _stabilise(work, c, UNEARTHED)
+        if margin >= 10:
+            work.explain(UNEARTHED, "passed by 10 or more: awake until damaged again")
+            c.mark(_AWAKE)
