@@ -1,8 +1,12 @@
 """One character, as the fold has them."""
 
-from msgspec import Struct
+from functools import cache, reduce
+from operator import or_
+from typing import Any, Self
 
-from projections.sheet import Sheet, modifier
+from msgspec import Struct, msgpack
+
+from projections.sheet import Role, Sheet, modifier
 
 Place = tuple[int, int]  # in the turn order: minus the initiative, then the order of joining
 
@@ -29,14 +33,17 @@ class Condition(Struct, frozen=True, array_like=True, gc=False):
     place: Place = (0, 0)
     turn_of: str = ""  # whose place that is, if it follows them
     turn_end: bool = False
+    combat: int = 0  # whose rounds it counts
 
 
-class Character(Struct, array_like=True, gc=False):
-    """The rules change a working copy. One that is in a state is never changed, so states can share it."""
+class Character(Struct, array_like=True, gc=False, tag=True):
+    """What every rule set keeps of a character. Each adds its own pools and state in a subclass.
+
+    The rules change a working copy. One that is in a state is never changed, so states can share it."""
 
     id: str
     name: str
-    role: str
+    role: Role
     order: int
     sheet: Sheet
     rolls: tuple[int, ...]  # one for each level; 0 where only the total is known
@@ -48,21 +55,13 @@ class Character(Struct, array_like=True, gc=False):
     vp_offset: int = 0  # a given total, less what the rules work out
 
     vp_max: int = 0
-    wp_max: int = 0
-    dp_max: int = 0
-    winds_max: int = 0
     vp_damage: int = 0
-    wp_damage: int = 0
-    dp_damage: int = 0
     con_damage: int = 0
-    winds_used: int = 0
 
     temps: tuple[Temp, ...] = ()
     conditions: tuple[Condition, ...] = ()
     marks: tuple[str, ...] = ()  # what the rules must remember: unconscious, stable, a reaction spent
     owed: tuple[str, ...] = ()
-    passes: int = 0  # of a check that is made several times
-    failures: int = 0
     dead: bool = False
     retired: bool = False
 
@@ -75,8 +74,6 @@ class Character(Struct, array_like=True, gc=False):
     last_busy: Moment | None = None
     last_damage: Moment | None = None
     last_treated: Moment | None = None
-    last_wind: Moment | None = None
-    winded: bool = False  # has had the one second wind that follows a fight
 
     @property
     def level(self) -> int:
@@ -104,22 +101,10 @@ class Character(Struct, array_like=True, gc=False):
         return self.vp_max - self.vp_damage
 
     @property
-    def wp(self) -> int:
-        return self.wp_max - self.wp_damage
-
-    @property
     def temp(self) -> int:
         return sum(temp.left for temp in self.temps if not temp.only) if self.temps else 0
 
-    @property
-    def winds(self) -> int:
-        return max(0, self.winds_max - self.winds_used)
-
-    @property
-    def hurt(self) -> bool:
-        return bool(self.vp_damage or self.wp_damage or self.dp_damage)
-
-    def copy(self) -> "Character":
+    def copy(self) -> Self:
         return self.__copy__()  # type: ignore[attr-defined, no-any-return, unused-ignore]
 
     def mark(self, *names: str) -> None:
@@ -136,3 +121,49 @@ class Character(Struct, array_like=True, gc=False):
     def cancel_check(self, *checks: str) -> None:
         if self.owed:
             self.owed = tuple(check for check in self.owed if check not in checks)
+
+
+class Pool(Struct, frozen=True):
+    """Points that a character can lose and regain. The damage is what is kept, so they move with their maximum."""
+
+    key: str  # its name in JSON, and where a GM sets or checks it
+    label: str
+    maximum_field: str  # of the rule set's own kind of Character
+    damage_field: str
+    goes_below_zero: bool = False
+    holds_wounds: bool = False  # to lose any of it is to be wounded
+    also_called: tuple[str, ...] = ()
+
+    def maximum(self, c: Character) -> int:
+        points: int = getattr(c, self.maximum_field)
+        return points
+
+    def damage(self, c: Character) -> int:
+        points: int = getattr(c, self.damage_field)
+        return points
+
+    def left(self, c: Character) -> int:
+        points: int = getattr(c, self.maximum_field) - getattr(c, self.damage_field)
+        return points if self.goes_below_zero else max(0, points)
+
+    def set_damage(self, c: Character, points: int) -> None:
+        setattr(c, self.damage_field, points)
+
+
+def _kinds(kind: type[Character]) -> tuple[type[Character], ...]:
+    return (kind, *(each for subclass in kind.__subclasses__() for each in _kinds(subclass)))
+
+
+@cache
+def _decoder(kinds: tuple[type[Character], ...]) -> Any:
+    return msgpack.Decoder(reduce(or_, kinds))
+
+
+def pack(c: Character) -> bytes:
+    return msgpack.encode(c)
+
+
+def unpack(data: bytes) -> Character:
+    """As the subclass that it was packed from."""
+    c: Character = _decoder(_kinds(Character)).decode(data)
+    return c

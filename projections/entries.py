@@ -1,5 +1,7 @@
 """The rows of the campaign's stream: one for each entry, with what concerns no one character."""
 
+from typing import Literal
+
 from msgspec import Struct
 
 from projections.events import Event
@@ -8,6 +10,7 @@ from projections.gametime.calendar import Calendar
 
 FORMAT = 1
 Setting = int | str
+ReferenceKind = Literal["undo", "redo", "void", "amend", "insert", "dispute", "resolve"]
 
 
 class Begun(Fact, frozen=True, tag="init"):
@@ -52,7 +55,7 @@ class Reference(Fact, frozen=True):
     aim at it, and `insert` follows it. For `amend` and `insert`, the entry's verb, action and rows are
     those of the command that it puts in."""
 
-    kind: str
+    kind: ReferenceKind
     target: int
     text: str = ""  # the reason, the challenge or the ruling
     entries: tuple[int, ...] = ()  # those undone or redone

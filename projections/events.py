@@ -1,9 +1,15 @@
 """What happens to one character: the rows of that character's stream. These are facts, never results."""
 
+from collections.abc import Callable
 from itertools import groupby
+from typing import Literal, TypeVar
 
 from projections.fact import Fact
-from projections.sheet import Sheet
+from projections.sheet import Role, Sheet
+
+PartKind = Literal["", "repeat", "sneak", "extra"]  # "" is the main part
+Regimen = Literal["ordinary", "bed", "care"]
+Operator = Literal["=", "+=", "-="]
 
 
 class Roll(Fact, frozen=True):
@@ -36,7 +42,7 @@ class Roll(Fact, frozen=True):
 class Part(Roll, frozen=True):
     """One part of a blow."""
 
-    kind: str = ""  # "" for the main part, else "repeat", "sneak" or "extra"
+    kind: PartKind = ""
     type: str = ""  # an untyped extra has the main part's types
     repeats: int = 0  # how many more times the dice were thrown
 
@@ -48,9 +54,25 @@ class Event(Fact, frozen=True, kw_only=True):
     skipped: bool = False  # in a group, and left out at the time
 
 
+TOPICS: dict[str, type[Event]] = {}
+VERBS_OF: dict[type[Event], tuple[str, ...]] = {}
+_EventType = TypeVar("_EventType", bound=type[Event])
+
+
+def stored_as(topic: str, *verbs: str) -> Callable[[_EventType], _EventType]:
+    """Gives an event its topic in the store, and the verbs that its entries are filed under. Neither may change."""
+
+    def register(kind: _EventType) -> _EventType:
+        TOPICS[topic], VERBS_OF[kind] = kind, verbs
+        return kind
+
+    return register
+
+
+@stored_as("added.v1", "add", "import")
 class Added(Event, frozen=True):
     name: str
-    role: str  # party, npc or mook
+    role: Role
     level: int
     sheet: Sheet
     vp: int | None = None
@@ -60,46 +82,56 @@ class Added(Event, frozen=True):
     feats: tuple[str, ...] = ()
 
 
+@stored_as("sheet.v1", "set")
 class SheetChanged(Event, frozen=True):
     sheet: Sheet
     vp_max: int | None = None
 
 
+@stored_as("level.v1", "level-up")
 class LevelGained(Event, frozen=True):
     roll: int
     hit_die: int = 0
     favored: bool = False
 
 
+@stored_as("feat.v1", "feat")
 class FeatTaken(Event, frozen=True):
     feat: str
 
 
+@stored_as("con-damage.v1", "con-damage")
 class ConDamaged(Event, frozen=True):
     amount: int
 
 
+@stored_as("adjusted.v1", "adjust")
 class Adjusted(Event, frozen=True):
-    changes: tuple[tuple[str, str, int], ...]  # ("vp", "+=", 4)
+    changes: tuple[tuple[str, Operator, int], ...]  # ("vp", "+=", 4)
     reason: str
 
 
+@stored_as("renamed.v1", "rename")
 class Renamed(Event, frozen=True):
     name: str
 
 
+@stored_as("retired.v1", "retire")
 class Retired(Event, frozen=True):
     pass
 
 
+@stored_as("recalled.v1", "recall")
 class Recalled(Event, frozen=True):
     pass
 
 
+@stored_as("revived.v1", "revive")
 class Revived(Event, frozen=True):
     pass
 
 
+@stored_as("hit.v1", "hit")
 class Blow(Event, frozen=True):
     parts: tuple[Part, ...] = ()
     types: tuple[str, ...] = ()
@@ -108,10 +140,12 @@ class Blow(Event, frozen=True):
     half: bool = False
 
 
+@stored_as("critical.v1", "crit")
 class Critical(Blow, frozen=True):
     multiplier: int = 0
 
 
+@stored_as("attack.v1", "attack")
 class Attacked(Blow, frozen=True):
     """A blow that the rule set must still decide on, from the attack roll."""
 
@@ -119,6 +153,7 @@ class Attacked(Blow, frozen=True):
     natural: int = 0
 
 
+@stored_as("healing.v1", "heal")
 class Healed(Event, frozen=True):
     source: str  # a named source, dice, or "" for a plain number
     caster_level: int
@@ -130,24 +165,29 @@ class Healed(Event, frozen=True):
     augment: int = 0
 
 
+@stored_as("first-aid.v1", "first-aid")
 class FirstAidGiven(Event, frozen=True):
     total: int | None = None  # None: it just succeeded
 
 
+@stored_as("treated.v1", "treat")
 class Treated(Event, frozen=True):
     total: int | None = None
 
 
+@stored_as("acted.v1", "act")
 class Acted(Event, frozen=True):
     pass
 
 
+@stored_as("check.v1", "check")
 class Checked(Event, frozen=True):
     check: str
     face: int = 0
     total: int | None = None
 
 
+@stored_as("temp.v1", "temp")
 class TempGranted(Event, frozen=True):
     roll: Roll
     source: str = ""
@@ -155,6 +195,7 @@ class TempGranted(Event, frozen=True):
     only: str = ""  # the one energy type that they absorb
 
 
+@stored_as("condition.v1", "condition")
 class ConditionGiven(Event, frozen=True):
     condition: str
     rounds: int = 0
@@ -163,10 +204,12 @@ class ConditionGiven(Event, frozen=True):
     turn_end: bool = False  # or until it ends
 
 
+@stored_as("condition-removed.v1", "condition")
 class ConditionRemoved(Event, frozen=True):
     condition: str
 
 
+@stored_as("rest.v1", "rest", "sleep")
 class Rested(Event, frozen=True):
     """Rest to the end of the time that the entry passes."""
 
@@ -176,23 +219,28 @@ class Rested(Event, frozen=True):
     fresh: bool = False  # overridden: a new stretch, which the last night does not hold back
 
 
+@stored_as("downtime.v1", "downtime")
 class DaysSpent(Event, frozen=True):
-    regimen: str  # ordinary, bed or care
+    regimen: Regimen
 
 
+@stored_as("second-wind.v1", "second-wind")
 class SecondWindTaken(Event, frozen=True):
     pass
 
 
+@stored_as("joined.v1", "combat")
 class Joined(Event, frozen=True):
     initiative: int | None = None
     face: int = 0  # of the d20, where no initiative was given
     surprised: bool = False
 
 
+@stored_as("moved.v1", "combat")
 class Moved(Event, frozen=True):
     initiative: int
 
 
+@stored_as("left.v1", "combat")
 class Left(Event, frozen=True):
     pass

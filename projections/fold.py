@@ -5,55 +5,21 @@ from projections import events as e
 from projections.character import Character
 from projections.gametime.durations import ROUND
 from projections.refusal import LimitRefusal, Refusal
-from projections.rules import checks, combat, effects, healing, rest, roster
-from projections.rules.protocol import Judge
+from projections.rules import checks, clock, combat, roster
+from projections.rules.judges import JUDGES
+from projections.rules.protocol import Workings
 from projections.rulesets import RULE_SETS
 from projections.state import State
 from projections.words import listed, quote
-from projections.workings import Workings
-
-
-def _strike(work: Workings, c: Character, blow: e.Blow) -> None:
-    work.rules.strike(work, c, blow)
-
-
-_JUDGES: dict[type[e.Event], Judge] = {
-    e.Blow: _strike,
-    e.Critical: _strike,
-    e.Attacked: _strike,
-    e.Healed: healing.heal,
-    e.Acted: checks.act,
-    e.Checked: checks.check,
-    e.FirstAidGiven: checks.first_aid,
-    e.Rested: rest.rest,
-    e.DaysSpent: rest.spend_days,
-    e.TempGranted: effects.grant_temp,
-    e.ConditionGiven: effects.give_condition,
-    e.ConditionRemoved: effects.remove_condition,
-    e.Joined: combat.join,
-    e.Moved: combat.move,
-    e.Left: combat.leave,
-    e.SheetChanged: roster.change_sheet,
-    e.LevelGained: roster.gain_level,
-    e.FeatTaken: roster.take_feat,
-    e.ConDamaged: roster.damage_con,
-    e.Adjusted: roster.adjust,
-    e.Renamed: roster.rename,
-    e.Retired: roster.retire,
-    e.Recalled: roster.recall,
-    e.Revived: roster.revive,
-}
-_FOR_THE_DEAD = (e.Revived, e.SheetChanged, e.Renamed, e.Retired, e.Recalled)
-# Stopped half way, these have done part of their work. Anything else that takes time has done none.
-_GRADUAL = (e.Rested, e.DaysSpent)
+from projections.workings import WorkingsUnder
 
 
 def fold(state: State, recorded: a.Recorded, place: int, stop: int | None = None) -> Workings:
     """Changes `state`. What the rules refuse is stranded: it is noted, and the rest goes ahead.
 
     With `stop`, time that passes ends at that moment."""
-    work, action, events = Workings(state, recorded, place), recorded.entry.action, recorded.events
-    work.rules = RULE_SETS[action.rules if type(action) is a.Begun else state.rules]
+    action, events = recorded.entry.action, recorded.events
+    work = WorkingsUnder(RULE_SETS[action.rules if type(action) is a.Begun else state.rules], state, recorded, place)
     try:
         if action is not None:
             _open(work, action)
@@ -61,38 +27,45 @@ def fold(state: State, recorded: a.Recorded, place: int, stop: int | None = None
         work.refused.append((None, refusal))
     else:
         if stop is not None and work.ends > stop:
-            work.ends, events = stop, [event for event in events if isinstance(event, _GRADUAL)]
+            work.ends, events = stop, [event for event in events if JUDGES[type(event)].gradual]
         for event in events:
             judge(work, event)
         if type(action) is a.CombatStarted:
             combat.first_turn(work)
         elif type(action) is a.TimePassed:
-            state.now = work.ends
-            effects.expire(work)
-    if work.refused and (
-        lost := [(ev.who if ev else "", why.message) for ev, why in work.refused if not (ev and ev.skipped)]
-    ):
-        state.own_archive().stranded[place] = lost
+            clock.pass_time(work, work.ends)
+    if work.refused:
+        _note_the_stranded(work)
     return work
+
+
+def _note_the_stranded(work: Workings) -> None:
+    """One whom a group skipped when it was written does not count."""
+    stranded = [
+        (event.who if event else "", refusal.message)
+        for event, refusal in work.refused
+        if not (event and event.skipped)
+    ]
+    if stranded:
+        work.state.own_archive().stranded[work.place] = stranded
 
 
 def judge(work: Workings, event: e.Event) -> None:
     """One event, on a working copy of its character: either all of it happens or none."""
-    steps, kind, work.who = len(work.steps), type(event), event.who
+    steps, work.who = len(work.steps), event.who
     try:
         if type(event) is e.Added:
             c = roster.add(work, event)
         else:
-            c = _subject(work, event)
-            (_JUDGES.get(kind) or work.rules.judges[kind])(work, c, event)
+            its_judge = JUDGES[type(event)]
+            c = _subject(work, event, its_judge.for_the_dead)
+            its_judge.function(work, c, event)
     except Refusal as refusal:
         del work.steps[steps:]
         work.refused.append((event, refusal.with_traceback(None)))
         work.who = ""
     else:
         work.keep(c)
-        if kind is e.Recalled:
-            effects.expire(work)
 
 
 def trial(state: State, event: e.Event, seconds: int = 0) -> Workings:
@@ -104,13 +77,13 @@ def trial(state: State, event: e.Event, seconds: int = 0) -> Workings:
     return fold(alone, a.Recorded(entry, [event]), 0)
 
 
-def _subject(work: Workings, event: e.Event) -> Character:
+def _subject(work: Workings, event: e.Event, for_the_dead: bool) -> Character:
     c = work.state.find(event.who)
     if c is None:
         raise Refusal("That character has not been added.")
     if c.retired and type(event) is not e.Recalled:
         raise Refusal(f"{c.name} is retired.", f"To bring them back: wounds recall {quote(c.name)}")
-    if c.dead and not isinstance(event, _FOR_THE_DEAD):
+    if c.dead and not for_the_dead:
         raise Refusal(f"{c.name} is dead.", f"To bring them back: wounds revive {quote(c.name)}")
     return c.copy()
 
@@ -122,7 +95,8 @@ def _open(work: Workings, action: a.Action) -> None:
         combat.begin_turn(work, action)
     elif type(action) is a.TimePassed:
         ends = finish_time(state, action)
-        if ends < state.now + (ROUND if state.combat else 0) or (ends == state.now and action.until is not None):
+        earliest = state.now + ROUND if state.combat else state.now
+        if ends < earliest or action.until == state.now:
             raise Refusal(f"{work.when(action.until or 0)} has already passed: it is {work.when(state.now)}.")
         if state.combat:
             combat.end(work, keep=False)

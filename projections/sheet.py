@@ -1,8 +1,12 @@
 """The numbers and defences on a character's sheet."""
 
+from typing import Literal, get_args
+
 from projections.fact import Fact
 
-SIZES = ("fine", "diminutive", "tiny", "small", "medium", "large", "huge", "gargantuan", "colossal")
+Role = Literal["party", "npc", "mook"]
+Size = Literal["fine", "diminutive", "tiny", "small", "medium", "large", "huge", "gargantuan", "colossal"]
+SIZES: tuple[Size, ...] = get_args(Size)
 ENERGY = ("acid", "cold", "electricity", "fire", "sonic", "force", "negative", "positive", "spell")
 PHYSICAL = ("bludgeoning", "piercing", "slashing")
 USUAL_TYPES = (
@@ -45,7 +49,7 @@ class Sheet(Fact, frozen=True):
 
     con: int | None = None  # None on a character: unliving
     strength: int | None = None
-    size: str | None = None
+    size: Size | None = None
     fort: int | None = None  # None on a character: follows Con
     will: int | None = None
     init: int | None = None

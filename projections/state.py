@@ -2,16 +2,13 @@
 
 from collections.abc import Iterable
 
-from msgspec import Struct, field, msgpack
+from msgspec import Struct, field
 from msgspec.structs import replace
 
-from projections.character import Character, Place
+from projections.character import Character, Place, pack, unpack
 from projections.entries import Setting
 from projections.gametime.calendar import Calendar
 from projections.words import name_key, split_number
-
-_pack = msgpack.Encoder().encode
-_unpack = msgpack.Decoder(Character).decode
 
 
 class Combat(Struct):
@@ -59,6 +56,9 @@ class State(Struct):
         combat = self.combat and replace(self.combat, places=self.combat.places.copy())
         return replace(self, combat=combat, active=self.active.copy(), timed=self.timed.copy())
 
+    def packed(self) -> "PackedState":
+        return replace(self, active={}), [pack(c) for c in self.active.values()]
+
     def own_archive(self) -> Archive:
         """The archive, for changing."""
         old = self.archive
@@ -71,7 +71,7 @@ class State(Struct):
     def find(self, who: str) -> Character | None:
         found = self.active.get(who)
         if found is None and who in self.archive.retired:
-            return _unpack(self.archive.retired[who])
+            return unpack(self.archive.retired[who])
         return found
 
     def named(self, name: str) -> Character | None:
@@ -93,7 +93,7 @@ class State(Struct):
         if character.retired:
             self.active.pop(who, None)
             self.timed.pop(who, None)
-            self.own_archive().retired[who] = _pack(character)
+            self.own_archive().retired[who] = pack(character)
             return
         if who not in self.active and who in self.archive.retired:
             del self.own_archive().retired[who]
@@ -107,6 +107,16 @@ class State(Struct):
         stem, number = split_number(key)
         if number is not None and number > archive.numbers.get(stem, 0):
             archive.numbers[stem] = number
+
+
+# A decoder would take the characters for plain ones, and lose what their rule set adds.
+PackedState = tuple[State, list[bytes]]
+
+
+def unpacked(packed: PackedState) -> State:
+    state, characters = packed
+    state.active = {c.id: c for c in map(unpack, characters)}
+    return state
 
 
 def in_order(characters: Iterable[Character]) -> list[Character]:

@@ -1,30 +1,28 @@
 """What the rules work with while they judge one entry, and the record that they leave of it."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
+from typing import Generic, Literal, TypeVar
 
 from msgspec import Struct
 
 from projections.character import Character, Moment
 from projections.entries import Recorded
-from projections.events import Event
+from projections.events import Event, Regimen
 from projections.refusal import Refusal
 from projections.state import State
 
-if TYPE_CHECKING:
-    from projections.rules.protocol import RuleSet
-
-ARTICLE, CORE, RULING = "article", "core", "ruling"
+Source = Literal["article", "core", "ruling"]
+ARTICLE: Source = "article"
+CORE: Source = "core"
+RULING: Source = "ruling"
 
 
 class Rule(Struct, frozen=True):
     id: str
-    source: str
+    source: Source
     text: str
     home: str = ""  # the rule set whose article it comes from; in any other it is our ruling
 
-    def source_in(self, rules: str) -> str:
+    def source_in(self, rules: str) -> Source:
         return RULING if self.home and self.home != rules else self.source
 
 
@@ -38,14 +36,28 @@ class Step(Struct, gc=False):
     notable: bool  # shown in the short answer too
 
 
-class Workings:
+class Resting(Struct, gc=False):
+    """One character's rest within one entry, which the clock carries on."""
+
+    reached: int  # the moment up to which it has been counted, or at which it is to begin
+    regimen: Regimen
+    nights_before: int | None  # None where no night was asked for
+    first_step: int = 0
+
+
+R = TypeVar("R")  # the rule set, whose own module needs this one
+
+
+class WorkingsUnder(Generic[R]):
+    """The rules know it as `Workings`."""
+
     __slots__ = (
-        "began", "changes", "critical", "ends", "place", "recorded", "refused", "rules", "state", "steps", "who",
+        "began", "changes", "critical", "ends", "place", "recorded", "refused", "resting", "rules", "state", "steps",
+        "who",
     )  # fmt: skip
 
-    rules: RuleSet
-
-    def __init__(self, state: State, recorded: Recorded, place: int) -> None:
+    def __init__(self, rules: R, state: State, recorded: Recorded, place: int) -> None:
+        self.rules = rules
         self.state = state
         self.recorded = recorded
         self.place = place  # the entry number that it stands under: an amendment has that of its target
@@ -53,6 +65,7 @@ class Workings:
         self.who = ""  # whom the steps are about
         self.critical = False  # whether a critical landed, which only the rule set can say
         self.steps: list[Step] = []
+        self.resting: dict[str, Resting] = {}
         self.changes: dict[str, tuple[Character | None, Character]] = {}
         self.refused: list[tuple[Event | None, Refusal]] = []  # None: the entry's own action
 
@@ -78,6 +91,12 @@ class Workings:
         self.changes[who] = (earlier[0] if earlier else self.state.find(who), character)
         self.state.put(character)
         self.who = ""
+
+    def group_by_character(self, order: list[str], first_step: int) -> None:
+        """Steps that were taken in order of time are read one character at a time."""
+        rank = {who: at for at, who in enumerate(dict.fromkeys(order))}
+        self.steps[first_step:] = sorted(self.steps[first_step:], key=lambda step: rank.get(step.who, len(rank)))
+        self.changes = dict(sorted(self.changes.items(), key=lambda change: rank.get(change[0], len(rank))))
 
     def is_fighting(self, character: Character) -> bool:
         return self.state.combat is not None and character.id in self.state.combat.places

@@ -28,7 +28,7 @@ def stacked(*decorators: Decorator) -> Decorator:
 
 def only(feature: str, text: str) -> str:
     """Marks the help of a verb or flag that some rule sets lack."""
-    owners = having(feature)
+    owners = having(feature.removeprefix("--"))
     return f"{text} [{', '.join(owners)}]" if owners else text
 
 

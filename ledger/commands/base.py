@@ -63,7 +63,7 @@ class Context:
     def flags(self, **given: bool) -> tuple[str, ...]:
         flags = tuple(name.replace("_", "-") for name, on in given.items() if on)
         for flag in flags:
-            self.require(f"--{flag}")
+            self.require(flag)
         return flags
 
 

@@ -91,7 +91,7 @@ def _known_type(context: Context, kind: str) -> str:
 
 def multiplier(context: Context, value: int) -> int:
     if limits.number(value, "a multiplier", 2) != 2:
-        context.require("--multiplier")
+        context.require("multiplier")
     return value
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import cast
 
 from msgspec.structs import replace
 
@@ -14,7 +15,7 @@ from projections import events as e
 from projections.entries import OptionSet, Setting
 from projections.refusal import Refusal
 from projections.rules.roster import MOST_LEVELS
-from projections.sheet import USUAL_TYPES, Sheet
+from projections.sheet import USUAL_TYPES, Role, Sheet
 from projections.words import counted, many, name_key, nearest, shown, word_key
 
 
@@ -71,7 +72,7 @@ class Add(_SheetCommand, frozen=True):
     rolls: Sequence[int] = ()
     favored_levels: int = 0
     feats: Words = ()
-    role: str = "party"
+    role: Role = "party"
     count: int | None = None
 
     def _plan(self, context: Context) -> Plan:
@@ -191,16 +192,16 @@ class Adjust(Command, frozen=True):
         return Plan("adjust", [e.Adjusted(changes, reason, who=context.one(self.name).id)])
 
 
-def _read_change(context: Context, typed: str) -> tuple[str, str, int]:
+def _read_change(context: Context, typed: str) -> tuple[str, e.Operator, int]:
     found = re.fullmatch(r"([a-z_-]*[a-z])([+-]?=)(.+)", limits.text(typed, "a change", 80).lower().replace(" ", ""))
     pool = found and {"vigor": "vp", "secondwinds": "second_winds"}.get(word_key(found[1]), found[1])
     if not found or pool not in ("vp", "wp", "dp", "second_winds"):
         raise Refusal(f"Cannot read {shown(typed)} as a change.", "Type it like wp=-3, vp+=4, dp-=1 or second_winds=2.")
     if pool == "second_winds":
         context.require("second-wind")
-    elif pool not in context.rules.pools:
+    elif pool not in context.rules.labels:
         raise Refusal(f"This campaign plays {context.rules.name}, which has no {pool}.")
-    return pool, found[2], limits.read_number(found[3], pool)
+    return pool, cast(e.Operator, found[2]), limits.read_number(found[3], pool)
 
 
 class Rename(Command, frozen=True):

@@ -48,7 +48,7 @@ class Wait(Command, frozen=True):
             raise Refusal("Say how long to wait.", "Such as `wounds wait 2h`, or `wounds wait --until 22:00`.")
         state = context.state
         to_bed = (int(state.options["bedtime"]) * HOUR - state.now) % DAY
-        hurt = [c.name for c in _able(state.everyone()) if c.hurt and c.role == "party"]
+        hurt = [c.name for c in _able(state.everyone()) if context.rules.is_hurt(c) and c.role == "party"]
         if hurt and (passed.seconds or (passed.until or 0) - state.now) >= to_bed + rest.NIGHT:
             context.remarks.append(
                 f"Nobody rested, so {listed(hurt)} healed nothing. "
@@ -121,7 +121,8 @@ class Downtime(Command, frozen=True):
     def _plan(self, context: Context) -> Plan:
         at_most_one({"--days": self.days, "--until-healed": self.until_healed})
         everyone = context.targets([*many(self.targets), *many(self.bed or ()), *many(self.care or ())], self.excepting)
-        regimens = dict.fromkeys(context.ids(self.bed), "bed") | dict.fromkeys(context.ids(self.care), "care")
+        regimens: dict[str, e.Regimen] = dict.fromkeys(context.ids(self.bed), "bed")
+        regimens.update(dict.fromkeys(context.ids(self.care), "care"))
         events = [e.DaysSpent(regimens.get(c.id, "ordinary"), who=c.id) for c in everyone]
         if self.days is not None:
             days = limits.number(self.days, "--days (1,000 years)", 1, MOST_DAYS)

@@ -2,10 +2,11 @@
 
 import codecs
 import csv
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import BinaryIO
 
 from ledger.reading.timeline import Timeline
+from projections.rules.protocol import Workings
 from projections.state import State
 from projections.views import status
 from projections.views.headlines import Headline
@@ -27,49 +28,35 @@ def _as_text(value: object) -> object:
 
 def export(timeline: Timeline, out: BinaryIO, progress: Callable[[int], None]) -> int:
     # Without the mark at the start, Excel misreads accents.
-    writer = csv.writer(codecs.getwriter("utf-8-sig")(out))
-    writer.writerow(_COLUMNS)
-    state, count = State(), 0
-    for count, work in enumerate(timeline.view().play(state, 0, timeline.newest), 1):
-        entry, headline = work.recorded.entry, Headline(state, work.recorded, work.ends - work.began)
-        refused = {
-            event.who if event else "": why.message for event, why in work.refused if not (event and event.skipped)
-        }
-        when = (
-            work.place,
-            state.calendar.write(state.now),
-            state.now - state.start,
-            state.combat and state.combat.round,
-        )
-        what = headline.of_deed()
-        for who in {**work.changes, **refused} or ("",):
-            pools: tuple[object, ...] = (headline.name(who) if who else "", *[None] * 9)
-            if c := state.find(who):
-                now = status.outcome(state, c)
-                wp_max, dp_max = (None if now.wp is None else c.wp_max), (None if now.dp is None else c.dp_max)
-                pools = (
-                    c.name,
-                    now.vp,
-                    c.vp_max,
-                    now.wp,
-                    wp_max,
-                    now.dp,
-                    dp_max,
-                    now.temp,
-                    c.con_damage,
-                    " ".join(now.conditions),
-                )
-            row = (
-                *when,
-                entry.verb,
-                *pools,
-                what,
-                refused.get(who),
-                entry.note,
-                entry.override,
-                entry.author,
-                entry.utc,
-            )
-            writer.writerow(map(_as_text, row))
+    writer = csv.DictWriter(codecs.getwriter("utf-8-sig")(out), _COLUMNS)
+    writer.writeheader()
+    count = 0
+    for count, work in enumerate(timeline.view().play(State(), 0, timeline.newest), 1):
+        writer.writerows({column: _as_text(value) for column, value in row.items()} for row in _rows(work))
         progress(count)
     return count
+
+
+def _rows(work: Workings) -> Iterator[dict[str, object]]:
+    state, entry = work.state, work.recorded.entry
+    headline = Headline(state, work.recorded, work.ends - work.began)
+    stranded = dict(state.archive.stranded.get(work.place, ()))
+    of_the_entry = {
+        "entry": work.place,
+        "time": state.calendar.write(state.now),
+        "elapsed": state.now - state.start,
+        "round": state.combat.round if state.combat else None,
+        "verb": entry.verb,
+        "what": headline.of_deed(),
+        "note": entry.note,
+        "override": entry.override,
+        "author": entry.author,
+        "recorded": entry.utc,
+    }
+    for who in {**work.changes, **stranded} or [""]:
+        row = {**of_the_entry, "name": headline.name(who) if who else "", "stranded": stranded.get(who)}
+        if c := state.find(who):
+            row |= {"temp": c.temp, "con_damage": c.con_damage, "conditions": " ".join(status.conditions(state, c))}
+            for pool in work.rules.pools_of(c):
+                row |= {pool.key: pool.left(c), f"{pool.key}_max": pool.maximum(c)}
+        yield row

@@ -13,6 +13,7 @@ from projections.gametime.dates import read_time
 from projections.gametime.durations import DAY
 from projections.history import CORRECTIONS, JUMPS, Standing
 from projections.refusal import Refusal
+from projections.rules.protocol import Workings
 from projections.rulesets import RULE_SETS
 from projections.state import State, in_order
 from projections.views import accounts, changes, status
@@ -20,7 +21,6 @@ from projections.views.accounts import Account
 from projections.views.reports import Audit, Divergence, Frame, Replay, WhatIf
 from projections.vocabulary import VERBS
 from projections.words import listed, shown, word_key
-from projections.workings import Workings
 
 _MOST_EXAMPLES = 10
 _MOST_FRAMES = 10_000
@@ -176,7 +176,7 @@ def replay(timeline: Timeline, combat: int | None, first: int | None, last: int 
             raise Refusal(f"The limit for a replay is {_MOST_FRAMES:,} entries.", "Choose fewer with --from and --to.")
         if (combat and not going_on) or (work.place == last and last != high):
             break
-    return Replay(title, combat, dict(RULE_SETS[present.rules].pools), frames)
+    return Replay(title, combat, dict(RULE_SETS[present.rules].labels), frames)
 
 
 def audit(timeline: Timeline) -> Audit:

@@ -12,8 +12,8 @@ from projections.entries import Recorded
 from projections.fold import fold
 from projections.history import CORRECTIONS, JUMPS, History
 from projections.refusal import Refusal
+from projections.rules.protocol import Workings
 from projections.state import State
-from projections.workings import Workings
 
 ROWS_PER_SNAPSHOT = 200
 # After a long refold, states this many entries back are kept too, so that recent entries stay quick to reach.

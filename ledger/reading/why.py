@@ -1,7 +1,9 @@
 """`why`: how an entry, or a present value, came about."""
 
 from collections.abc import Callable
+from typing import Any
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from ledger.reading.inquiries import latest, standing_of
@@ -13,7 +15,9 @@ from projections.gametime.durations import write_duration
 from projections.history import JUMPS
 from projections.refusal import Refusal
 from projections.rules import rest
-from projections.rulesets import RULE_SETS, require
+from projections.rules.protocol import Workings
+from projections.rules.vigor import SECOND_WINDS
+from projections.rulesets import RULE_SETS, pool_called, require
 from projections.sheet import Sheet
 from projections.state import State
 from projections.views import accounts, status
@@ -21,10 +25,10 @@ from projections.views.accounts import Account
 from projections.views.reports import Explanation, Provenance
 from projections.views.steps import reasons
 from projections.words import listed, shown, word_key
-from projections.workings import Step, Workings
+from projections.workings import Step
 
 _MOST_ENTRIES = 30
-Test = Callable[[State, Character], object]
+Test = Callable[[State, Any], object]
 
 
 def of_entry(timeline: Timeline, number: int) -> Explanation:
@@ -74,58 +78,72 @@ def _related(timeline: Timeline, number: int) -> list[Account]:
     return found
 
 
-def of_value(timeline: Timeline, c: Character, subject: str) -> Provenance:
-    state, key = timeline.present, word_key(subject)
-    rules, now = RULE_SETS[state.rules], status.character(state, c)
-    key = {"vigor": "vp", "vitality": "vp", "wounds": "wp", "night": "rest", "secondwinds": "secondwind"}.get(key, key)
+class _Subject(Struct):
+    """Something about a character that can be explained."""
+
+    answer: list[str]
+    value: Test  # an entry that changes this is part of the explanation,
+    settled: Test  # which goes back to the last one that found this true
     steps: list[Step] = []
-    if key in ("vp", "wp", "dp"):
-        if getattr(now, key) is None:
-            raise Refusal(f"{c.name} has no {key.upper()}.")
-        answer = [f"{c.name} has {getattr(now, key)} of {getattr(now, f'{key}_max')} {rules.pools[key]}."]
-        # A change of nothing makes the rules work the maxima out again, in steps.
-        steps = trial(state, e.SheetChanged(Sheet(), who=c.id)).steps
-        value: Test = lambda _, c: (getattr(c, f"{key}_damage"), getattr(c, f"{key}_max"))  # noqa: E731
-        settled: Test = lambda _, c: not getattr(c, f"{key}_damage")  # noqa: E731
-    elif key == "condamage":
+
+
+def of_value(timeline: Timeline, c: Character, typed: str) -> Provenance:
+    state = timeline.present
+    subject = _subject(state, c, typed)
+    entries, complete = _behind(timeline.view(), c, subject.value, subject.settled)
+    if not entries and not subject.answer:
+        raise Refusal(f"{c.name} has never been {shown(typed)}.", "Ask about a pool, rest, second-wind or a condition.")
+    answer = subject.answer or [f"{c.name} is not {typed}."]
+    return Provenance(c.name, typed, answer, reasons(state, subject.steps), entries, complete)
+
+
+def _subject(state: State, c: Character, typed: str) -> _Subject:
+    key = word_key(typed)
+    if pool_key := pool_called(key):
+        return _of_pool(state, c, pool_key)
+    if key == "condamage":
         answer = [f"{c.name} has {c.con_damage} Con damage."]
-        value, settled = (lambda _, c: c.con_damage), (lambda _, c: not c.con_damage)
-    elif key == "temp":
+        return _Subject(answer, lambda _, each: each.con_damage, lambda _, each: not each.con_damage)
+    if key == "temp":
         answer = [f"{c.name} has {c.temp} temporary points."]
-        value, settled = (lambda _, c: bool(c.temps) and c.temps), (lambda _, c: not c.temps)
-    elif key == "rest":
-        answer = _rest(state, c)
-        steps = [Step(rule, c.id, rule.text, (), False) for rule in (rest.LIMIT, rest.STRETCH)]
-        value, settled = (
-            (lambda _, each: (each.last_night, each.rested_until)),
-            (lambda _, each: each.nights < c.nights),
+        return _Subject(answer, lambda _, each: each.temps or False, lambda _, each: not each.temps)
+    if key in ("rest", "night"):
+        return _Subject(
+            _rest(state, c),
+            value=lambda _, each: (each.last_night, each.rested_until),
+            settled=lambda _, each: each.nights < c.nights,
+            steps=[Step(rule, c.id, rule.text, (), False) for rule in (rest.LIMIT, rest.STRETCH)],
         )
-    elif key == "secondwind":
-        require(rules, "second-wind")
-        answer = _second_wind(state, c)
-        value, settled = (lambda _, c: (c.winds, c.last_wind)), (lambda _, c: not c.winds_used)
-    else:
-        answer = [_condition(now, subject, ("dead", "surprised", "poisoned", "diseased", *rules.worked_out))]
-
-        def value(state: State, c: Character) -> bool:
-            return key in map(word_key, (*status.conditions(state, c), *c.owed))
-
-        def settled(state: State, c: Character) -> bool:
-            return not value(state, c)
-
-    entries, complete = _behind(timeline.view(), c, value, settled)
-    if not entries and not answer[0]:
-        raise Refusal(
-            f"{c.name} has never been {shown(subject)}.", "Ask about vp, wp, rest, second-wind or a condition."
+    if key in ("secondwind", "secondwinds"):
+        require(RULE_SETS[state.rules], "second-wind")
+        return _Subject(
+            _second_wind(state, c),
+            value=lambda _, each: (SECOND_WINDS.left(each), each.last_wind),
+            settled=lambda _, each: not SECOND_WINDS.damage(each),
         )
-    return Provenance(
-        c.name,
-        subject,
-        [answer[0] or f"{c.name} is not {subject}.", *answer[1:]],
-        reasons(state, steps),
-        entries,
-        complete,
+    return _of_condition(state, c, typed)
+
+
+def _of_pool(state: State, c: Character, key: str) -> _Subject:
+    pool = next((each for each in RULE_SETS[state.rules].pools_of(c) if each.key == key), None)
+    if pool is None:
+        raise Refusal(f"{c.name} has no {key.upper()}.")
+    return _Subject(
+        [f"{c.name} has {pool.left(c)} of {pool.maximum(c)} {pool.label}."],
+        value=lambda _, each: (pool.damage(each), pool.maximum(each)),
+        settled=lambda _, each: not pool.damage(each),
+        # A change of nothing makes the rules work the maxima out again, in steps.
+        steps=trial(state, e.SheetChanged(Sheet(), who=c.id)).steps,
     )
+
+
+def _of_condition(state: State, c: Character, typed: str) -> _Subject:
+    def holds(then: State, each: Character) -> bool:
+        return word_key(typed) in map(word_key, (*status.conditions(then, each), *each.owed))
+
+    known = ("dead", "surprised", "poisoned", "diseased", *RULE_SETS[state.rules].worked_out)
+    answer = _condition(status.character(state, c), typed, known)
+    return _Subject([answer] if answer else [], holds, lambda then, each: not holds(then, each))
 
 
 def _behind(view: View, c: Character, value: Test, settled: Test) -> tuple[list[Account], bool]:
@@ -167,7 +185,7 @@ def _rest(state: State, c: Character) -> list[str]:
 
 
 def _second_wind(state: State, c: Character) -> list[str]:
-    said = [f"{c.name} has {c.winds} of {c.winds_max} second winds."]
+    said = [f"{c.name} has {SECOND_WINDS.left(c)} of {SECOND_WINDS.maximum(c)} second winds."]
     if refused := trial(state, e.SecondWindTaken(who=c.id)).refused:
         return [*said, f"One now would be refused: {refused[0][1].message}", *refused[0][1].hints]
     return [*said, "They can take one once the combat is over." if state.combat else "They can take one now."]

@@ -8,8 +8,8 @@ from typing import Any
 from msgspec import DecodeError, json
 
 from ledger.store.errors import Damaged, Newer
-from projections import events as e
 from projections.entries import FORMAT, Begun, Entry, Recorded
+from projections.events import TOPICS
 from projections.refusal import Refusal
 from projections.rulesets import RULE_SETS
 from projections.vocabulary import unknown_word
@@ -18,35 +18,6 @@ Row = tuple[str, int, str, bytes]  # stream, version, topic, state
 
 CAMPAIGN = "campaign"
 ENTRY_TOPIC = "entry.v1"
-TOPICS: dict[str, type[e.Event]] = {
-    "added.v1": e.Added,
-    "sheet.v1": e.SheetChanged,
-    "level.v1": e.LevelGained,
-    "feat.v1": e.FeatTaken,
-    "con-damage.v1": e.ConDamaged,
-    "adjusted.v1": e.Adjusted,
-    "renamed.v1": e.Renamed,
-    "retired.v1": e.Retired,
-    "recalled.v1": e.Recalled,
-    "revived.v1": e.Revived,
-    "hit.v1": e.Blow,
-    "critical.v1": e.Critical,
-    "attack.v1": e.Attacked,
-    "healing.v1": e.Healed,
-    "first-aid.v1": e.FirstAidGiven,
-    "treated.v1": e.Treated,
-    "acted.v1": e.Acted,
-    "check.v1": e.Checked,
-    "temp.v1": e.TempGranted,
-    "condition.v1": e.ConditionGiven,
-    "condition-removed.v1": e.ConditionRemoved,
-    "rest.v1": e.Rested,
-    "downtime.v1": e.DaysSpent,
-    "second-wind.v1": e.SecondWindTaken,
-    "joined.v1": e.Joined,
-    "moved.v1": e.Moved,
-    "left.v1": e.Left,
-}
 _TOPIC_OF = {kind: topic for topic, kind in TOPICS.items()}
 # A campaign row is this, the entry's own bytes, and a closing brace: the hash lies outside what it covers.
 _FRAME = b'{"hash":"%s","entry":'

@@ -14,7 +14,7 @@ import projections
 from ledger.store.errors import Collision, Locked, StoreError
 from ledger.store.journal import Journal
 from projections.history import History
-from projections.state import State
+from projections.state import PackedState, State, unpacked
 
 KEPT = 20
 # These stay even if a correction has put them off the line, since undoing it brings them back.
@@ -100,7 +100,8 @@ class Snapshots:
             sql = "SELECT {state} FROM {snapshots} WHERE originator_id = ? AND originator_version = ?"
             data = memoryview(self.database.query(sql, _STREAM, stored.version)[0][0])
             if data[:4] == _checksum(stored.topic, data[4:]) and self.journal.hash_of(stored.newest) == stored.hash:
-                return msgpack.decode(data[4:], type=tuple[History, State])
+                history, state = msgpack.decode(data[4:], type=tuple[History, PackedState])
+                return history, unpacked(state)
         return None
 
     def save(
@@ -114,7 +115,7 @@ class Snapshots:
             for label, state in states:
                 version += 1
                 topic = f"{code_key()} {digest} {history.newest} {label.through} {label.mark} {label.now}"
-                data = msgpack.encode((history, state))
+                data = msgpack.encode((history, state.packed()))
                 self.database.insert([(_STREAM, version, topic, _checksum(topic, data) + data)], snapshots=True)
 
     def _make_room(self, new: list[Label], fits: Callable[[Label], bool]) -> int:

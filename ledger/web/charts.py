@@ -4,12 +4,13 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
+from projections.events import Regimen
 from projections.views.accounts import Account
 from projections.views.downtime import Outlook
 
 LEFT, RIGHT, TOP, BOTTOM = 34, 470, 22, 150
 _RESTS = ("rest", "sleep", "downtime")
-_REGIMENS = {"ordinary": "Ordinary days", "bed": "In bed", "care": "Under care"}
+_REGIMENS: dict[Regimen, str] = {"ordinary": "Ordinary days", "bed": "In bed", "care": "Under care"}
 
 
 class Line(Struct):

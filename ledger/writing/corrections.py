@@ -9,7 +9,7 @@ from ledger.reading.timeline import Timeline
 from ledger.writing import drafts, limits, names
 from ledger.writing.dice import DiceRoller, thrown_in
 from ledger.writing.drafts import Draft, Signature
-from projections.entries import Recorded, Reference
+from projections.entries import Recorded, Reference, ReferenceKind
 from projections.events import Added
 from projections.fold import fold
 from projections.history import CORRECTIONS, JUMPS, Standing
@@ -45,7 +45,8 @@ class Corrector:
         raise TypeError(f"{command!r} is not a command.")
 
     def _jump(self, command: Undo | Redo) -> Draft:
-        kind, steps = "undo" if isinstance(command, Undo) else "redo", limits.number(command.steps, "steps", 1)
+        kind: ReferenceKind = "undo" if isinstance(command, Undo) else "redo"
+        steps = limits.number(command.steps, "steps", 1)
         if command.newest is not None and command.newest != self.timeline.newest:
             raise drafts.overtaken(kind)
         entries = self.history.undoable(steps) if kind == "undo" else self.history.redoable()[:steps]

@@ -6,7 +6,7 @@ from itertools import product
 
 from ledger.writing import limits
 from projections.refusal import Refusal
-from projections.sheet import SIZES, USUAL_TYPES, Reduction, Regeneration
+from projections.sheet import SIZES, USUAL_TYPES, Reduction, Regeneration, Size
 from projections.words import listed, shown, word_key
 
 _SPELLINGS = {word_key(kind): kind for kind in USUAL_TYPES} | {
@@ -40,10 +40,11 @@ def damage_types(values: Iterable[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(damage_type(word) for word in words if word_key(word) not in _NOTHING))
 
 
-def size(typed: str) -> str:
-    if word_key(typed) not in SIZES:
-        raise Refusal(f"{shown(typed)} is not a size.", f"Choose {listed(SIZES, 'or', most=9)}.")
-    return word_key(typed)
+def size(typed: str) -> Size:
+    for known in SIZES:
+        if word_key(typed) == known:
+            return known
+    raise Refusal(f"{shown(typed)} is not a size.", f"Choose {listed(SIZES, 'or', most=9)}.")
 
 
 def _amount_and_rest(typed: str, what: str, example: str) -> tuple[int, str]:

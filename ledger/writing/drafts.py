@@ -15,12 +15,12 @@ from ledger.writing.version import VERSION
 from projections.entries import Entry, Recorded, Reference, TurnStarted
 from projections.fold import admit, fold
 from projections.refusal import LimitRefusal, Refusal
+from projections.rules.protocol import Workings
 from projections.state import State
 from projections.views import accounts, status
 from projections.views.accounts import Account
 from projections.views.downtime import convalescence
 from projections.views.reports import Receipt
-from projections.workings import Workings
 
 
 class Signature(Struct, frozen=True):

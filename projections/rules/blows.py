@@ -1,10 +1,12 @@
 """A blow, in order: the roll, halving, energy defences, DR, and the pools."""
 
 from projections.character import Character, Condition
-from projections.events import Blow, Part
+from projections.events import Attacked, Blow, Critical, Part
 from projections.rules import pools
+from projections.rules.judges import judges
+from projections.rules.protocol import Options, RuleSet, Workings
 from projections.sheet import ENERGY, PHYSICAL
-from projections.workings import ARTICLE, CORE, RULING, Rule, Workings
+from projections.workings import ARTICLE, CORE, RULING, Rule
 
 ROLL = Rule("blow.roll", CORE, "A typed number is the final roll. A rolled part counts as at least 1.")
 HALF = Rule("blow.half", CORE, "A target who saves for half halves each part.")
@@ -36,10 +38,19 @@ _PART_NAMES = {"": "damage", "repeat": "further rolls", "sneak": "sneak attack",
 _AFFLICTIONS = (("poison", "poisoned"), ("disease", "diseased"))
 
 
+@judges(Blow, Critical, Attacked)
+def strike(work: Workings, c: Character, blow: Blow) -> None:
+    work.rules.strike(work, c, blow)
+
+
+def modifier_count(part: Part, rules: RuleSet, options: Options) -> int:
+    return part.repeats + 1 if part.repeats and rules.repeats_modifier(options) else 1
+
+
 class Landing:
     """One blow on one character. A rule set calls its steps in order, and ends with `finish`."""
 
-    def __init__(self, work: Workings, c: Character, blow: Blow, multiplier: int, *, repeat_bonus: bool = True) -> None:
+    def __init__(self, work: Workings, c: Character, blow: Blow, multiplier: int) -> None:
         """`multiplier` is 0 unless it is a critical."""
         self.multiplier, work.critical = multiplier, work.critical or multiplier > 0
         self.work, self.c, self.blow = work, c, blow
@@ -49,12 +60,11 @@ class Landing:
         self.regenerating = c.sheet.regeneration is not None and REGENERATION_OFF not in c.marks
         self.types = [(part.type,) if part.type else blow.types for part in blow.parts]
         self.amounts = [
-            self._defend(self._roll(part, repeat_bonus), types)
-            for part, types in zip(blow.parts, self.types, strict=True)
+            self._defend(self._roll(part), types) for part, types in zip(blow.parts, self.types, strict=True)
         ]
 
-    def _roll(self, part: Part, repeat_bonus: bool) -> int:
-        bonuses = part.repeats + 1 if repeat_bonus else 1
+    def _roll(self, part: Part) -> int:
+        bonuses = modifier_count(part, self.work.rules, self.work.state.options)
         amount = part.total(bonuses)
         self.work.explain(ROLL, "{} {}: {:roll}", _PART_NAMES[part.kind], amount, (part, bonuses))
         if self.blow.half:
@@ -131,14 +141,14 @@ class Landing:
                 self.c.mark(REGENERATION_OFF)
 
     def spill(self, amount: int) -> None:
-        """Off temporary points, then VP, then WP."""
+        """Off temporary points, then vitality, and the rest as wounds."""
         if not self.c.living:
             self.wound(amount, SPILL)
         elif rest := pools.spend_vitality(self.work, self.c, amount, SPILL):
             self.wound(rest, SPILL)
 
     def wound(self, amount: int, rule: Rule) -> None:
-        """Straight to WP."""
+        """Past temporary points and vitality."""
         work, c = self.work, self.c
         if self.regenerating:
             most = max(0, work.rules.endurance(c) if c.living else c.temp + c.vp - 1)
@@ -148,8 +158,9 @@ class Landing:
         if not c.living:
             pools.spend_vitality(work, c, amount, pools.UNLIVING)
         elif amount:
-            work.explain(rule, "{} {} - {} = {}", work.rules.pools["wp"], c.wp, amount, c.wp - amount)
-            c.wp_damage += amount
+            pool = work.rules.wounds
+            work.explain(rule, "{} {} - {} = {}", pool.label, pool.left(c), amount, pool.left(c) - amount)
+            pool.set_damage(c, pool.damage(c) + amount)
 
     def bruise(self) -> None:
         """All of a nonlethal blow."""
@@ -162,7 +173,7 @@ class Landing:
 
     @property
     def wounded(self) -> bool:
-        return self.c.wp_damage + self.c.dp_damage > self.before.wp_damage + self.before.dp_damage
+        return self.work.rules.wounds_taken(self.c) > self.work.rules.wounds_taken(self.before)
 
     def finish(self) -> None:
         work, c, before = self.work, self.c, self.before

@@ -3,8 +3,10 @@
 from projections.character import Character
 from projections.events import Acted, Checked, FirstAidGiven
 from projections.refusal import Refusal
+from projections.rules.judges import judges
+from projections.rules.protocol import Workings
 from projections.words import quote
-from projections.workings import CORE, Rule, Workings
+from projections.workings import CORE, Rule
 
 CHECK = Rule("check.roll", CORE, "A check is d20 + bonus against the DC as it stands when rolled. Meeting it passes.")
 FIRST_AID = Rule("check.first-aid", CORE, "First aid is a Heal check at DC 15.")
@@ -23,6 +25,7 @@ def hint(c: Character) -> str:
     return f"Settle it: wounds check {quote(c.name)} --roll FACE"
 
 
+@judges(Acted)
 def act(work: Workings, c: Character, _: Acted) -> None:
     if "unconscious" in work.rules.conditions(c):
         raise Refusal(f"{c.name} is unconscious, and cannot act.", "Healing or first aid may wake them.")
@@ -30,6 +33,7 @@ def act(work: Workings, c: Character, _: Acted) -> None:
     work.rules.act(work, c)
 
 
+@judges(Checked)
 def check(work: Workings, c: Character, event: Checked) -> None:
     if event.check not in c.owed:
         raise Refusal(f"{c.name} owes no {event.check} check.")
@@ -49,6 +53,7 @@ def check(work: Workings, c: Character, event: Checked) -> None:
     work.rules.checked(work, c, event.check, face, margin)
 
 
+@judges(FirstAidGiven)
 def first_aid(work: Workings, c: Character, event: FirstAidGiven) -> None:
     if not c.living:
         raise Refusal(f"{c.name} is unliving, and the Heal skill does nothing for them.")

@@ -5,12 +5,13 @@ from projections.entries import TurnStarted
 from projections.events import Joined, Left, Moved
 from projections.gametime.durations import ROUND
 from projections.refusal import Refusal
-from projections.rules import effects, pools
+from projections.rules import clock, effects, pools
 from projections.rules.blows import REGENERATION, REGENERATION_OFF
-from projections.rules.protocol import Amounts, RuleSet
+from projections.rules.judges import judges
+from projections.rules.protocol import RuleSet, Workings
 from projections.state import Combat, State
 from projections.words import quote
-from projections.workings import CORE, RULING, Rule, Workings
+from projections.workings import CORE, RULING, Rule
 
 ORDER = Rule(
     "combat.order", CORE,
@@ -73,6 +74,7 @@ def first_turn(work: Workings) -> None:
             return
 
 
+@judges(Joined)
 def join(work: Workings, c: Character, event: Joined) -> None:
     combat = current(work.state)
     if c.id in combat.places:
@@ -87,11 +89,13 @@ def join(work: Workings, c: Character, event: Joined) -> None:
         work.rules.surprise(work, c)
 
 
+@judges(Moved)
 def move(work: Workings, c: Character, event: Moved) -> None:
     work.announce(ORDER, "initiative {} becomes {}", -_combat_of(work, c).places[c.id][0], event.initiative)
     _give_place(current(work.state), c, event.initiative)
 
 
+@judges(Left)
 def leave(work: Workings, c: Character, _: Left) -> None:
     stand_down(work, c)
 
@@ -125,14 +129,14 @@ def begin_turn(work: Workings, turn: TurnStarted) -> None:
     """Passes the rounds and moves the marker, even if the turn itself is then refused."""
     state, combat = work.state, current(work.state)
     if turn.round != combat.round:
-        state.now += ROUND * max(0, turn.round - combat.round)
+        clock.pass_time(work, state.now + ROUND * max(0, turn.round - combat.round))
         if combat.round == 0:
             _end_surprise(work, combat)
         combat.round, combat.begun = turn.round, ()
     place = combat.places.get(turn.who)
     combat.turn, combat.at, combat.spent = turn.who, place or combat.at, ()
     if state.timed:
-        effects.expire(work)
+        effects.end_what_is_over(work)
     if place is None or not gets_turn(work.rules, state.active[turn.who], turn.round):
         raise Refusal(f"{state.name_of(turn.who)} gets no turn in round {turn.round}.")
     # Someone who delays does not heal, or owe a save, twice in one round.
@@ -156,33 +160,35 @@ def _end_surprise(work: Workings, combat: Combat) -> None:
 def _mend(work: Workings, c: Character) -> None:
     if c.sheet.fast_healing and c.vp_damage:
         work.announce(FAST_HEALING, "fast healing {}", c.sheet.fast_healing)
-        pools.heal(work, c, Amounts(vp=c.sheet.fast_healing))
+        pools.heal(work, c, {work.rules.vitality.key: c.sheet.fast_healing})
     if REGENERATION_OFF in c.marks:
         c.unmark(REGENERATION_OFF)
         work.announce(REGENERATION, "regeneration heals nothing this turn, and now works again")
-    elif c.sheet.regeneration and c.hurt:
+    elif c.sheet.regeneration and work.rules.is_hurt(c):
+        vitality, wounds = work.rules.vitality, work.rules.wounds
+        amounts = {vitality.key: c.sheet.regeneration.amount}
         work.announce(FAST_HEALING, "regeneration {}", c.sheet.regeneration.amount)
-        if c.wp_damage:
-            work.explain(REGROWTH, "and 1 {}", work.rules.pools["wp"])
-        pools.heal(work, c, Amounts(vp=c.sheet.regeneration.amount, wp=min(1, c.wp_damage)))
+        if wounds is not vitality and wounds.damage(c):
+            work.explain(REGROWTH, "and 1 {}", wounds.label)
+            amounts[wounds.key] = 1
+        pools.heal(work, c, amounts)
 
 
 def end(work: Workings, keep: bool) -> None:
     state, combat = work.state, current(work.state)
-    state.now += ROUND
+    clock.pass_time(work, state.now + ROUND)
     state.combat = None
     for who in list(state.timed):
         if any(condition.round is not None for condition in state.active[who].conditions):
             c = work.working_copy(who)
             effects.put_on_the_clock(c)
             work.keep(c)
-    effects.expire(work)
+    effects.end_what_is_over(work)
     for who in dict.fromkeys((*combat.places, *combat.left)):
         if who in state.active:
             c = work.working_copy(who)
             if who in combat.places:
                 _withdraw(work, c)
-            c.winded = False
             work.rules.end_combat(work, c)
             if not keep and c.role == "mook" and fallen(work.rules, c):
                 work.explain(FALLEN, "a fallen mook is retired")

@@ -1,15 +1,15 @@
 """Temporary points and the GM's conditions, and their running out."""
 
-from collections.abc import Callable
-
 from projections.character import Character, Condition, Temp
 from projections.events import ConditionGiven, ConditionRemoved, TempGranted
 from projections.gametime.durations import ROUND
 from projections.refusal import Refusal
 from projections.rules import pools
-from projections.state import Combat
+from projections.rules.judges import judges
+from projections.rules.protocol import Workings
+from projections.state import Combat, State
 from projections.words import listed, word_key
-from projections.workings import CORE, Rule, Workings
+from projections.workings import CORE, Rule
 
 DURATION = Rule(
     "effects.duration", CORE,
@@ -19,6 +19,7 @@ DURATION = Rule(
 RULES = (DURATION,)
 
 
+@judges(TempGranted)
 def grant_temp(work: Workings, c: Character, event: TempGranted) -> None:
     amount, source = event.roll.total(), (word_key(event.source), event.only)
     same = next((temp for temp in c.temps if (word_key(temp.source), temp.only) == source), None)
@@ -30,6 +31,7 @@ def grant_temp(work: Workings, c: Character, event: TempGranted) -> None:
     c.temps = (*(temp for temp in c.temps if temp is not same), Temp(event.source, amount, until, event.only))
 
 
+@judges(ConditionGiven)
 def give_condition(work: Workings, c: Character, event: ConditionGiven) -> None:
     combat, name = work.state.combat, event.condition
     seconds = event.seconds or event.rounds * ROUND
@@ -37,16 +39,20 @@ def give_condition(work: Workings, c: Character, event: ConditionGiven) -> None:
         if combat is None or event.turn_of not in combat.places:
             raise Refusal(f"{work.state.name_of(event.turn_of)} is not in a combat, and has no next turn.")
         place, sits_out = combat.places[event.turn_of], "surprised" in work.state.active[event.turn_of].marks
-        round_ = combat.round + (place <= combat.at or sits_out)
-        condition = Condition(name, work.state.now, round_, place, event.turn_of, event.turn_end)
+        has_had_their_turn = place <= combat.at or sits_out
+        round_ = combat.round + 1 if has_had_their_turn else combat.round
+        condition = Condition(name, work.state.now, round_, place, event.turn_of, event.turn_end, combat.number)
     elif event.rounds and combat:
-        condition = Condition(name, work.state.now + seconds, combat.round + event.rounds, combat.at)
+        condition = Condition(
+            name, work.state.now + seconds, combat.round + event.rounds, combat.at, combat=combat.number
+        )
     else:
         condition = Condition(name, work.state.now + seconds if seconds else None)
     work.explain(DURATION, "is {}", name)
     c.conditions = (*_without(c, name), condition)
 
 
+@judges(ConditionRemoved)
 def remove_condition(work: Workings, c: Character, event: ConditionRemoved) -> None:
     others = _without(c, event.condition)
     if len(others) == len(c.conditions):
@@ -60,37 +66,65 @@ def _without(c: Character, name: str) -> tuple[Condition, ...]:
     return tuple(condition for condition in c.conditions if word_key(condition.name) != word_key(name))
 
 
-def expire(work: Workings) -> None:
-    """Ends what has run out, by the clock or by the turns."""
-    now, combat = work.state.now, work.state.combat
+def next_ending(work: Workings, latest: int) -> int:
+    """The next moment at which the clock ends something, or `latest` if that comes first."""
+    state, soonest = work.state, latest
+    for who in state.timed:
+        c = state.active[who]
+        by_the_clock: list[Condition | Temp] = [each for each in c.conditions if not _counts_turns(each, state.combat)]
+        by_the_clock += c.temps
+        for each in by_the_clock:
+            if each.until is not None and state.now < each.until < soonest:
+                soonest = each.until
+    return soonest
 
-    def over(condition: Condition) -> bool:
-        if condition.round is not None and combat:
-            return _turn_has_come(combat, condition)
-        return condition.until is not None and condition.until <= now
 
-    for who in list(work.state.timed):
-        c = work.state.active[who]
+def end_what_is_over(work: Workings) -> None:
+    """By the clock or by the turns."""
+    state = work.state
+    for who in list(state.timed):
+        c = state.active[who]
         if not (c.temps or c.conditions):
-            del work.state.timed[who]
-        elif any(map(over, c.conditions)) or any(temp.until is not None and temp.until <= now for temp in c.temps):
-            work.keep(_end(work, work.working_copy(who), over))
+            del state.timed[who]
+        elif any(_is_over(state, each) for each in c.conditions) or any(_has_run_out(state, each) for each in c.temps):
+            c = work.working_copy(who)
+            _end(work, c)
+            work.keep(c)
 
 
-def _turn_has_come(combat: Combat, condition: Condition) -> bool:
-    ends = (condition.round or 0, combat.places.get(condition.turn_of, condition.place))
+def catch_up(work: Workings, c: Character) -> None:
+    """For someone who was out of play while combats ended and time passed."""
+    combat = work.state.combat
+    if any(each.round is not None and (combat is None or each.combat != combat.number) for each in c.conditions):
+        put_on_the_clock(c)
+    _end(work, c)
+
+
+def _counts_turns(condition: Condition, combat: Combat | None) -> bool:
+    return condition.round is not None and combat is not None
+
+
+def _is_over(state: State, condition: Condition) -> bool:
+    combat = state.combat
+    if condition.round is None or combat is None:
+        return _has_run_out(state, condition)
+    ends = (condition.round, combat.places.get(condition.turn_of, condition.place))
     return (combat.round, combat.at) > ends if condition.turn_end else (combat.round, combat.at) >= ends
 
 
-def _end(work: Workings, c: Character, over: Callable[[Condition], bool]) -> Character:
-    for condition in filter(over, c.conditions):
+def _has_run_out(state: State, timed: Condition | Temp) -> bool:
+    return timed.until is not None and timed.until <= state.now
+
+
+def _end(work: Workings, c: Character) -> None:
+    over = [condition for condition in c.conditions if _is_over(work.state, condition)]
+    for condition in over:
         work.announce(DURATION, "{} ends", condition.name)
-    c.conditions = tuple(condition for condition in c.conditions if not over(condition))
-    ended = [temp for temp in c.temps if temp.until is not None and temp.until <= work.state.now]
-    for temp in ended:
+    c.conditions = tuple(condition for condition in c.conditions if condition not in over)
+    run_out = [temp for temp in c.temps if _has_run_out(work.state, temp)]
+    for temp in run_out:
         work.announce(pools.TEMP, "{} temporary points ({}) run out", temp.left, temp.source or "no source")
-    c.temps = tuple(temp for temp in c.temps if temp not in ended)
-    return c
+    c.temps = tuple(temp for temp in c.temps if temp not in run_out)
 
 
 def put_on_the_clock(c: Character) -> None:

@@ -5,8 +5,9 @@ from msgspec import Struct
 from projections.character import Character
 from projections.events import Healed
 from projections.rules import pools
-from projections.rules.protocol import Amounts, Dice
-from projections.workings import CORE, Rule, Workings
+from projections.rules.judges import judges
+from projections.rules.protocol import Dice, Workings
+from projections.workings import CORE, Rule
 
 SOURCE = Rule("heal.source", CORE, "Cure spells, potions, heal, lay on hands and channel have their usual dice.")
 RULES = (SOURCE,)
@@ -40,8 +41,9 @@ SOURCES = {
 }
 
 
+@judges(Healed)
 def heal(work: Workings, c: Character, spell: Healed) -> None:
-    if not c.hurt:
+    if not work.rules.is_hurt(c):
         work.announce(pools.DAMAGE, "was already at full")
     if spell.roll:
         working = (spell.roll, 1) if spell.dice or not spell.source else None
@@ -50,4 +52,4 @@ def heal(work: Workings, c: Character, spell: Healed) -> None:
     if spell.source or "mercy" in spell.flags:
         work.rules.heal(work, c, spell)
     elif spell.roll:
-        pools.heal(work, c, Amounts(vp=spell.roll.total()))
+        pools.heal(work, c, {work.rules.vitality.key: spell.roll.total()})

@@ -3,8 +3,8 @@
 from msgspec.structs import replace
 
 from projections.character import Character
-from projections.rules.protocol import Amounts
-from projections.workings import ARTICLE, CORE, RULING, Rule, Workings
+from projections.rules.protocol import CON, Amounts, Workings
+from projections.workings import ARTICLE, CORE, RULING, Rule
 
 LEVELS = Rule(
     "pools.levels", ARTICLE,
@@ -51,15 +51,17 @@ def fit(work: Workings, c: Character, given: int | None = None) -> None:
     if given is not None:
         c.vp_offset = given - worked_out
     c.vp_max = max(0, worked_out + c.vp_offset)
-    c.vp_damage = min(c.vp_damage, c.vp_max)
+    if not work.rules.vitality.goes_below_zero:
+        c.vp_damage = min(c.vp_damage, c.vp_max)
     if given is not None:
-        work.explain(GIVEN, "{} maximum given as {}", work.rules.pools["vp"], given)
+        work.explain(GIVEN, "{} maximum given as {}", work.rules.vitality.label, given)
     elif c.vp_offset or not c.rolls[0]:
         work.explain(
-            GIVEN, "{} maximum {}: the given total, and what has changed since", work.rules.pools["vp"], c.vp_max
+            GIVEN, "{} maximum {}: the given total, and what has changed since", work.rules.vitality.label, c.vp_max
         )
     if not c.living:
-        c.wp_max = c.dp_max = c.winds_max = 0
+        for pool in (*work.rules.pools[1:], *work.rules.counters):
+            setattr(c, pool.maximum_field, 0)
 
 
 def _from_levels(work: Workings, c: Character) -> int:
@@ -72,7 +74,7 @@ def _from_levels(work: Workings, c: Character) -> int:
     total = sum(max(1, result + c.con_modifier) for result in rolled) + c.favored
     if rolled or c.rolls[0]:
         words = "hit die results {}, each {:+} for Con, and {} favored: {} {}"
-        work.explain(LEVELS, words, rolled, c.con_modifier, c.favored, total, work.rules.pools["vp"])
+        work.explain(LEVELS, words, rolled, c.con_modifier, c.favored, total, work.rules.vitality.label)
     return total + (len(results) - len(rolled)) * (c.con_modifier - c.given_modifier)
 
 
@@ -96,27 +98,30 @@ def spend_vitality(work: Workings, c: Character, amount: int, rule: Rule) -> int
     if c.temps:
         amount = spend_temp(work, c, amount)
     vp = c.vp_max - c.vp_damage
-    spent = min(amount, vp)
+    spent = min(amount, max(0, vp))
     if spent:
         c.vp_damage += spent
-        work.explain(rule, "{} {} - {} = {}", work.rules.pools["vp"], vp, spent, vp - spent)
+        work.explain(rule, "{} {} - {} = {}", work.rules.vitality.label, vp, spent, vp - spent)
     return amount - spent
 
 
-def restore(c: Character, amounts: Amounts) -> Amounts:
+def restore(work: Workings, c: Character, amounts: Amounts) -> Amounts:
     """Heals, and returns what there was room for. The caller settles."""
-    vp, wp = min(amounts.vp, c.vp_damage), min(amounts.wp, c.wp_damage)
-    dp, con = min(amounts.dp, c.dp_damage), min(amounts.con, c.con_damage)
-    c.vp_damage -= vp
-    c.wp_damage -= wp
-    c.dp_damage -= dp
-    c.con_damage -= con
-    return Amounts(vp, wp, dp, con)
+    healed = {}
+    for pool in work.rules.pools:
+        if pool.key in amounts:
+            damage = pool.damage(c)
+            healed[pool.key] = min(amounts[pool.key], damage)
+            pool.set_damage(c, damage - healed[pool.key])
+    if CON in amounts:
+        healed[CON] = min(amounts[CON], c.con_damage)
+        c.con_damage -= healed[CON]
+    return healed
 
 
 def heal(work: Workings, c: Character, amounts: Amounts) -> Amounts:
     before = c.copy()
-    healed = restore(c, amounts)
+    healed = restore(work, c, amounts)
     work.explain(
         DAMAGE, "healed: {:points}" if healed == amounts else "healing stops at the maximum: {:points}", healed
     )
@@ -127,7 +132,7 @@ def heal(work: Workings, c: Character, amounts: Amounts) -> Amounts:
 def note_damage(work: Workings, c: Character) -> None:
     c.last_damage = c.last_busy = work.moment("was damaged")
     c.rested_until = None
-    c.winded = False
+    work.rules.damaged(c)
 
 
 def settle(work: Workings, c: Character, before: Character, damaged: bool = False) -> None:
@@ -137,7 +142,7 @@ def settle(work: Workings, c: Character, before: Character, damaged: bool = Fals
     con = c.sheet.con
     if con is None:
         if c.vp <= 0:
-            work.explain(UNLIVING, "destroyed at 0 {}", work.rules.pools["vp"])
+            work.explain(UNLIVING, "destroyed at 0 {}", work.rules.vitality.label)
             die(c)
     elif c.con_damage >= con:
         work.explain(CON_PENALTY, "dead: Con {} less {} Con damage leaves nothing", con, c.con_damage)
@@ -149,5 +154,4 @@ def settle(work: Workings, c: Character, before: Character, damaged: bool = Fals
 def die(c: Character) -> None:
     c.dead = True
     c.temps = c.conditions = c.marks = c.owed = ()
-    c.passes = c.failures = 0
     c.rested_until = None

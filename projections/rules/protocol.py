@@ -1,20 +1,25 @@
 """What a rule set must say, and the questions that the shared rules ask of it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
-from typing import Any
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any, Generic, Literal, TypeAlias, TypeVar
 
 from msgspec import Struct
 
-from projections.character import Character
+from projections.character import Character, Pool
 from projections.entries import Setting
-from projections.events import Blow, Event, Healed
+from projections.events import Blow, Healed, PartKind
 from projections.refusal import Refusal
 from projections.words import listed, shown, word_key
-from projections.workings import Rule, Workings
+from projections.workings import Rule, WorkingsUnder
 
 Options = Mapping[str, Setting]
-Judge = Callable[[Workings, Character, Any], None]
+Amounts = Mapping[str, int]  # points of healing, by the key of a pool, or CON for Con damage
+CON = "con"
+Workings: TypeAlias = WorkingsUnder["RuleSet"]
+FirstLevel = Literal["none", "max", "roll"]  # the vitality that the first level grants
+C = TypeVar("C", bound=Character)
 
 
 class Option(Struct, frozen=True):
@@ -67,18 +72,9 @@ class Throw(Struct, frozen=True):
     """A part of a blow that is still to be rolled."""
 
     dice: Dice
-    kind: str = ""
+    kind: PartKind = ""
     type: str = ""
     times: int = 1
-
-
-class Amounts(Struct, frozen=True, gc=False):
-    """Points of healing."""
-
-    vp: int = 0
-    wp: int = 0
-    dp: int = 0
-    con: int = 0
 
 
 class Recovery(Struct, frozen=True):
@@ -101,13 +97,15 @@ class Check(Struct, frozen=True):
     way_out: str = ""  # said when no roll can pass
 
 
-class RuleSet(ABC):
-    """One article's rules. Methods change the working copy `c` and leave steps on the table `t`."""
+class Rules(ABC, Generic[C]):
+    """One article's rules. Methods change the working copy `c`, and leave their steps in `work`."""
 
     name: str
     article: str
     summary: str
-    pools: Mapping[str, str]  # those it has of vp, wp and dp, with its own words for them
+    character: type[C]  # with the fields of its pools, and whatever else it must remember
+    pools: tuple[Pool, ...]  # the first is vitality, which every rule set has and which is all that the unliving have
+    counters: tuple[Pool, ...] = ()  # what else is spent and renewed
     options: tuple[Option, ...]
     features: frozenset[str]  # the verbs and flags that it has, of those that some rule set lacks
     feats: tuple[Feat, ...] = ()
@@ -115,8 +113,32 @@ class RuleSet(ABC):
     worked_out: tuple[str, ...]  # conditions that the GM cannot give or remove
     rules: tuple[Rule, ...]  # its own, in the article's order
     recovery_rules: tuple[Rule, Rule, Rule]  # a night, a full day, care
-    judges: Mapping[type[Event], Judge] = {}  # for the events that only some rule sets have
     rolls_healing = True
+
+    @cached_property
+    def vitality(self) -> Pool:
+        return self.pools[0]
+
+    @cached_property
+    def wounds(self) -> Pool:
+        """Where damage goes once vitality is gone. With a single pool, that is the same one, below zero."""
+        return next(pool for pool in self.pools if pool.holds_wounds)
+
+    @cached_property
+    def labels(self) -> dict[str, str]:
+        return {pool.key: pool.label for pool in self.pools}
+
+    def pools_of(self, c: Character) -> tuple[Pool, ...]:
+        return self.pools if c.living else self.pools[:1]
+
+    def counters_of(self, c: Character) -> tuple[Pool, ...]:
+        return self.counters if c.living else ()
+
+    def is_hurt(self, c: Character) -> bool:
+        return any(pool.damage(c) for pool in self.pools)
+
+    def wounds_taken(self, c: Character) -> int:
+        return sum([pool.damage(c) for pool in self.pools if pool.holds_wounds])
 
     def option(self, name: str) -> Option:
         for option in self.options:
@@ -138,52 +160,51 @@ class RuleSet(ABC):
         return next((feat for feat in self.feats if key and key in map(word_key, (feat.name, feat.also_typed))), None)
 
     @abstractmethod
-    def first_level(self, work: Workings, c: Character) -> str:
-        """What the first level grants: "none", "max" or "roll"."""
+    def first_level(self, work: Workings, c: C) -> FirstLevel: ...
 
     @abstractmethod
-    def fit(self, work: Workings, c: Character) -> int:
-        """Sets every maximum but VP, and returns the VP that feats add."""
+    def fit(self, work: Workings, c: C) -> int:
+        """Sets every maximum but that of vitality, and returns the vitality that feats add."""
 
     @abstractmethod
     def throws(self, options: Options, blow: Blow, typed: list[Throw], attacker_level: int) -> list[Throw]:
         """The dice for a blow, in the order of `--faces`, from its typed main part and extras."""
 
     @abstractmethod
-    def strike(self, work: Workings, c: Character, blow: Blow) -> None:
+    def strike(self, work: Workings, c: C, blow: Blow) -> None:
         """Lands a blow, with the steps of `blows.Landing`."""
 
     @abstractmethod
-    def endurance(self, c: Character) -> int:
+    def endurance(self, c: C) -> int:
         """How many more points of wounds a living character can take and live."""
 
     @abstractmethod
-    def settle(self, work: Workings, c: Character, before: Character, damaged: bool) -> None:
+    def settle(self, work: Workings, c: C, before: C, damaged: bool) -> None:
         """Judges a living character's conditions again, after a pool or a maximum has moved."""
 
     @abstractmethod
-    def conditions(self, c: Character) -> list[str]:
+    def conditions(self, c: C) -> list[str]:
         """Those of `worked_out` that hold for a character who is not dead."""
 
     @abstractmethod
-    def check(self, options: Options, c: Character, name: str) -> Check:
+    def check(self, options: Options, c: C, name: str) -> Check:
         """An owed check, as it stands."""
 
     @abstractmethod
-    def checked(self, work: Workings, c: Character, name: str, face: int, margin: int) -> None:
+    def checked(self, work: Workings, c: C, name: str, face: int, margin: int) -> None:
         """What follows a check. A margin of 0 or more passed; `face` is 0 if only a total was given."""
 
     @abstractmethod
-    def needs_first_aid(self, c: Character) -> bool: ...
+    def needs_first_aid(self, c: C) -> bool: ...
 
     @abstractmethod
-    def first_aid(self, work: Workings, c: Character) -> None: ...
+    def first_aid(self, work: Workings, c: C) -> None: ...
 
     @abstractmethod
-    def heal(self, work: Workings, c: Character, spell: Healed) -> None: ...
+    def heal(self, work: Workings, c: C, spell: Healed) -> None: ...
 
     @abstractmethod
-    def recovery(self, c: Character) -> Recovery: ...
+    def recovery(self, c: C) -> Recovery: ...
 
     # The rest do nothing unless a rule set says so.
 
@@ -191,21 +212,31 @@ class RuleSet(ABC):
         """Anything that a GM should know at `init`."""
         return
 
-    def act(self, work: Workings, c: Character) -> None:
+    def repeats_modifier(self, options: Options) -> bool:
+        """Whether dice that are thrown again for a critical count their modifier again."""
+        return True
+
+    def damaged(self, c: C) -> None:
         return
 
-    def surprise(self, work: Workings, c: Character) -> None:
+    def act(self, work: Workings, c: C) -> None:
         return
 
-    def begin_turn(self, work: Workings, c: Character) -> None:
+    def surprise(self, work: Workings, c: C) -> None:
         return
 
-    def leave_combat(self, work: Workings, c: Character) -> None:
+    def begin_turn(self, work: Workings, c: C) -> None:
         return
 
-    def end_combat(self, work: Workings, c: Character) -> None:
+    def leave_combat(self, work: Workings, c: C) -> None:
+        return
+
+    def end_combat(self, work: Workings, c: C) -> None:
         """After `leave_combat`, for everyone who was in it."""
         return
 
-    def night(self, work: Workings, c: Character) -> None:
+    def night(self, work: Workings, c: C) -> None:
         return
+
+
+RuleSet: TypeAlias = Rules[Any]

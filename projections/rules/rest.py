@@ -1,15 +1,18 @@
 """Stretches of rest, nights, full days and the 24-hour limit."""
 
+from typing import Literal, get_args
+
 from msgspec import Struct
 
 from projections.character import Character
-from projections.events import DaysSpent, Rested
+from projections.events import DaysSpent, Regimen, Rested
 from projections.gametime.durations import DAY, HOUR, write_duration
 from projections.refusal import Refusal
 from projections.rules import pools
-from projections.rules.protocol import Amounts, Option, Options
+from projections.rules.judges import judges
+from projections.rules.protocol import Amounts, Option, Options, Workings
 from projections.words import quote
-from projections.workings import ARTICLE, RULING, Rule, Workings
+from projections.workings import ARTICLE, RULING, Resting, Rule, Step
 
 LIMIT = Rule(
     "rest.limit", ARTICLE, "A night's rest takes 8 hours, and counts no more than once in 24 hours.", home="bloodied"
@@ -35,16 +38,17 @@ OPTIONS = (
 )
 
 NIGHT = 8 * HOUR
-REGIMENS = ("ordinary", "bed", "care")
+REGIMENS: tuple[Regimen, ...] = get_args(Regimen)
+RestKind = Literal["night", "full day", "day of care"]
 
 
-class Recovered(Struct, frozen=True, gc=False):
+class Recovered(Struct, frozen=True):
     """The value of a step of rest: one night or day, or `times` of them once there is nothing left to heal."""
 
-    kind: str  # night, full day or day of care
+    kind: RestKind
     time: int
     healed: Amounts
-    wp: int  # afterwards
+    wounds_left: int  # afterwards
     hurt: bool
     times: int = 1
 
@@ -70,6 +74,7 @@ def barred(c: Character) -> Refusal | None:
     return None
 
 
+@judges(Rested, gradual=True)
 def rest(work: Workings, c: Character, event: Rested) -> None:
     if refusal := barred(c):
         raise refusal
@@ -82,26 +87,51 @@ def rest(work: Workings, c: Character, event: Rested) -> None:
         raise Refusal(f"{c.name} {c.last_busy.what} within that time {work.cite(c.last_busy)}.", *hints)
     if event.fresh:
         c.rested_until = c.last_night = None
-    nights, steps = c.nights, len(work.steps)
-    _stretch(work, c, start, end, event.care)
-    if c.nights == nights:
-        _explain_no_night(work, c, end, "no night earned" if len(work.steps) == steps else "no new night")
+    work.resting[c.id] = Resting(start, "care" if event.care else "bed", c.nights, len(work.steps))
+    if event.meanwhile:
+        # It is over already, so the clock has nothing to do for it.
+        go_on(work, c, work.resting[c.id], end)
+        finish(work, c, work.resting.pop(c.id))
 
 
+@judges(DaysSpent, gradual=True)
 def spend_days(work: Workings, c: Character, event: DaysSpent) -> None:
     if refusal := barred(c):
         raise refusal
-    if event.regimen != "ordinary":
-        _stretch(work, c, work.began, work.ends, event.regimen == "care")
+    work.resting[c.id] = Resting(work.began, event.regimen, nights_before=None)
+
+
+def go_on(work: Workings, c: Character, resting: Resting, until: int) -> None:
+    """Grants the nights and days that fall due up to a moment. Cutting a rest into pieces changes nothing."""
+    if until < resting.reached and until < work.ends:
         return
+    if resting.regimen == "ordinary":
+        _each_bedtime(work, c, resting.reached, until)
+    else:
+        _stretch(work, c, resting.reached, until, resting.regimen == "care")
+    resting.reached = until
+
+
+def finish(work: Workings, c: Character, resting: Resting) -> None:
+    """A rest that was taken for a night, and earned none, says why."""
+    if c.nights == resting.nights_before:
+        had_a_day = any(step.who == c.id and recovered(step) for step in work.steps[resting.first_step :])
+        _explain_no_night(work, c, work.ends, "no new night" if had_a_day else "no night earned")
+
+
+def recovered(step: Step) -> Recovered | None:
+    return step.values[0] if step.values and isinstance(step.values[0], Recovered) else None
+
+
+def _each_bedtime(work: Workings, c: Character, begins: int, ends: int) -> None:
     # The last bedtime, since the days may begin in the middle of a night.
-    bed = work.began - (work.began - work.number("bedtime") * HOUR) % DAY
-    while bed < work.ends:
-        start, end, nights = max(bed, work.began), min(bed + NIGHT, work.ends), c.nights
+    bed = begins - (begins - work.number("bedtime") * HOUR) % DAY
+    while bed < ends:
+        start, end, nights = max(bed, begins), min(bed + NIGHT, ends), c.nights
         if start < end:
             _stretch(work, c, start, end, care=False)
-        in_step = c.nights > nights and c.last_night and c.last_night.time == bed + NIGHT
-        if in_step and _whole(c) and (more := (work.ends - end) // DAY):
+        woke_on_time = c.nights > nights and c.last_night and c.last_night.time == bed + NIGHT
+        if woke_on_time and _whole(work, c) and (more := (ends - end) // DAY):
             _skip_nights(work, c, end, more)
             bed += more * DAY
             c.stretch_from = c.days_from = bed
@@ -115,47 +145,55 @@ def _stretch(work: Workings, c: Character, start: int, end: int, care: bool) -> 
     elif care != c.under_care:
         c.days_from = start
     c.under_care = care
-    recovery, (night_rule, day_rule, care_rule) = work.rules.recovery(c), work.rules.recovery_rules
-    total, one = recovery.care if care else recovery.full_day, recovery.night
-    top_up = Amounts(total.vp - one.vp, total.wp - one.wp, total.dp - one.dp, total.con - one.con)
     while True:
         night, day = next_night(work.state.options, c, start), c.days_from + DAY
         if min(night, day) > end:
             break
         if day < night:
-            _recover(work, c, care_rule if care else day_rule, "day of care" if care else "full day", day, top_up)
-            c.days_from = day
+            _grant_day(work, c, day, care)
             continue
-        _recover(work, c, night_rule, "night", night, one)
-        c.last_night, c.nights, c.winds_used = work.moment(time=night), c.nights + 1, 0
-        work.rules.night(work, c)
-        if _whole(c):
+        _grant_night(work, c, night)
+        if _whole(work, c):
             if more := (end - night) // DAY:
                 _skip_nights(work, c, night, more)
             c.days_from += (end - c.days_from) // DAY * DAY
     _rested_until(work, c, end)
 
 
+def _grant_night(work: Workings, c: Character, time: int) -> None:
+    _recover(work, c, work.rules.recovery_rules[0], "night", time, work.rules.recovery(c).night)
+    c.last_night, c.nights = work.moment(time=time), c.nights + 1
+    work.rules.night(work, c)
+
+
+def _grant_day(work: Workings, c: Character, time: int, care: bool) -> None:
+    """A day's total includes its night, which has been granted already."""
+    recovery, (_, day_rule, care_rule) = work.rules.recovery(c), work.rules.recovery_rules
+    total = recovery.care if care else recovery.full_day
+    top_up = {key: points - recovery.night.get(key, 0) for key, points in total.items()}
+    _recover(work, c, care_rule if care else day_rule, "day of care" if care else "full day", time, top_up)
+    c.days_from = time
+
+
 def _rested_until(work: Workings, c: Character, end: int) -> None:
     c.rested_until, c.last_busy = end, work.moment("was already resting", end)
 
 
-def _whole(c: Character) -> bool:
-    return not (c.hurt or c.con_damage)
+def _whole(work: Workings, c: Character) -> bool:
+    return not (work.rules.is_hurt(c) or c.con_damage)
 
 
-def _recover(work: Workings, c: Character, rule: Rule, kind: str, time: int, amounts: Amounts) -> None:
+def _recover(work: Workings, c: Character, rule: Rule, kind: RestKind, time: int, amounts: Amounts) -> None:
     before = c.copy()
-    healed = pools.restore(c, amounts)
-    work.explain(rule, "{:rest}", Recovered(kind, time, healed, c.wp, c.hurt))
+    healed = {key: points for key, points in pools.restore(work, c, amounts).items() if points}
+    work.explain(rule, "{:rest}", Recovered(kind, time, healed, work.rules.wounds.left(c), work.rules.is_hurt(c)))
     pools.settle(work, c, before)
 
 
 def _skip_nights(work: Workings, c: Character, after: int, nights: int) -> None:
     """Counts nights that have nothing to heal, so that a century costs no more than a day."""
-    work.explain(
-        work.rules.recovery_rules[0], "{:rest}", Recovered("night", after + DAY, Amounts(), c.wp, False, nights)
-    )
+    skipped = Recovered("night", after + DAY, {}, work.rules.wounds.left(c), False, nights)
+    work.explain(work.rules.recovery_rules[0], "{:rest}", skipped)
     c.nights += nights
     c.last_night = work.moment(time=after + nights * DAY)
 

@@ -5,9 +5,11 @@ from msgspec.structs import asdict, replace
 from projections import events as e
 from projections.character import Character
 from projections.refusal import LimitRefusal, Refusal
-from projections.rules import combat, pools
+from projections.rules import combat, effects, pools
+from projections.rules.judges import judges
+from projections.rules.protocol import Workings
 from projections.words import nearest, quote, word_key
-from projections.workings import RULING, Rule, Workings
+from projections.workings import RULING, Rule
 
 GM = Rule("sheet.gm", RULING, "What the GM sets by hand is neither damage nor rest, but conditions are judged again.")
 OTHER_FEAT = Rule("sheet.feat", RULING, "A feat that the rule set does not name is recorded, and has no effect.")
@@ -20,7 +22,7 @@ def add(work: Workings, event: e.Added) -> Character:
     if work.state.find(event.who):
         raise Refusal(f"{event.name} has already been added.")
     rolls = event.rolls or (0,) * event.level
-    c = Character(
+    c: Character = work.rules.character(
         event.who,
         event.name,
         event.role,
@@ -57,6 +59,7 @@ def refit(work: Workings, c: Character, before: Character, given: int | None = N
     pools.settle(work, c, before)
 
 
+@judges(e.SheetChanged, for_the_dead=True)
 def change_sheet(work: Workings, c: Character, event: e.SheetChanged) -> None:
     if event.sheet.con is not None and not c.living:
         raise Refusal(
@@ -69,6 +72,7 @@ def change_sheet(work: Workings, c: Character, event: e.SheetChanged) -> None:
     refit(work, c, before, event.vp_max)
 
 
+@judges(e.LevelGained)
 def gain_level(work: Workings, c: Character, event: e.LevelGained) -> None:
     if c.level >= MOST_LEVELS:
         raise Refusal(f"The limit for a level is {MOST_LEVELS:,}.")
@@ -78,6 +82,7 @@ def gain_level(work: Workings, c: Character, event: e.LevelGained) -> None:
     refit(work, c, before)
 
 
+@judges(e.FeatTaken)
 def take_feat(work: Workings, c: Character, event: e.FeatTaken) -> None:
     before = c.copy()
     _learn(work, c, event.feat)
@@ -106,6 +111,7 @@ def _learn(work: Workings, c: Character, name: str) -> None:
     c.feats += (feat.name,)
 
 
+@judges(e.ConDamaged)
 def damage_con(work: Workings, c: Character, event: e.ConDamaged) -> None:
     if not c.living:
         raise Refusal(f"{c.name} is unliving, and has no Con.")
@@ -115,58 +121,60 @@ def damage_con(work: Workings, c: Character, event: e.ConDamaged) -> None:
     pools.settle(work, c, before)
 
 
+@judges(e.Adjusted)
 def adjust(work: Workings, c: Character, event: e.Adjusted) -> None:
     before = c.copy()
-    for pool, operator, amount in event.changes:
-        lost, most = _ADJUSTABLE[pool]
-        maximum, label = getattr(c, most), work.rules.pools.get(pool, "second winds")
-        if pool != "vp" and not c.living:
-            raise Refusal(f"{c.name} is unliving, and has no {label}.")
-        current = c.winds if pool == "second_winds" else maximum - getattr(c, lost)
+    known = {pool.key: pool for pool in (*work.rules.pools, *work.rules.counters)}
+    for key, operator, amount in event.changes:
+        pool = known[key]
+        if pool is not work.rules.vitality and not c.living:
+            raise Refusal(f"{c.name} is unliving, and has no {pool.label}.")
+        current, maximum = pool.left(c), pool.maximum(c)
         value = {"=": amount, "+=": current + amount, "-=": current - amount}[operator]
-        within = min(maximum, value if pool in ("wp", "dp") else max(0, value))
+        within = min(maximum, value if pool.goes_below_zero else max(0, value))
         if operator == "=" and within != value:
             bound = f"at most {maximum}" if value > maximum else "at least 0"
-            raise Refusal(f"{c.name} can have {bound} {label}.", "To change a maximum: wounds set --help")
-        work.explain(GM, "{} {} is set to {}: {}", label, current, within, event.reason)
-        setattr(c, lost, maximum - within)
+            raise Refusal(f"{c.name} can have {bound} {pool.label}.", "To change a maximum: wounds set --help")
+        work.explain(GM, "{} {} is set to {}: {}", pool.label, current, within, event.reason)
+        pool.set_damage(c, maximum - within)
     pools.settle(work, c, before)
 
 
-_ADJUSTABLE = {
-    "vp": ("vp_damage", "vp_max"),
-    "wp": ("wp_damage", "wp_max"),
-    "dp": ("dp_damage", "dp_max"),
-    "second_winds": ("winds_used", "winds_max"),
-}
-
-
+@judges(e.Renamed, for_the_dead=True)
 def rename(work: Workings, c: Character, event: e.Renamed) -> None:
     _require_free(work, event.name, c.id)
     c.name = event.name
     work.state.claim_name(c)
 
 
+@judges(e.Retired, for_the_dead=True)
 def retire(work: Workings, c: Character, _: e.Retired) -> None:
     if work.is_fighting(c):
         combat.stand_down(work, c)
     c.retired = True
 
 
+@judges(e.Recalled, for_the_dead=True)
 def recall(work: Workings, c: Character, _: e.Recalled) -> None:
     if not c.retired:
         raise Refusal(f"{c.name} is not retired.")
     c.retired = False
+    effects.catch_up(work, c)
     # Options may have changed in the meantime.
     refit(work, c, c.copy())
 
 
+@judges(e.Revived, for_the_dead=True)
 def revive(work: Workings, c: Character, _: e.Revived) -> None:
     if not c.dead:
         raise Refusal(f"{c.name} is not dead.")
     if not (c.con if c.living else c.vp_max):
         raise Refusal(f"{c.name} would die again at once.", f"First raise Con or VP: wounds set {quote(c.name)} ...")
-    c.dead, c.dp_damage, c.con_damage = False, 0, 0
-    c.vp_damage, c.wp_damage = (c.vp_max, c.wp_max - 1) if c.living else (c.vp_max - 1, 0)
+    c.dead, c.con_damage = False, 0
+    for pool in work.rules.pools:
+        pool.set_damage(c, 0)
+    c.vp_damage = c.vp_max
+    last_pool = work.rules.wounds if c.living else work.rules.vitality
+    last_pool.set_damage(c, last_pool.maximum(c) - 1)
     c.last_busy = work.moment("was revived")
     work.explain(pools.DEATH, "revived")

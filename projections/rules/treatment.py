@@ -5,8 +5,9 @@ from projections.events import Treated
 from projections.gametime.durations import DAY
 from projections.refusal import LimitRefusal, Refusal
 from projections.rules import pools, vigor
-from projections.rules.protocol import Amounts
-from projections.workings import ARTICLE, CORE, Rule, Workings
+from projections.rules.judges import judges
+from projections.rules.protocol import Workings
+from projections.workings import ARTICLE, CORE, Rule
 
 TREAT = Rule(
     "bloodied.treat", ARTICLE,
@@ -20,6 +21,7 @@ TREAT_LIMITS = Rule(
 RULES = (TREAT, TREAT_LIMITS)
 
 
+@judges(Treated)
 def treat(work: Workings, c: Character, event: Treated) -> None:
     if not c.living:
         raise Refusal(f"{c.name} is unliving, and the Heal skill does nothing for them.")
@@ -38,7 +40,7 @@ def treat(work: Workings, c: Character, event: Treated) -> None:
     if total < 20:
         work.announce(TREAT_LIMITS, "Heal {} against DC 20 fails, and the hour is gone", total)
         return
-    amounts = Amounts(vigor.breather(c), 1 + (total - 20) // 10)
+    amounts = {work.rules.vitality.key: vigor.breather(c), work.rules.wounds.key: 1 + (total - 20) // 10}
     work.explain(TREAT, "Heal {} against DC 20 passes, at level {}: {:points}", total, c.level, amounts)
     c.last_treated = work.moment()
     pools.heal(work, c, amounts)

@@ -1,11 +1,12 @@
 """Magic, rest and second wind as the first article has them. Dragon Heresy borrows all three."""
 
-from projections.character import Character
+from projections.character import Character, Moment, Pool
 from projections.events import Healed, SecondWindTaken
 from projections.refusal import LimitRefusal, Refusal
 from projections.rules import pools, rest
-from projections.rules.protocol import Amounts, Recovery
-from projections.workings import ARTICLE, RULING, Rule, Workings
+from projections.rules.judges import judges
+from projections.rules.protocol import CON, Recovery, RuleSet, Workings
+from projections.workings import ARTICLE, RULING, Rule
 
 MAGIC = Rule(
     "heal.magic", ARTICLE,
@@ -28,26 +29,38 @@ NEXT_WIND = Rule(
 )  # fmt: skip
 RULES = (MAGIC, HEAL_SPELL, NIGHT, FULL_DAY, CARE, TOTALS, SECOND_WIND, NEXT_WIND)
 RECOVERY_RULES = (NIGHT, FULL_DAY, CARE)
+SECOND_WINDS = Pool("second_winds", "second winds", "winds_max", "winds_used")
+
+
+class WithSecondWind(Character):
+    winds_max: int = 0
+    winds_used: int = 0
+    last_wind: Moment | None = None
+    winded: bool = False  # has had the one second wind that follows a fight
 
 
 def heal(work: Workings, c: Character, spell: Healed) -> None:
-    wp = 0
+    vitality, wounds = work.rules.vitality, work.rules.wounds
+    amounts = {vitality.key: spell.roll.total() if spell.roll else 0}
     if c.living and "vp-only" not in spell.flags:
         if spell.dice:
-            wp = min(spell.dice + spell.caster_level // 5, 2 * spell.dice)
+            amounts[wounds.key] = min(spell.dice + spell.caster_level // 5, 2 * spell.dice)
             words = "{} for the dice + caster level {} / 5, at most {}: {} {}"
-            work.explain(MAGIC, words, spell.dice, spell.caster_level, 2 * spell.dice, wp, work.rules.pools["wp"])
+            work.explain(
+                MAGIC, words, spell.dice, spell.caster_level, 2 * spell.dice, amounts[wounds.key], wounds.label
+            )
         else:
-            wp = spell.caster_level
-            work.explain(HEAL_SPELL, "caster level {}: {} {}", wp, wp, work.rules.pools["wp"])
-    pools.heal(work, c, Amounts(spell.roll.total() if spell.roll else 0, wp))
+            amounts[wounds.key] = spell.caster_level
+            work.explain(HEAL_SPELL, "caster level {0}: {0} {1}", spell.caster_level, wounds.label)
+    pools.heal(work, c, amounts)
 
 
-def recovery(c: Character) -> Recovery:
+def recovery(rules: RuleSet, c: Character) -> Recovery:
+    vitality, wounds = rules.vitality.key, rules.wounds.key
     return Recovery(
-        night=Amounts(c.vp_max, 1, con=1),
-        full_day=Amounts(c.vp_max, max(2, c.con_modifier), con=2),
-        care=Amounts(c.vp_max, 3 + max(0, c.con_modifier), con=4),
+        night={vitality: c.vp_max, wounds: 1, CON: 1},
+        full_day={vitality: c.vp_max, wounds: max(2, c.con_modifier), CON: 2},
+        care={vitality: c.vp_max, wounds: 3 + max(0, c.con_modifier), CON: 4},
     )
 
 
@@ -56,15 +69,16 @@ def breather(c: Character) -> int:
     return c.level + max(0, c.con_modifier)
 
 
-def second_wind(work: Workings, c: Character, _: SecondWindTaken) -> None:
+@judges(SecondWindTaken)
+def second_wind(work: Workings, c: WithSecondWind, _: SecondWindTaken) -> None:
     if not c.living:
         raise Refusal(f"{c.name} is unliving, and has no second wind.")
     if "unconscious" in work.rules.conditions(c):
         raise Refusal(f"{c.name} is unconscious, and cannot take a second wind.", "Healing or first aid may wake them.")
     if not c.vp_damage:
-        raise Refusal(f"{c.name} is at full {work.rules.pools['vp']}, so a second wind would be wasted.")
+        raise Refusal(f"{c.name} is at full {work.rules.vitality.label}, so a second wind would be wasted.")
     last = f" {work.cite(c.last_wind)}" if c.last_wind else ""
-    if not c.winds and not work.override:
+    if not SECOND_WINDS.left(c) and not work.override:
         night = work.when(rest.next_night(work.state.options, c, work.began))
         raise LimitRefusal(
             f"{c.name} has used {c.winds_max} of {c.winds_max} second winds{last}.",
@@ -75,8 +89,10 @@ def second_wind(work: Workings, c: Character, _: SecondWindTaken) -> None:
             f"{c.name} has had the one second wind that follows a fight{last}.",
             "The next can follow more damage, or the end of another combat.",
         )
-    c.winds_used += c.winds > 0
+    if SECOND_WINDS.left(c):
+        c.winds_used += 1
     c.winded, c.last_wind = True, work.moment(time=work.ends)
     c.last_busy = work.moment("took a second wind", work.ends)
-    work.explain(SECOND_WIND, "level {} + {} for Con: {:points}", c.level, breather(c) - c.level, Amounts(breather(c)))
-    pools.heal(work, c, Amounts(breather(c)))
+    amounts = {work.rules.vitality.key: breather(c)}
+    work.explain(SECOND_WIND, "level {} + {} for Con: {:points}", c.level, breather(c) - c.level, amounts)
+    pools.heal(work, c, amounts)

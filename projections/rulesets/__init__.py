@@ -26,14 +26,31 @@ def rule_set(name: str) -> RuleSet:
     raise Refusal(f"There is no rule set {shown(name)}.", f"Choose {listed(RULE_SETS, 'or')}.")
 
 
+_OWNERS: dict[str, list[str]] = {}
+for _rules in RULE_SETS.values():
+    for _feature in _rules.features:
+        _OWNERS.setdefault(_feature, []).append(_rules.name)
+
+
 def having(feature: str) -> list[str]:
-    return [name for name, rules in RULE_SETS.items() if feature in rules.features]
+    """The rule sets that have a verb or a flag. None are listed if every one has it."""
+    return _OWNERS.get(feature, [])
+
+
+def lacks(rules: RuleSet, feature: str) -> bool:
+    return feature in _OWNERS and feature not in rules.features
 
 
 def require(rules: RuleSet, feature: str) -> None:
     """Refuses a verb or flag that belongs to other rule sets."""
-    if feature not in rules.features and (owners := having(feature)):
+    if lacks(rules, feature):
         raise Refusal(
-            f"This campaign plays {rules.name}, which has no {feature}: it belongs to {listed(owners)}.",
+            f"This campaign plays {rules.name}, which has no {feature}: it belongs to {listed(having(feature))}.",
             "See what this one has: wounds rules",
         )
+
+
+def pool_called(word: str) -> str | None:
+    """The key of the pool that some rule set calls by this word."""
+    every_pool = (pool for rules in RULE_SETS.values() for pool in rules.pools)
+    return next((pool.key for pool in every_pool if word_key(word) in (pool.key, *pool.also_called)), None)

@@ -2,13 +2,13 @@
 
 from msgspec.structs import replace
 
-from projections.character import Character
-from projections.events import Blow, Critical, Healed, SecondWindTaken, Treated
+from projections.character import Pool
+from projections.events import Blow, Critical, Healed
 from projections.refusal import LimitRefusal, Refusal
 from projections.rules import checks, pools, rest, treatment, vigor
 from projections.rules.blows import Landing
-from projections.rules.protocol import Check, Feat, Option, Options, Recovery, RuleSet, Throw
-from projections.workings import ARTICLE, RULING, Rule, Workings
+from projections.rules.protocol import Check, Feat, FirstLevel, Option, Options, Recovery, Rules, Throw, Workings
+from projections.workings import ARTICLE, RULING, Rule
 
 POOLS = Rule("bloodied.pools", ARTICLE, "WP equal the Con score. VP come from every level after the first.")
 CRITICAL = Rule(
@@ -63,11 +63,25 @@ _UNSTRUCK = "unstruck"
 _GENTLER = "wounds house-rule conscious_dc=below-zero"
 
 
-class Bloodied(RuleSet):
+class BloodiedCharacter(vigor.WithSecondWind):
+    wp_max: int = 0
+    wp_damage: int = 0
+
+    @property
+    def wp(self) -> int:
+        return self.wp_max - self.wp_damage
+
+
+class Bloodied(Rules[BloodiedCharacter]):
     name = "bloodied"
     article = "Wounds and Vitality (ie: Vigor)"
     summary = "A 2013 Pathfinder house rule. Vitality soaks damage first; at 0 wound points every action costs one."
-    pools = {"vp": "VP", "wp": "WP"}
+    character = BloodiedCharacter
+    pools = (
+        Pool("vp", "VP", "vp_max", "vp_damage", also_called=("vigor", "vitality")),
+        Pool("wp", "WP", "wp_max", "wp_damage", goes_below_zero=True, holds_wounds=True, also_called=("wounds",)),
+    )
+    counters = (vigor.SECOND_WINDS,)
     options = (
         Option("first_level_vp", "none", "Whether the first level grants VP too, at its highest", ("none", "max")),
         Option(
@@ -77,11 +91,18 @@ class Bloodied(RuleSet):
         ),
         *rest.OPTIONS,
     )  # fmt: skip
-    features = frozenset({"second-wind", "treat", "--mercy", "--multiplier"})
+    features = frozenset({"second-wind", "treat", "mercy", "multiplier"})
     feats = (
         Feat("Diehard", DIEHARD),
         Feat("Combat Endurance", ENDURANCE),
-        Feat("Improved Second Wind", MORE_WIND, True, 14, "Combat Endurance", "Second Wind, Improved"),
+        Feat(
+            "Improved Second Wind",
+            MORE_WIND,
+            stacks=True,
+            needs_con=14,
+            needs_feat="Combat Endurance",
+            also_typed="Second Wind, Improved",
+        ),
         Feat("Toughness", TOUGHNESS),
         Feat("Uncanny Dodge", UNCANNY_DODGE),
     )
@@ -92,17 +113,16 @@ class Bloodied(RuleSet):
         *(*vigor.RULES, *treatment.RULES, DIEHARD, ENDURANCE, MORE_WIND, TOUGHNESS, UNCANNY_DODGE),
     )
     recovery_rules = vigor.RECOVERY_RULES
-    judges = {SecondWindTaken: vigor.second_wind, Treated: treatment.treat}
 
     def begin(self, work: Workings) -> None:
         if work.state.options["conscious_dc"] == "total":
             words = "As written, the check to stay conscious is out of reach for most characters. For a gentler one: {}"
             work.announce(ACTING, words, _GENTLER)
 
-    def first_level(self, work: Workings, c: Character) -> str:
-        return str(work.state.options["first_level_vp"])
+    def first_level(self, work: Workings, c: BloodiedCharacter) -> FirstLevel:
+        return "max" if work.state.options["first_level_vp"] == "max" else "none"
 
-    def fit(self, work: Workings, c: Character) -> int:
+    def fit(self, work: Workings, c: BloodiedCharacter) -> int:
         c.wp_max = c.con
         c.winds_max = max(1, c.con_modifier) + c.feats.count("Improved Second Wind")
         if c.living:
@@ -118,7 +138,7 @@ class Bloodied(RuleSet):
     def throws(self, options: Options, blow: Blow, typed: list[Throw], attacker_level: int) -> list[Throw]:
         return [replace(typed[0], times=blow.multiplier), *typed[1:]] if isinstance(blow, Critical) else typed
 
-    def strike(self, work: Workings, c: Character, blow: Blow) -> None:
+    def strike(self, work: Workings, c: BloodiedCharacter, blow: Blow) -> None:
         multiplier = blow.multiplier if isinstance(blow, Critical) else 0
         if multiplier and blow.parts[0].faces:
             work.explain(CRITICAL_DICE, "a x{0} critical rolls its dice and modifier {0} times", multiplier)
@@ -138,26 +158,26 @@ class Bloodied(RuleSet):
             if not multiplier:
                 _threaten(work, blow)
 
-    def surprise(self, work: Workings, c: Character) -> None:
+    def surprise(self, work: Workings, c: BloodiedCharacter) -> None:
         if "Uncanny Dodge" in c.feats:
             work.explain(UNCANNY_DODGE, "Uncanny Dodge: surprised, but not flat-footed")
         else:
             work.explain(SURPRISE, "surprised, and flat-footed until their first turn")
             c.mark("flat-footed", _UNSTRUCK)
 
-    def begin_turn(self, work: Workings, c: Character) -> None:
+    def begin_turn(self, work: Workings, c: BloodiedCharacter) -> None:
         if c.marks:
             self.leave_combat(work, c)
         if _pays_to_act(c) and "unconscious" not in c.marks:
             work.announce(ACTING, "bloodied: an action costs 1 WP. If they take one: wounds act {:arg}", c.name)
 
-    def leave_combat(self, work: Workings, c: Character) -> None:
+    def leave_combat(self, work: Workings, c: BloodiedCharacter) -> None:
         c.unmark("flat-footed", _UNSTRUCK)
 
-    def endurance(self, c: Character) -> int:
+    def endurance(self, c: BloodiedCharacter) -> int:
         return c.wp + c.con - 1
 
-    def settle(self, work: Workings, c: Character, before: Character, damaged: bool) -> None:
+    def settle(self, work: Workings, c: BloodiedCharacter, before: BloodiedCharacter, damaged: bool) -> None:
         wp = c.wp
         if wp > 0:
             if before.wp <= 0:
@@ -180,13 +200,15 @@ class Bloodied(RuleSet):
         if "Diehard" in c.feats:
             c.cancel_check("conscious")
 
-    def conditions(self, c: Character) -> list[str]:
+    def conditions(self, c: BloodiedCharacter) -> list[str]:
         shown = [mark for mark in c.marks if mark in self.worked_out]
         if c.wp_damage < c.wp_max or not c.living or "mercy" in c.marks:
             return shown
-        return ["bloodied", *([] if "unconscious" in c.marks else ["staggered"]), *shown]
+        if "unconscious" in c.marks:
+            return ["bloodied", *shown]
+        return ["bloodied", "staggered", *shown]
 
-    def act(self, work: Workings, c: Character) -> None:
+    def act(self, work: Workings, c: BloodiedCharacter) -> None:
         if c.owed:
             raise Refusal(f"{c.name} must first make the check to stay conscious.", checks.hint(c))
         if not _pays_to_act(c):
@@ -201,24 +223,24 @@ class Bloodied(RuleSet):
         pools.note_damage(work, c)
         pools.settle(work, c, before, damaged=True)
 
-    def check(self, options: Options, c: Character, name: str) -> Check:
+    def check(self, options: Options, c: BloodiedCharacter, name: str) -> Check:
         as_written = options["conscious_dc"] == "total"
         dc = 10 + (c.wp_damage if as_written else -c.wp)
         return Check(name, "Con check", ACTING, dc, checks.con_bonus(c), way_out=_GENTLER if as_written else "")
 
-    def checked(self, work: Workings, c: Character, name: str, face: int, margin: int) -> None:
+    def checked(self, work: Workings, c: BloodiedCharacter, name: str, face: int, margin: int) -> None:
         if margin < 0:
             work.explain(ACTING, "falls unconscious")
             c.mark("unconscious")
 
-    def needs_first_aid(self, c: Character) -> bool:
+    def needs_first_aid(self, c: BloodiedCharacter) -> bool:
         return _pays_to_act(c)
 
-    def first_aid(self, work: Workings, c: Character) -> None:
+    def first_aid(self, work: Workings, c: BloodiedCharacter) -> None:
         work.explain(FIRST_AID, "awake, and acts at no cost until they next lose WP")
         _relieve(c, "first-aid")
 
-    def heal(self, work: Workings, c: Character, spell: Healed) -> None:
+    def heal(self, work: Workings, c: BloodiedCharacter, spell: Healed) -> None:
         mercy = "mercy" in spell.flags
         if mercy and spell.source != "lay-on-hands":
             raise Refusal("A mercy comes only with lay-on-hands.")
@@ -229,8 +251,17 @@ class Bloodied(RuleSet):
             work.explain(MERCY, "the mercy lifts bloodied and staggered")
             _relieve(c, "mercy")
 
-    def recovery(self, c: Character) -> Recovery:
-        return vigor.recovery(c)
+    def recovery(self, c: BloodiedCharacter) -> Recovery:
+        return vigor.recovery(self, c)
+
+    def damaged(self, c: BloodiedCharacter) -> None:
+        c.winded = False
+
+    def end_combat(self, work: Workings, c: BloodiedCharacter) -> None:
+        c.winded = False
+
+    def night(self, work: Workings, c: BloodiedCharacter) -> None:
+        c.winds_used = 0
 
 
 def _threaten(work: Workings, blow: Blow) -> None:
@@ -245,11 +276,11 @@ def _threaten(work: Workings, blow: Blow) -> None:
         )
 
 
-def _pays_to_act(c: Character) -> bool:
+def _pays_to_act(c: BloodiedCharacter) -> bool:
     return c.wp_damage >= c.wp_max and c.living and "first-aid" not in c.marks and "mercy" not in c.marks
 
 
-def _relieve(c: Character, relief: str) -> None:
+def _relieve(c: BloodiedCharacter, relief: str) -> None:
     c.unmark("unconscious", *_RELIEFS)
     c.mark(relief)
     c.cancel_check("conscious")

@@ -2,15 +2,15 @@
 
 from msgspec.structs import replace
 
-from projections.character import Character
-from projections.events import Attacked, Blow, Critical, Healed, SecondWindTaken
+from projections.character import Pool
+from projections.events import Attacked, Blow, Critical, Healed
 from projections.refusal import Refusal
 from projections.rules import checks, pools, rest, vigor
 from projections.rules.blows import Landing
-from projections.rules.protocol import Check, Dice, Option, Options, Recovery, RuleSet, Throw
+from projections.rules.protocol import Check, Dice, FirstLevel, Option, Options, Recovery, Rules, Throw, Workings
 from projections.sheet import SIZES
 from projections.words import quote
-from projections.workings import ARTICLE, CORE, RULING, Rule, Workings
+from projections.workings import ARTICLE, CORE, RULING, Rule
 
 POOLS = Rule("dragon-heresy.pools", ARTICLE, "The wound maximum is Con + Str modifier, more or less for size.")
 SIZE = Rule(
@@ -59,30 +59,45 @@ _EIGHTHS = dict(zip(SIZES, (1, 2, 4, 8, 8, 8, 16, 32, 64), strict=True))
 _REACTION = "reaction-spent"
 
 
-class DragonHeresy(RuleSet):
+class HeresyCharacter(vigor.WithSecondWind):
+    wp_max: int = 0
+    wp_damage: int = 0
+    passes: int = 0  # of death checks
+    failures: int = 0
+
+    @property
+    def wp(self) -> int:
+        return self.wp_max - self.wp_damage
+
+
+class DragonHeresy(Rules[HeresyCharacter]):
     name = "dragon-heresy"
     article = "Wounds, Vigor, and Fragility"
     summary = "The wounds, frantic defense and sneak attack of Dragon Heresy. The article is not the whole game."
-    pools = {"vp": "Vigor", "wp": "Wounds left"}
+    character = HeresyCharacter
+    pools = (
+        Pool("vp", "Vigor", "vp_max", "vp_damage", also_called=("vigor", "vitality")),
+        Pool(
+            "wp", "Wounds left", "wp_max", "wp_damage", goes_below_zero=True, holds_wounds=True, also_called=("wounds",)
+        ),
+    )
+    counters = (vigor.SECOND_WINDS,)
     options = (
         Option("crit_doubles", "dice", "Whether a critical doubles the dice alone, or modifiers too", ("dice", "all")),
         Option("morale_dc", 10, "The DC of a morale check"),
         Option("conscious_check_dc", 10, "The DC of the check to stay conscious"),
         *rest.OPTIONS,
     )
-    features = frozenset(
-        {"second-wind", "attack", "--threat", "--frantic", "--sneak", "--halve-dr", "--threat-dc", "--hit-dc"}
-    )
+    features = frozenset({"second-wind", "attack", "threat", "frantic", "sneak", "halve-dr", "threat-dc", "hit-dc"})
     checks = ("morale", "conscious", "death")
     worked_out = ("demoralized", "unconscious", "dying", "stable")
     rules = (POOLS, SIZE, HIT, THREAT, FRANTIC, ATTACK, CRITICAL, SNEAK, WOUNDS, MORALE, DEATH, WAKING, *vigor.RULES)
     recovery_rules = vigor.RECOVERY_RULES
-    judges = {SecondWindTaken: vigor.second_wind}
 
-    def first_level(self, work: Workings, c: Character) -> str:
+    def first_level(self, work: Workings, c: HeresyCharacter) -> FirstLevel:
         return "max"
 
-    def fit(self, work: Workings, c: Character) -> int:
+    def fit(self, work: Workings, c: HeresyCharacter) -> int:
         base, size = c.con + c.str_modifier, c.sheet.size or "medium"
         c.wp_max, c.winds_max = max(1, base * _EIGHTHS[size] // 8), max(1, c.con_modifier)
         if c.living:
@@ -101,8 +116,14 @@ class DragonHeresy(RuleSet):
             typed = [typed[0], Throw(Dice(f"{count}d6", ((count, 6),), 0), "sneak"), *typed[1:]]
         return [replace(throw, times=2) for throw in typed] if _critical(blow) else typed
 
-    def strike(self, work: Workings, c: Character, blow: Blow) -> None:
-        result = _decide(work, c, blow) if isinstance(blow, Attacked) else "threat" if "threat" in blow.flags else "hit"
+    def repeats_modifier(self, options: Options) -> bool:
+        return options["crit_doubles"] == "all"
+
+    def strike(self, work: Workings, c: HeresyCharacter, blow: Blow) -> None:
+        if isinstance(blow, Attacked):
+            result = _decide(work, c, blow)
+        else:
+            result = "threat" if "threat" in blow.flags else "hit"
         if result == "miss":
             return
         frantic, critical = result == "hit" and "frantic" in blow.flags, _critical(blow)
@@ -112,7 +133,7 @@ class DragonHeresy(RuleSet):
             _sneak(work, blow)
         if critical and blow.parts[0].faces:
             work.explain(CRITICAL, "a critical rolls every die twice")
-        landing = Landing(work, c, blow, 2 * critical, repeat_bonus=work.state.options["crit_doubles"] == "all")
+        landing = Landing(work, c, blow, multiplier=2 if critical else 0)
         if frantic or (result == "threat" and "unconscious" not in c.marks):
             _spend_vigor(landing, 2 if frantic else 1, FRANTIC if frantic else THREAT)
         landing.reduce(halved_by=SNEAK if {"sneak", "halve-dr"} & set(blow.flags) else None)
@@ -122,12 +143,12 @@ class DragonHeresy(RuleSet):
             landing.wound(sum(landing.amounts), HIT)
         landing.finish()
         if landing.wounded and not c.dead:
-            _after_wound(landing)
+            _after_wound(landing, c)
 
-    def endurance(self, c: Character) -> int:
+    def endurance(self, c: HeresyCharacter) -> int:
         return c.wp + c.wp_max
 
-    def settle(self, work: Workings, c: Character, before: Character, damaged: bool) -> None:
+    def settle(self, work: Workings, c: HeresyCharacter, before: HeresyCharacter, damaged: bool) -> None:
         if self.endurance(c) < 0:
             work.explain(WOUNDS, "dead: {} wounds are more than twice the maximum of {}", c.wp_damage, c.wp_max)
             pools.die(c)
@@ -141,21 +162,25 @@ class DragonHeresy(RuleSet):
         elif (c.wp_damage < before.wp_damage or before.wp < 0 <= c.wp) and self.needs_first_aid(c):
             self.first_aid(work, c)
         if c.wp_damage <= c.wp_max // 2:
-            c.cancel_check("conscious", *(() if c.wp_damage else ("morale",)))
+            c.cancel_check("conscious")
+        if not c.wp_damage:
+            c.cancel_check("morale")
 
-    def conditions(self, c: Character) -> list[str]:
+    def conditions(self, c: HeresyCharacter) -> list[str]:
         return [mark for mark in c.marks if mark in self.worked_out]
 
-    def begin_turn(self, work: Workings, c: Character) -> None:
+    def begin_turn(self, work: Workings, c: HeresyCharacter) -> None:
         c.unmark(_REACTION)
 
-    def end_combat(self, work: Workings, c: Character) -> None:
+    def end_combat(self, work: Workings, c: HeresyCharacter) -> None:
         c.unmark("demoralized", _REACTION)
+        c.winded = False
 
-    def night(self, work: Workings, c: Character) -> None:
+    def night(self, work: Workings, c: HeresyCharacter) -> None:
         c.unmark("demoralized")
+        c.winds_used = 0
 
-    def check(self, options: Options, c: Character, name: str) -> Check:
+    def check(self, options: Options, c: HeresyCharacter, name: str) -> Check:
         if name == "morale":
             return Check(name, "morale check", MORALE, int(options["morale_dc"]), c.sheet.will or 0)
         if name == "conscious":
@@ -165,24 +190,26 @@ class DragonHeresy(RuleSet):
         tally = f"once a round; {c.passes} passed, {c.failures} failed"
         return Check(name, "death check", DEATH, 10, 0, plain=True, remark=tally)
 
-    def checked(self, work: Workings, c: Character, name: str, face: int, margin: int) -> None:
+    def checked(self, work: Workings, c: HeresyCharacter, name: str, face: int, margin: int) -> None:
         if name == "death":
             c.owe("death")
-            c.passes += margin >= 0
+            if margin >= 0:
+                c.passes += 1
             if face == 20 or c.passes >= 3:
                 _stabilise(work, c, WAKING if face == 20 else DEATH)
             else:
-                _count_failures(work, c, 2 if face == 1 else int(margin < 0))
+                failures = 1 if margin < 0 else 0
+                _count_failures(work, c, 2 if face == 1 else failures)
         elif margin < 0 and name == "morale":
             work.explain(MORALE, "demoralized")
             c.mark("demoralized")
         elif margin < 0:
             _knock_out(work, c, "falls unconscious")
 
-    def needs_first_aid(self, c: Character) -> bool:
+    def needs_first_aid(self, c: HeresyCharacter) -> bool:
         return "dying" in c.marks or ("unconscious" in c.marks and c.wp >= 0)
 
-    def first_aid(self, work: Workings, c: Character) -> None:
+    def first_aid(self, work: Workings, c: HeresyCharacter) -> None:
         if c.wp < 0:
             _stabilise(work, c, WAKING)
         else:
@@ -190,11 +217,14 @@ class DragonHeresy(RuleSet):
             c.unmark("unconscious", "dying", "stable")
             c.cancel_check("death")
 
-    def heal(self, work: Workings, c: Character, spell: Healed) -> None:
+    def heal(self, work: Workings, c: HeresyCharacter, spell: Healed) -> None:
         vigor.heal(work, c, spell)
 
-    def recovery(self, c: Character) -> Recovery:
-        return vigor.recovery(c)
+    def recovery(self, c: HeresyCharacter) -> Recovery:
+        return vigor.recovery(self, c)
+
+    def damaged(self, c: HeresyCharacter) -> None:
+        c.winded = False
 
 
 def _critical(blow: Blow) -> bool:
@@ -203,7 +233,7 @@ def _critical(blow: Blow) -> bool:
     return isinstance(blow, Critical)
 
 
-def _decide(work: Workings, c: Character, attack: Attacked) -> str:
+def _decide(work: Workings, c: HeresyCharacter, attack: Attacked) -> str:
     threat_dc, hit_dc = c.sheet.threat_dc, c.sheet.hit_dc
     swift = "swift" in attack.flags or "sneak" in attack.flags
     if threat_dc is not None and attack.total < threat_dc:
@@ -223,7 +253,7 @@ def _decide(work: Workings, c: Character, attack: Attacked) -> str:
     return result
 
 
-def _react(work: Workings, c: Character) -> None:
+def _react(work: Workings, c: HeresyCharacter) -> None:
     bars = {"unconscious": "is unconscious", "surprised": "is surprised", _REACTION: "has used their reaction"}
     bar = "is a mook" if c.role == "mook" else next((why for mark, why in bars.items() if mark in c.marks), "")
     if bar:
@@ -245,7 +275,8 @@ def _sneak(work: Workings, blow: Blow) -> None:
 def _spend_vigor(landing: Landing, cost: int, rule: Rule) -> None:
     work, c, damage = landing.work, landing.c, sum(landing.amounts)
     # Regeneration keeps an unliving creature's last point.
-    covered = min(damage, (c.temp + c.vp - (landing.regenerating and not c.living)) // cost)
+    kept = 1 if landing.regenerating and not c.living else 0
+    covered = min(damage, (c.temp + c.vp - kept) // cost)
     work.announce(rule, "{} vigor turns aside {} of {}", covered * cost, covered, damage)
     pools.spend_vitality(work, c, covered * cost, rule)
     for index, amount in enumerate(landing.amounts):
@@ -253,8 +284,8 @@ def _spend_vigor(landing: Landing, cost: int, rule: Rule) -> None:
         covered -= min(amount, covered)
 
 
-def _after_wound(landing: Landing) -> None:
-    work, c = landing.work, landing.c
+def _after_wound(landing: Landing, c: HeresyCharacter) -> None:
+    work = landing.work
     if "dying" in landing.before.marks:
         failures = 2 if landing.multiplier else 1
         _count_failures(work, c, min(failures, 2 - c.failures) if landing.regenerating else failures)
@@ -270,20 +301,20 @@ def _after_wound(landing: Landing) -> None:
         c.owed = ("conscious", "morale")
 
 
-def _knock_out(work: Workings, c: Character, why: str) -> None:
+def _knock_out(work: Workings, c: HeresyCharacter, why: str) -> None:
     work.explain(WOUNDS, why)
     c.mark("unconscious")
     c.owed = ()
 
 
-def _count_failures(work: Workings, c: Character, failures: int) -> None:
+def _count_failures(work: Workings, c: HeresyCharacter, failures: int) -> None:
     c.failures += failures
     work.announce(DEATH, "death checks: {} passed, {} failed", c.passes, c.failures)
     if c.failures >= 3:
         pools.die(c)
 
 
-def _stabilise(work: Workings, c: Character, rule: Rule) -> None:
+def _stabilise(work: Workings, c: HeresyCharacter, rule: Rule) -> None:
     work.explain(rule, "stable")
     c.unmark("dying")
     c.mark("stable")

@@ -2,14 +2,26 @@
 
 from msgspec.structs import replace
 
-from projections.character import Character
+from projections.character import Character, Pool
 from projections.events import Blow, Critical, Healed
 from projections.refusal import LimitRefusal, Refusal
 from projections.rules import checks, pools, rest
 from projections.rules.blows import Landing
 from projections.rules.dice_sizes import enlarged
-from projections.rules.protocol import Amounts, Check, Feat, Option, Options, Recovery, RuleSet, Throw
-from projections.workings import ARTICLE, CORE, RULING, Rule, Workings
+from projections.rules.protocol import (
+    CON,
+    Amounts,
+    Check,
+    Feat,
+    FirstLevel,
+    Option,
+    Options,
+    Recovery,
+    Rules,
+    Throw,
+    Workings,
+)
+from projections.workings import ARTICLE, CORE, RULING, Rule
 
 POOLS = Rule(
     "dying-points.pools", ARTICLE,
@@ -72,13 +84,30 @@ GREAT_HEALER = Rule("feat.great-healer", ARTICLE, "Great Healer: may augment a c
 _AWAKE = "awake"
 
 
-class DyingPoints(RuleSet):
+class DyingPointsCharacter(Character):
+    wp_max: int = 0
+    wp_damage: int = 0
+    dp_max: int = 0
+    dp_damage: int = 0
+    saves_made: int = 0  # since they last became dying
+
+    @property
+    def wp(self) -> int:
+        return self.wp_max - self.wp_damage
+
+
+class DyingPoints(Rules[DyingPointsCharacter]):
     name = "dying-points"
     article = "Hit Points (Wound and Vitality)"
     summary = (
         "A variant of the Unearthed Arcana rules. Criticals go straight to wounds, and a third pool holds off death."
     )
-    pools = {"vp": "VP", "wp": "WP", "dp": "DP"}
+    character = DyingPointsCharacter
+    pools = (
+        Pool("vp", "VP", "vp_max", "vp_damage", also_called=("vigor", "vitality")),
+        Pool("wp", "WP", "wp_max", "wp_damage", goes_below_zero=True, holds_wounds=True, also_called=("wounds",)),
+        Pool("dp", "DP", "dp_max", "dp_damage", goes_below_zero=True, holds_wounds=True),
+    )
     options = (
         Option(
             "big_crits", "vitality", "A multiplier above 2 adds rolls that go to VP, or makes the dice larger",
@@ -88,7 +117,7 @@ class DyingPoints(RuleSet):
         Option("day_of_healing", "night", "Which day's healing one spell level is worth", ("night", "full-day")),
         *rest.OPTIONS,
     )  # fmt: skip
-    features = frozenset({"--augment", "--spell-level", "--multiplier"})
+    features = frozenset({"augment", "spell-level", "multiplier"})
     feats = (Feat("Diehard", DIEHARD), Feat("Toughness", TOUGHNESS, stacks=True), Feat("Great Healer", GREAT_HEALER))
     checks = ("will", "fortitude")
     worked_out = ("wounded", "partial-action", "unconscious", "dying", "stable")
@@ -99,10 +128,10 @@ class DyingPoints(RuleSet):
     recovery_rules = (NIGHT, FULL_DAY, CARE)
     rolls_healing = False
 
-    def first_level(self, work: Workings, c: Character) -> str:
+    def first_level(self, work: Workings, c: DyingPointsCharacter) -> FirstLevel:
         return "roll" if c.role == "mook" else "max"
 
-    def fit(self, work: Workings, c: Character) -> int:
+    def fit(self, work: Workings, c: DyingPointsCharacter) -> int:
         tough, wp = c.feats.count("Toughness"), max(1, c.con + c.str_modifier) + c.level
         c.wp_max, c.dp_max = wp + tough, c.con + tough
         if c.living:
@@ -121,7 +150,7 @@ class DyingPoints(RuleSet):
             return [replace(main, dice=enlarged(main.dice, steps)), *typed[1:]]
         return [main, replace(main, kind="repeat", times=steps), *typed[1:]]
 
-    def strike(self, work: Workings, c: Character, blow: Blow) -> None:
+    def strike(self, work: Workings, c: DyingPointsCharacter, blow: Blow) -> None:
         multiplier = blow.multiplier if isinstance(blow, Critical) else 0
         landing = Landing(work, c, blow, multiplier)
         landing.reduce()
@@ -141,10 +170,10 @@ class DyingPoints(RuleSet):
             )
         landing.finish()
 
-    def endurance(self, c: Character) -> int:
+    def endurance(self, c: DyingPointsCharacter) -> int:
         return c.wp + c.dp_max - c.dp_damage
 
-    def settle(self, work: Workings, c: Character, before: Character, damaged: bool) -> None:
+    def settle(self, work: Workings, c: DyingPointsCharacter, before: DyingPointsCharacter, damaged: bool) -> None:
         if c.wp < 0:
             work.explain(DYING, "{} past the WP maximum is dying damage: DP {}", -c.wp, self.endurance(c))
             c.dp_damage, c.wp_damage = c.dp_damage - c.wp, c.wp_max
@@ -168,47 +197,47 @@ class DyingPoints(RuleSet):
         if not c.wp_damage or _unconscious(c):
             _shake_off(c)
 
-    def _start_dying(self, work: Workings, c: Character) -> None:
+    def _start_dying(self, work: Workings, c: DyingPointsCharacter) -> None:
         if "dying" not in c.marks:
             words = "unconscious and dying: {} wound and {} dying damage are more than {} WP"
             work.explain(DYING, words, c.wp_damage, c.dp_damage, c.wp_max)
             c.unmark("stable", _AWAKE)
             c.mark("dying")
-            c.passes = 0
+            c.saves_made = 0
             c.owe("fortitude")
 
-    def conditions(self, c: Character) -> list[str]:
+    def conditions(self, c: DyingPointsCharacter) -> list[str]:
         shown = ["wounded"] if c.wp_damage else []
         if _unconscious(c):
             shown.append("unconscious")
         return shown + [mark for mark in c.marks if mark in self.worked_out]
 
-    def begin_turn(self, work: Workings, c: Character) -> None:
+    def begin_turn(self, work: Workings, c: DyingPointsCharacter) -> None:
         if c.wp_damage and not _unconscious(c) and "Diehard" not in c.feats:
             work.explain(WOUNDED, "wounded: owes a Will save at DC 5 + {}", c.wp_damage)
             c.unmark("partial-action")
             c.owe("will")
 
-    def act(self, work: Workings, c: Character) -> None:
+    def act(self, work: Workings, c: DyingPointsCharacter) -> None:
         if not work.is_fighting(c):
             self.begin_turn(work, c)
 
-    def leave_combat(self, work: Workings, c: Character) -> None:
+    def leave_combat(self, work: Workings, c: DyingPointsCharacter) -> None:
         _shake_off(c)
 
-    def check(self, options: Options, c: Character, name: str) -> Check:
+    def check(self, options: Options, c: DyingPointsCharacter, name: str) -> Check:
         if name == "will":
             return Check(name, "Will save", WOUNDED, 5 + c.wp_damage, c.sheet.will or 0, naturals=True)
-        rule, dc = (UNEARTHED, 10 + c.passes) if options["dying_save"] == "unearthed" else (SAVE, 15)
+        rule, dc = (UNEARTHED, 10 + c.saves_made) if options["dying_save"] == "unearthed" else (SAVE, 15)
         return Check(name, "Fortitude save", rule, dc, checks.fortitude(c), naturals=True, remark="once a round")
 
-    def checked(self, work: Workings, c: Character, name: str, face: int, margin: int) -> None:
+    def checked(self, work: Workings, c: DyingPointsCharacter, name: str, face: int, margin: int) -> None:
         if name == "will":
             if margin < 0:
                 work.explain(WOUNDED, "only a partial action")
                 c.mark("partial-action")
             return
-        c.passes += 1
+        c.saves_made += 1
         c.owe("fortitude")
         if work.state.options["dying_save"] == "unearthed":
             _unearthed_save(work, c, margin)
@@ -220,16 +249,16 @@ class DyingPoints(RuleSet):
             work.explain(SAVE, "1 more dying damage: DP {}", c.dp_max - c.dp_damage)
             pools.settle(work, c, before)
 
-    def needs_first_aid(self, c: Character) -> bool:
+    def needs_first_aid(self, c: DyingPointsCharacter) -> bool:
         return "dying" in c.marks
 
-    def first_aid(self, work: Workings, c: Character) -> None:
+    def first_aid(self, work: Workings, c: DyingPointsCharacter) -> None:
         _stabilise(work, c, STABLE)
 
-    def recovery(self, c: Character) -> Recovery:
+    def recovery(self, c: DyingPointsCharacter) -> Recovery:
         return Recovery(_nights(c, 1), _nights(c, 2), _nights(c, 4))
 
-    def heal(self, work: Workings, c: Character, spell: Healed) -> None:
+    def heal(self, work: Workings, c: DyingPointsCharacter, spell: Healed) -> None:
         caster = work.state.find(spell.by)
         if (
             spell.augment == 2
@@ -241,39 +270,42 @@ class DyingPoints(RuleSet):
         if spell.augment and not c.living:
             raise Refusal(f"{c.name} is unliving, and has no wounds for an augmented cure to heal.")
         share = _nights(c, spell.spell_level * (2 if work.state.options["day_of_healing"] == "full-day" else 1))
-        amounts = Amounts(share.vp) if "vp-only" in spell.flags or not c.living else replace(share, con=0)
+        healed_pools = ("vp",) if "vp-only" in spell.flags or not c.living else ("vp", "wp", "dp")
+        amounts = {key: share[key] for key in healed_pools}
         work.explain(MAGIC, "{} at spell level {}: {:points}", spell.source, spell.spell_level, amounts)
         if spell.augment:
-            amounts = Amounts(0, share.wp + share.vp, share.dp + (share.vp if spell.augment == 2 else 0))
+            amounts = {"wp": share["wp"] + share["vp"], "dp": share["dp"]}
+            if spell.augment == 2:
+                amounts["dp"] += share["vp"]
             work.explain(AUGMENT, "augmented: {:points}", amounts)
         pools.heal(work, c, amounts)
 
 
-def _nights(c: Character, count: int) -> Amounts:
-    return Amounts(count * (c.level + max(0, c.con_modifier)), count, count, count)
+def _nights(c: DyingPointsCharacter, count: int) -> Amounts:
+    return {"vp": count * (c.level + max(0, c.con_modifier)), "wp": count, "dp": count, CON: count}
 
 
-def _excess(c: Character) -> int:
+def _excess(c: DyingPointsCharacter) -> int:
     return c.wp_damage + c.dp_damage - c.wp_max
 
 
-def _unconscious(c: Character) -> bool:
+def _unconscious(c: DyingPointsCharacter) -> bool:
     return _excess(c) > 0 and _AWAKE not in c.marks
 
 
-def _shake_off(c: Character) -> None:
+def _shake_off(c: DyingPointsCharacter) -> None:
     c.unmark("partial-action")
     c.cancel_check("will")
 
 
-def _stabilise(work: Workings, c: Character, rule: Rule) -> None:
+def _stabilise(work: Workings, c: DyingPointsCharacter, rule: Rule) -> None:
     work.explain(rule, "stable")
     c.unmark("dying")
     c.mark("stable")
     c.cancel_check("fortitude")
 
 
-def _unearthed_save(work: Workings, c: Character, margin: int) -> None:
+def _unearthed_save(work: Workings, c: DyingPointsCharacter, margin: int) -> None:
     if margin < 0:
         work.explain(UNEARTHED, "dead")
         pools.die(c)

@@ -5,13 +5,13 @@ from typing import Any
 from msgspec import Struct
 
 from projections.entries import Outcome, Recorded
+from projections.rules.protocol import Workings
 from projections.state import State
 from projections.views import changes, status
 from projections.views.changes import Change
 from projections.views.headlines import Headline
 from projections.views.status import Clock
 from projections.views.steps import Reason, reasons
-from projections.workings import Workings
 
 
 class Omission(Struct, frozen=True):

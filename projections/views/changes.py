@@ -4,6 +4,7 @@ from msgspec import Struct
 
 from projections.character import Character
 from projections.entries import Outcome
+from projections.rules.protocol import RuleSet
 from projections.rulesets import RULE_SETS
 from projections.state import State
 from projections.views import status
@@ -23,19 +24,19 @@ class Change(Struct, frozen=True):
 def change(old_state: State, new_state: State, pair: Pair) -> Change:
     before = status.character(old_state, pair[0]) if pair[0] else None
     after = status.character(new_state, pair[1]) if pair[1] else None
-    labels = RULE_SETS[new_state.rules].pools
+    rules = RULE_SETS[new_state.rules]
     if after is None:
         return Change(before.name if before else "", ["was never added"], before, after)
     if before is None:
-        pools = [(label, getattr(after, pool), getattr(after, f"{pool}_max")) for pool, label in labels.items()]
+        pools = [(label, getattr(after, pool), getattr(after, f"{pool}_max")) for pool, label in rules.labels.items()]
         summary = [f"{label} {now}/{most}" for label, now, most in pools if now is not None]
         return Change(after.name, summary + after.conditions, before, after)
-    return Change(after.name, _pools(dict(labels), before, after) + _standing(before, after), before, after)
+    return Change(after.name, _pools(rules, before, after) + _standing(before, after), before, after)
 
 
-def _pools(labels: dict[str, str], before: CharacterStatus, after: CharacterStatus) -> list[str]:
+def _pools(rules: RuleSet, before: CharacterStatus, after: CharacterStatus) -> list[str]:
     said = []
-    for pool, label in {**labels, "second_winds": "second winds"}.items():
+    for pool, label in ((each.key, each.label) for each in (*rules.pools, *rules.counters)):
         old, new = getattr(before, pool), getattr(after, pool)
         old_max, new_max = getattr(before, f"{pool}_max"), getattr(after, f"{pool}_max")
         if old_max != new_max:
@@ -59,9 +60,8 @@ def _standing(before: CharacterStatus, after: CharacterStatus) -> list[str]:
         said.append(f"{counted(abs(nights), 'night')} {'gained' if nights > 0 else 'lost'}")
     if new := [word for word in after.conditions if word not in before.conditions]:
         said.append(f"now {', '.join(new)}")
-    if (
-        gone := [word for word in before.conditions if word not in after.conditions]
-    ) and "dead" not in after.conditions:
+    gone = [word for word in before.conditions if word not in after.conditions]
+    if gone and "dead" not in after.conditions:
         said.append(f"no longer {listed(gone, 'or')}")
     if before.retired != after.retired:
         said.append("retired" if after.retired else "back in play")
@@ -74,14 +74,19 @@ def differing(old: State, new: State) -> list[Pair]:
     if old.archive.retired != new.archive.retired:
         suspects += [who for who, _ in old.archive.retired.items() ^ new.archive.retired.items()]
     pairs = [(old.find(who), new.find(who)) for who in set(suspects)]
-    differ = [(before, after) for before, after in pairs if _face(old, before) != _face(new, after)]
+    differ = [(before, after) for before, after in pairs if _what_shows(old, before) != _what_shows(new, after)]
     return sorted(differ, key=lambda pair: next((c.order, c.id) for c in pair[::-1] if c))
 
 
-def _face(state: State, c: Character | None) -> object:
-    return c and (
+def _what_shows(state: State, c: Character | None) -> object:
+    if c is None:
+        return None
+    rules = RULE_SETS[state.rules]
+    return (
         status.outcome(state, c),
-        (c.vp_max, c.wp_max, c.dp_max, c.winds, c.con_damage, c.level, c.nights, c.retired, c.owed, c.feats, c.sheet),
+        [pool.maximum(c) for pool in rules.pools],
+        [counter.left(c) for counter in rules.counters],
+        (c.con_damage, c.level, c.nights, c.retired, c.owed, c.feats, c.sheet),
         [(temp.only, temp.left) for temp in c.temps],
     )
 
@@ -118,7 +123,7 @@ def surroundings(old: State, new: State) -> list[str]:
 
 def told(state: State, outcome: Outcome) -> str:
     """A stored outcome, in words."""
-    pools = [(label, getattr(outcome, pool)) for pool, label in RULE_SETS[state.rules].pools.items()]
+    pools = [(label, getattr(outcome, pool)) for pool, label in RULE_SETS[state.rules].labels.items()]
     facts = [f"{label} {value}" for label, value in pools if value is not None]
     return f"{outcome.name}: " + ", ".join(
         [*facts, *([f"temp {outcome.temp}"] if outcome.temp else []), *outcome.conditions]

@@ -3,14 +3,14 @@
 from msgspec import Struct
 
 from projections.character import Character
-from projections.events import DaysSpent
+from projections.events import DaysSpent, Regimen
 from projections.fold import trial
 from projections.gametime.durations import DAY, MOST_DAYS
-from projections.rules.rest import REGIMENS, Recovered
+from projections.rules.protocol import Workings
+from projections.rules.rest import REGIMENS, Recovered, recovered
+from projections.rulesets import RULE_SETS
 from projections.state import State
 from projections.views.status import Clock, clock
-from projections.views.steps import recovered
-from projections.workings import Workings
 
 _CHART_POINTS = 60
 
@@ -31,9 +31,9 @@ class Outlook(Struct, frozen=True):
     ordinary: int | None
     bed: int | None
     care: int | None
-    dates: dict[str, str]
+    dates: dict[Regimen, str]
     wp_max: int
-    wp_by_day: dict[str, list[tuple[int, int]]]
+    wp_by_day: dict[Regimen, list[tuple[int, int]]]
     why_never: str
     con_damage: int  # which is no pool, and may outlast the days
 
@@ -54,12 +54,16 @@ def convalescence(work: Workings) -> list[Convalescence]:
         before, after = work.changes.get(event.who, (None, None))
         if isinstance(event, DaysSpent) and before and after and not event.skipped:
             mine = rests.get(event.who, [])
-            whole = next((each.time for each in mine if not each.hurt), None) if before.hurt else work.began
+            whole = (
+                next((each.time for each in mine if not each.hurt), None) if work.rules.is_hurt(before) else work.began
+            )
             days = _days_until(work.began, work.ends if whole is None else whole)
             on = None if whole is None else clock(work.state, whole)
-            chart = _by_day(before.wp, mine, work.began, days)
+            chart = _by_day(work.rules.wounds.left(before), mine, work.began, days)
             found.append(
-                Convalescence(after.name, event.regimen, after.nights - before.nights, on, after.wp_max, chart)
+                Convalescence(
+                    after.name, event.regimen, after.nights - before.nights, on, work.rules.wounds.maximum(after), chart
+                )
             )
     return found
 
@@ -68,19 +72,20 @@ def _days_until(start: int, end: int) -> int:
     return -((start - end) // DAY)
 
 
-def _by_day(wp: int, rests: list[Recovered], start: int, days: int) -> list[tuple[int, int]]:
+def _by_day(left: int, rests: list[Recovered], start: int, days: int) -> list[tuple[int, int]]:
     chart, at = [], 0
     for day in sorted({days * step // _CHART_POINTS for step in range(_CHART_POINTS + 1)}):
         while day and at < len(rests) and rests[at].time <= start + day * DAY:
-            wp, at = rests[at].wp, at + 1
-        chart.append((day, wp))
+            left, at = rests[at].wounds_left, at + 1
+        chart.append((day, left))
     return chart
 
 
-def days_to_heal(state: State, c: Character, regimen: str) -> tuple[int | None, list[tuple[int, int]], str]:
+def days_to_heal(state: State, c: Character, regimen: Regimen) -> tuple[int | None, list[tuple[int, int]], str]:
     """The days, WP by day, and the reason if there is no end to it."""
-    if not (c.hurt or c.dead):
-        return 0, [(0, c.wp)], ""
+    rules = RULE_SETS[state.rules]
+    if not (rules.is_hurt(c) or c.dead):
+        return 0, [(0, rules.wounds.left(c))], ""
     work = trial(state, DaysSpent(regimen, who=c.id), MOST_DAYS * DAY)
     if work.refused:
         return None, [], work.refused[0][1].message
@@ -104,7 +109,7 @@ def forecast(state: State, characters: list[Character]) -> Forecast:
                 days["bed"],
                 days["care"],
                 dates,
-                c.wp_max,
+                RULE_SETS[state.rules].wounds.maximum(c),
                 charts,
                 found["ordinary"][2],
                 c.con_damage,

@@ -1,6 +1,7 @@
 """The clock, the turn order and each character."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from msgspec import Struct
 
@@ -30,21 +31,22 @@ class Owed(Struct, frozen=True):
     way_out: str  # a command that would bring the DC within reach
 
 
-class CharacterStatus(Struct, frozen=True):
+class CharacterStatus(Struct, frozen=True, kw_only=True):
     name: str
     role: str
     level: int
+    # A pool or a counter that the rule set or the creature lacks is None.
     vp: int
     vp_max: int
-    wp: int | None
-    wp_max: int | None
-    dp: int | None
-    dp_max: int | None
+    wp: int | None = None
+    wp_max: int | None = None
+    dp: int | None = None
+    dp_max: int | None = None
     temp: int
     wards: dict[str, int]  # temporary points that absorb one energy type
     con_damage: int | None
-    second_winds: int | None
-    second_winds_max: int | None
+    second_winds: int | None = None
+    second_winds_max: int | None = None
     conditions: list[str]
     lasting: dict[str, str]  # what some of those have left
     owes: list[Owed]
@@ -91,9 +93,8 @@ def conditions(state: State, c: Character) -> list[str]:
 
 
 def outcome(state: State, c: Character) -> Outcome:
-    wp, dp = (c.wp, c.dp_max - c.dp_damage) if c.living else (None, None)
-    has_dp = "dp" in RULE_SETS[state.rules].pools
-    return Outcome(c.id, c.name, c.vp, wp, dp if has_dp else None, c.temp, tuple(conditions(state, c)))
+    pools: dict[str, Any] = {pool.key: pool.left(c) for pool in RULE_SETS[state.rules].pools_of(c)}
+    return Outcome(c.id, c.name, temp=c.temp, conditions=tuple(conditions(state, c)), **pools)
 
 
 def owed(state: State, c: Character) -> list[Owed]:
@@ -113,8 +114,10 @@ def owed(state: State, c: Character) -> list[Owed]:
 
 
 def character(state: State, c: Character) -> CharacterStatus:
-    told = outcome(state, c)
-    has_winds = c.living and "second-wind" in RULE_SETS[state.rules].features
+    rules = RULE_SETS[state.rules]
+    pools: dict[str, Any] = {}
+    for pool in (*rules.pools_of(c), *rules.counters_of(c)):
+        pools |= {pool.key: pool.left(c), f"{pool.key}_max": pool.maximum(c)}
     rests = c.living and not c.dead and "dying" not in c.marks
     wards: dict[str, int] = {}
     for temp in c.temps:
@@ -124,18 +127,10 @@ def character(state: State, c: Character) -> CharacterStatus:
         name=c.name,
         role=c.role,
         level=c.level,
-        vp=told.vp,
-        vp_max=c.vp_max,
-        wp=told.wp,
-        wp_max=None if told.wp is None else c.wp_max,
-        dp=told.dp,
-        dp_max=None if told.dp is None else c.dp_max,
-        temp=told.temp,
+        temp=c.temp,
         wards=wards,
         con_damage=c.con_damage if c.living else None,
-        second_winds=c.winds if has_winds else None,
-        second_winds_max=c.winds_max if has_winds else None,
-        conditions=list(told.conditions),
+        conditions=conditions(state, c),
         lasting={each.name: _left(state, each) for each in c.conditions if each.until is not None},
         owes=owed(state, c),
         nights=c.nights,
@@ -143,6 +138,7 @@ def character(state: State, c: Character) -> CharacterStatus:
         retired=c.retired,
         sheet=c.sheet.phrases(),
         feats=list(c.feats),
+        **pools,
     )
 
 
@@ -150,7 +146,8 @@ def _left(state: State, condition: Condition) -> str:
     if condition.turn_of:
         return f"until {state.name_of(condition.turn_of)}'s turn {'ends' if condition.turn_end else 'starts'}"
     if condition.round is not None and (combat := state.combat):
-        return counted(condition.round - combat.round + (combat.at < condition.place), "round")
+        rounds = condition.round - combat.round
+        return counted(rounds + 1 if combat.at < condition.place else rounds, "round")
     return write_duration(max(0, (condition.until or 0) - state.now))
 
 
@@ -165,7 +162,7 @@ def status(state: State, entry: int, characters: Iterable[Character]) -> Status:
     return Status(
         entry,
         state.rules,
-        dict(RULE_SETS[state.rules].pools),
+        dict(RULE_SETS[state.rules].labels),
         dict(state.options),
         clock(state, state.now),
         combat_status(state),

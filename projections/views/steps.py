@@ -8,8 +8,8 @@ from typing import Any
 from msgspec import Struct
 
 from projections.gametime.durations import write_duration
-from projections.rules.protocol import Amounts
-from projections.rules.rest import Recovered
+from projections.rules.protocol import CON, Amounts
+from projections.rules.rest import Recovered, recovered
 from projections.rulesets import RULE_SETS
 from projections.state import State
 from projections.words import counted, quote
@@ -50,28 +50,26 @@ class _Words(Formatter):
     def _rest(self, run: list[Recovered]) -> str:
         first, last, times = run[0], run[-1], sum(each.times for each in run)
         gained, write = points(self.state, first.healed), self.state.calendar.write
-        if first.kind != "night" and first.healed != Amounts():
+        if first.kind != "night" and first.healed:
             gained += " more"
-        reached = f", reaching {last.wp} {RULE_SETS[self.state.rules].pools['wp']}" if first.healed.wp else ""
-        reached += "" if last.hurt or first.healed == Amounts() else ", and every pool is full"
+        wounds, reached = RULE_SETS[self.state.rules].wounds, ""
+        if wounds.key in first.healed:
+            reached = f", reaching {last.wounds_left} {wounds.label}"
+        if first.healed and not last.hurt:
+            reached += ", and every pool is full"
         if times == 1:
             return f"{first.kind} at {write(first.time)}: {gained}{reached}"
         kinds = "days of care" if first.kind == "day of care" else f"{first.kind}s"
         until = f" to {write(last.time)}" if last.times == 1 else ""
-        each = "" if first.healed == Amounts() else " each"
+        each = " each" if first.healed else ""
         return f"{times:,} {kinds} from {write(first.time)}{until}: {gained}{each}{reached}"
 
 
 def points(state: State, amounts: Amounts) -> str:
-    labels = RULE_SETS[state.rules].pools
-    gains = [f"+{getattr(amounts, pool)} {label}" for pool, label in labels.items() if getattr(amounts, pool)]
-    if amounts.con:
-        gains.append(counted(amounts.con, "point") + " of Con damage gone")
+    gains = [f"+{amounts[pool.key]} {pool.label}" for pool in RULE_SETS[state.rules].pools if amounts.get(pool.key)]
+    if amounts.get(CON):
+        gains.append(counted(amounts[CON], "point") + " of Con damage gone")
     return ", ".join(gains) or "nothing to heal"
-
-
-def recovered(step: Step) -> Recovered | None:
-    return step.values[0] if step.values and isinstance(step.values[0], Recovered) else None
 
 
 def reasons(state: State, steps: list[Step]) -> list[Reason]:

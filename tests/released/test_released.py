@@ -9,7 +9,8 @@ import pytest
 from msgspec import NODEFAULT, structs
 
 import ledger as w
-from ledger.store.codec import ENTRY_TOPIC, TOPICS
+from ledger.store.codec import ENTRY_TOPIC
+from projections.events import TOPICS
 from projections.fact import Fact
 from tests.harness import Game
 from tests.released import answers
