@@ -5,28 +5,20 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from ledger.campaign import Campaign
-    from ledger.commands.base import Command
     from ledger.commands.blows import Attack, Crit, Hit
-    from ledger.commands.care import Act, Check, Condition, FirstAid, Heal, Temp, Treat
-    from ledger.commands.characters import (
-        Add,
-        Adjust,
-        ConDamage,
-        Feat,
-        HouseRule,
-        LevelUp,
-        Recall,
-        Rename,
-        Retire,
-        Revive,
-        Set,
-    )
+    from ledger.commands.care import Act, Check, FirstAid, Heal, Treat
+    from ledger.commands.characters import Adjust, ConDamage, Feat, HouseRule, Recall, Rename, Retire, Revive
     from ledger.commands.clock import Downtime, Rest, SecondWind, Sleep, Wait
     from ledger.commands.combat import EndCombat, JoinCombat, LeaveCombat, MoveInCombat, Next, StartCombat
+    from ledger.commands.command import Command
+    from ledger.commands.conditions import Condition, Temp
     from ledger.commands.history import Amend, Dispute, Insert, Note, Redo, Resolve, Undo, Void
     from ledger.commands.importing import Import
+    from ledger.commands.players import Player
+    from ledger.commands.sheets import Add, LevelUp, Set
+    from ledger.commands.suggestions import Suggestion
     from ledger.store.errors import StoreError
-    from projections.refusal import LedgerError, Refusal
+    from projections.refusal import LedgerError, LimitRefusal, Refusal
     from projections.views.accounts import Account
     from projections.views.reports import Receipt
     from projections.views.status import CharacterStatus, Status
@@ -34,23 +26,39 @@ if TYPE_CHECKING:
 __all__ = [
     "Account", "Act", "Add", "Adjust", "Amend", "Attack", "Campaign", "CharacterStatus", "Check", "Command",
     "ConDamage", "Condition", "Crit", "Dispute", "Downtime", "EndCombat", "Feat", "FirstAid", "Heal", "Hit",
-    "HouseRule", "Import", "Insert", "JoinCombat", "LeaveCombat", "LedgerError", "LevelUp", "MoveInCombat", "Next",
-    "Note", "Recall", "Receipt", "Redo", "Refusal", "Rename", "Resolve", "Rest", "Retire", "Revive", "SecondWind",
-    "Set", "Sleep", "StartCombat", "Status", "StoreError", "Temp", "Treat", "Undo", "Void", "Wait",
+    "HouseRule", "Import", "Insert", "JoinCombat", "LeaveCombat", "LedgerError", "LevelUp", "LimitRefusal",
+    "MoveInCombat", "Next", "Note", "Player", "Recall", "Receipt", "Redo", "Refusal", "Rename", "Resolve", "Rest",
+    "Retire", "Revive", "SecondWind", "Set", "Sleep", "StartCombat", "Status", "StoreError", "Suggestion", "Temp",
+    "Treat", "Undo", "Void", "Wait",
 ]  # fmt: skip
 
-_HOMES = (
-    *(f"ledger.commands.{name}" for name in ("base", "blows", "care", "characters", "clock", "combat", "history")),
-    *("ledger.commands.importing", "ledger.campaign", "ledger.store.errors", "projections.refusal"),
-    *(f"projections.views.{name}" for name in ("accounts", "reports", "status")),
-)
+# Those that are not commands. The catalogue knows where the commands are.
+_HOMES = {
+    "Account": "projections.views.accounts",
+    "Campaign": "ledger.campaign",
+    "CharacterStatus": "projections.views.status",
+    "Command": "ledger.commands.command",
+    "LedgerError": "projections.refusal",
+    "LimitRefusal": "projections.refusal",
+    "Player": "ledger.commands.players",
+    "Receipt": "projections.views.reports",
+    "Refusal": "projections.refusal",
+    "Status": "projections.views.status",
+    "StoreError": "ledger.store.errors",
+    "Suggestion": "ledger.commands.suggestions",
+}
 
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
-        """Imported on first use, since the command line passes through here and needs only one verb's."""
+        """Imported on first use, since the command line passes through here and needs only one verb."""
         if name not in __all__:
             raise AttributeError(f"module 'ledger' has no attribute {name!r}")
-        found = (getattr(import_module(home), name, None) for home in _HOMES)
-        globals()[name] = value = next(each for each in found if getattr(each, "__module__", None) in _HOMES)
+        if name in _HOMES:
+            value = getattr(import_module(_HOMES[name]), name)
+        else:
+            value = next(
+                kind for kind in import_module("ledger.commands.catalogue").commands() if kind.__name__ == name
+            )
+        globals()[name] = value
         return value

@@ -4,13 +4,13 @@ from projections import entries as a
 from projections import events as e
 from projections.character import Character
 from projections.gametime.durations import ROUND
-from projections.refusal import LimitRefusal, Refusal
+from projections.refusal import LimitRefusal, Refusal, advise, advise_with_blanks, refusal_of
 from projections.rules import checks, clock, combat, roster
 from projections.rules.judges import JUDGES
 from projections.rules.protocol import Workings
 from projections.rulesets import RULE_SETS
 from projections.state import State
-from projections.words import listed, quote
+from projections.words import listed
 from projections.workings import WorkingsUnder
 
 
@@ -42,7 +42,7 @@ def fold(state: State, recorded: a.Recorded, place: int, stop: int | None = None
 def _note_the_stranded(work: Workings) -> None:
     """One whom a group skipped when it was written does not count."""
     stranded = [
-        (event.who if event else "", refusal.message)
+        (event.who if event else "", refusal.message, refusal.code)
         for event, refusal in work.refused
         if not (event and event.skipped)
     ]
@@ -80,11 +80,11 @@ def trial(state: State, event: e.Event, seconds: int = 0) -> Workings:
 def _subject(work: Workings, event: e.Event, for_the_dead: bool) -> Character:
     c = work.state.find(event.who)
     if c is None:
-        raise Refusal("That character has not been added.")
+        raise Refusal("That character has not been added.", code="unknown-name")
     if c.retired and type(event) is not e.Recalled:
-        raise Refusal(f"{c.name} is retired.", f"To bring them back: wounds recall {quote(c.name)}")
+        raise refusal_of(c.name, "is retired", advise("Bring them back", "recall", name=c.name), code="retired")
     if c.dead and not for_the_dead:
-        raise Refusal(f"{c.name} is dead.", f"To bring them back: wounds revive {quote(c.name)}")
+        raise refusal_of(c.name, "is dead", advise("Bring them back to life", "revive", name=c.name), code="dead")
     return c.copy()
 
 
@@ -97,7 +97,9 @@ def _open(work: Workings, action: a.Action) -> None:
         ends = finish_time(state, action)
         earliest = state.now + ROUND if state.combat else state.now
         if ends < earliest or action.until == state.now:
-            raise Refusal(f"{work.when(action.until or 0)} has already passed: it is {work.when(state.now)}.")
+            raise Refusal(
+                f"{work.when(action.until or 0)} has already passed: it is {work.when(state.now)}.", code="time-passed"
+            )
         if state.combat:
             combat.end(work, keep=False)
         work.began, work.ends = state.now, ends
@@ -137,15 +139,23 @@ def admit(state: State, entry: a.Entry) -> None:
     if state.combat and isinstance(entry.action, a.CombatStarted):
         raise Refusal(
             f"A combat is already open, in round {state.combat.round}.",
-            "Bring someone in with `wounds combat join NAME`, or first end it: wounds combat end",
+            advise_with_blanks("Bring someone in", "combat join", "initiatives"),
+            advise("End it first", "combat end"),
+            code="in-combat",
         )
     if not isinstance(entry.action, a.TimePassed):
         return
     if state.combat:
-        raise Refusal("In a combat, only turns move the clock.", "Go on with `wounds next`, or: wounds combat end")
+        raise Refusal(
+            "In a combat, only turns move the clock.",
+            advise("Go on to the next turn", "next"),
+            advise("End the combat", "combat end"),
+            code="in-combat",
+        )
     dying = [c for c in state.active.values() if "dying" in c.marks and c.role == "party"]
     if dying and not entry.override:
         raise LimitRefusal(
             f"{listed(c.name for c in dying)} {'is' if len(dying) == 1 else 'are'} dying, so time cannot just pass.",
-            f"{checks.hint(dying[0])}, or: wounds first-aid {quote(dying[0].name)}",
+            *checks.ways_to_stabilise(dying[0]),
+            code="dying",
         )

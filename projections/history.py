@@ -23,7 +23,7 @@ class Link(Struct, frozen=True, array_like=True, gc=False):
     anchor: int
 
 
-class Standing(Struct):
+class Survey(Struct):
     """The history after `floor`, as it stood just after entry `newest`."""
 
     floor: int
@@ -115,9 +115,9 @@ class History(Struct):
             at = self.head(at - 1)
         return numbers[::-1]
 
-    def line(self, floor: int = 0, newest: int | None = None) -> Standing:
+    def survey(self, floor: int = 0, newest: int | None = None) -> Survey:
         newest = self.newest if newest is None else newest
-        line, reach = Standing(floor, newest, [], [], {}, {}, {}), newest
+        survey, reach = Survey(floor, newest, [], [], {}, {}, {}), newest
         for at in range(bisect_right(self.links, newest, key=lambda link: link.entry) - 1, -1, -1):
             link = self.links[at]
             if link.entry <= floor:
@@ -125,26 +125,26 @@ class History(Struct):
             if link.entry > reach:
                 continue
             if link.kind in JUMPS:
-                line.gaps.append((link.target + 1, link.entry))
+                survey.gaps.append((link.target + 1, link.entry))
                 reach = link.target
                 continue
-            line.links.append(link)
+            survey.links.append(link)
             if link.kind == "insert":
-                line.inserted.setdefault(link.target, []).append(link.entry)
-            elif link.kind == "void" and link.entry not in line.voided:
-                line.voided.setdefault(link.target, link.entry)
-            elif link.kind == "amend" and link.entry not in line.voided:
-                line.amended.setdefault(link.target, link.entry)
-        return line
+                survey.inserted.setdefault(link.target, []).append(link.entry)
+            elif link.kind == "void" and link.entry not in survey.voided:
+                survey.voided.setdefault(link.target, link.entry)
+            elif link.kind == "amend" and link.entry not in survey.voided:
+                survey.amended.setdefault(link.target, link.entry)
+        return survey
 
     def mark(self, through: int, newest: int | None = None) -> int:
         """The newest entry that bears on the history up to an anchor.
 
         Each entry has one line behind it, so two histories with the same mark agree that far."""
-        line = self.line(through, newest)
-        for link in line.links:
+        survey = self.survey(through, newest)
+        for link in survey.links:
             if link.anchor <= through:
                 return link.entry
-        if line.gaps and line.gaps[-1][0] <= through:
-            return line.gaps[-1][0] - 1
-        return self.head(min(through, line.newest))
+        if survey.gaps and survey.gaps[-1][0] <= through:
+            return survey.gaps[-1][0] - 1
+        return self.head(min(through, survey.newest))

@@ -1,18 +1,74 @@
-"""The errors that a caller can meet."""
+"""The errors that a caller can meet, as data: a code, a message, and ways forward.
+
+A message names a command's field in backticks, as `until`. It is for each way in to call that a flag or a box."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+
+Code = Literal[
+    # What was given cannot be used.
+    "usage", "bad-json", "unknown-verb", "unknown-field", "missing-field", "wrong-type", "bad-value", "past-limit",
+    "conflict", "bad-file", "unknown-name", "ambiguous-name", "name-taken", "nobody", "not-in-rules",
+    # The rules do not allow it now.
+    "dead", "retired", "unliving", "unconscious", "dying", "check-owed", "no-check-owed", "nothing-to-do",
+    "not-allowed", "no-combat", "in-combat", "not-in-combat", "no-turn", "time-passed", "busy", "none-apply",
+    # Limits that an override lifts. So does "dying", when it holds the clock.
+    "second-wind", "treat", "total", "prerequisite",
+    # The history, and who is asking.
+    "no-entry", "bad-aim", "stale", "not-as-expected", "forbidden", "no-campaign", "exists", "closed",
+    # The store.
+    "store", "damaged", "newer", "locked", "gone", "replaced", "lost", "unconfirmed",
+]  # fmt: skip
+
+
+class Advice(Struct, frozen=True):
+    """A way forward that is a command, which is given as the JSON API takes one."""
+
+    text: str
+    command: dict[str, Any]
+    asks: tuple[str, ...] = ()  # fields for the user to fill in
+    ready: bool = True  # it works even if they do not
+
+
+def advise(text: str, verb: str, /, *asks: str, **fields: object) -> Advice:
+    return Advice(text, {"verb": verb, **fields}, asks)
+
+
+def advise_with_blanks(text: str, verb: str, /, *blanks: str, **fields: object) -> Advice:
+    return Advice(text, {"verb": verb, **fields}, blanks, ready=False)
 
 
 class LedgerError(Exception):
-    """Something was not done. `message` names the cause, and each of `hints` a way forward."""
+    """Something was not done. `code` says what kind of cause it had, and `message` names the cause.
 
-    def __init__(self, message: str, *hints: str) -> None:
+    `details` are further sentences. `suggestions` are commands that would help, ready for `Campaign.record`.
+    `hints` are both, as lines for a terminal."""
+
+    code: Code = "bad-value"
+
+    def __init__(self, message: str, *hints: str | Advice, code: Code | None = None) -> None:
         super().__init__(message)
-        self.message = message
-        self.hints = hints
+        self.message, self.code = message, code or self.code
+        self.details = tuple(hint for hint in hints if isinstance(hint, str))
+        self.advice = tuple(hint for hint in hints if isinstance(hint, Advice))
+        # `Campaign` completes these from the advice, since it knows the commands.
+        self.hints = self.details
+        self.suggestions: tuple[Any, ...] = ()
 
 
 class Refusal(LedgerError):
     """The rules, or the input, do not allow it. Nothing was written."""
 
+    def within(self, where: str, *more: str | Advice) -> "Refusal":
+        """The same refusal, of one part of something larger. Its advice would be out of place there."""
+        return type(self)(f"{where}: {self.message}", *self.details, *more, code=self.code)
+
 
 class LimitRefusal(Refusal):
     """A refusal that an override would lift."""
+
+
+def refusal_of(name: str, predicate: str, *hints: str | Advice, code: Code) -> Refusal:
+    """Such as "Ana" and "is dead". The name comes first, so that a group can share one line."""
+    return Refusal(f"{name} {predicate}.", *hints, code=code)

@@ -18,7 +18,8 @@ USUAL_TYPES = (
 USUAL_CONDITIONS = (
     *("asleep", "blinded", "confused", "dazed", "dazzled", "deafened", "diseased", "entangled", "exhausted"),
     *("fatigued", "frightened", "grappled", "invisible", "nauseated", "paralyzed", "poisoned", "prone", "shaken"),
-    *("sickened", "stunned"),
+    *("sickened", "stunned", "blessed", "charmed", "cowering", "enlarged", "fascinated", "hasted", "helpless"),
+    *("panicked", "petrified", "pinned", "slowed"),
 )
 
 

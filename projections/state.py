@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from projections.character import Character, Place, pack, unpack
 from projections.entries import Setting
 from projections.gametime.calendar import Calendar
+from projections.refusal import Code
 from projections.words import name_key, split_number
 
 
@@ -33,7 +34,7 @@ class Archive(Struct, dict=True):
     names: dict[str, str] = {}  # every name key ever used, and the last to hold it
     numbers: dict[str, int] = {}  # the highest number used after each name
     combats: list[int] = []  # the entries that started them
-    stranded: dict[int, list[tuple[str, str]]] = {}  # by entry: who, and why
+    stranded: dict[int, list[tuple[str, str, Code]]] = {}  # by entry: who, and why
 
     shared = False
 

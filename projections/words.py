@@ -1,7 +1,5 @@
 """How names and keywords are compared, listed and quoted."""
 
-import re
-import sys
 import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
@@ -10,8 +8,6 @@ _T = TypeVar("_T")
 
 # Letters whose stroke Unicode does not count as an accent, and the apostrophes of word processors.
 _PLAIN = str.maketrans("øłđħı’‘", "oldhi''")
-_SAFE_IN_A_SHELL = re.compile(r"[\w%+=:,./-]+")
-_SPECIAL_IN_DOUBLE_QUOTES = re.compile(r'["$`!]|\\(?:\\|\Z)')
 
 
 def many(values: str | Sequence[_T]) -> Sequence[str | _T]:
@@ -47,20 +43,21 @@ def nearest(word: str, known: Iterable[str]) -> str | None:
     return by_key[close[0]] if close else None
 
 
-def quote(word: str) -> str:
-    """One word of a command, safe to paste into a shell or a script. cmd.exe knows only double quotes."""
-    if _SAFE_IN_A_SHELL.fullmatch(word):
-        return word
-    if not _SPECIAL_IN_DOUBLE_QUOTES.search(word):
-        return f'"{word}"'
-    if sys.platform == "win32":
-        return '"' + word.replace('"', '\\"') + '"'
-    return "'" + word.replace("'", "'\\''") + "'"
+def likely_slip(word: str, known: Iterable[str]) -> str | None:
+    """Stricter than `nearest`, for a word that may well be the GM's own: hasted is no slip for exhausted."""
+    key = word_key(word)
+    alike = (each for each in known if word_key(each)[:1] == key[:1] and abs(len(word_key(each)) - len(key)) <= 1)
+    return nearest(word, alike)
 
 
 def shown(text: str) -> str:
     """Untrusted input, made short and harmless for an error message."""
     return repr(text if len(text) <= 60 else text[:57] + "...")
+
+
+def quoted(path: str) -> str:
+    """As it was typed: `repr` would double a Windows path's backslashes."""
+    return f"'{path}'" if path.isprintable() else repr(path)
 
 
 def listed(items: Iterable[str], last: str = "and", most: int = 8) -> str:

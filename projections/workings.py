@@ -7,7 +7,7 @@ from msgspec import Struct
 from projections.character import Character, Moment
 from projections.entries import Recorded
 from projections.events import Event, Regimen
-from projections.refusal import Refusal
+from projections.refusal import Advice, Refusal
 from projections.state import State
 
 Source = Literal["article", "core", "ruling"]
@@ -34,6 +34,7 @@ class Step(Struct, gc=False):
     words: str
     values: tuple[object, ...]
     notable: bool  # shown in the short answer too
+    advice: Advice | None = None
 
 
 class Resting(Struct, gc=False):
@@ -74,11 +75,12 @@ class WorkingsUnder(Generic[R]):
         return bool(self.recorded.entry.override)
 
     def explain(self, rule: Rule, words: str, *values: object) -> None:
+        """A step that the GM sees on asking why."""
         self.steps.append(Step(rule, self.who, words, values, False))
 
-    def announce(self, rule: Rule, words: str, *values: object) -> None:
-        """A step that the GM should see without asking why."""
-        self.steps.append(Step(rule, self.who, words, values, True))
+    def announce(self, rule: Rule, words: str, *values: object, advice: Advice | None = None) -> None:
+        """A step that the GM sees without asking why."""
+        self.steps.append(Step(rule, self.who, words, values, True, advice))
 
     def working_copy(self, who: str) -> Character:
         """A working copy of an active character. It counts only once it is given to `keep`."""

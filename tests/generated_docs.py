@@ -7,7 +7,7 @@ import click
 from msgspec import NODEFAULT, structs
 
 import ledger
-from ledger.cli.root import wounds
+from ledger.text.parsing import wounds
 from projections.rulesets import RULE_SETS, SHARED_RULES
 from projections.views.reports import rulebook
 from tests.harness import ROOT
@@ -60,7 +60,7 @@ def _api():
             methods.append((f"`{name}{call}`", summary(function)))
     commands = []
     for command in (getattr(ledger, name) for name in ledger.__all__):
-        if issubclass(command, ledger.Command) and command is not ledger.Command:
+        if isinstance(command, type) and issubclass(command, ledger.Command) and command is not ledger.Command:
             fields = [f.name if f.default is NODEFAULT else f"{f.name}=" for f in structs.fields(command)]
             commands.append((f"`{command.__name__}({', '.join(fields)})`", summary(command)))
     return [

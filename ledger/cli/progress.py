@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from threading import Event, Thread
 
-from ledger.text.layout import is_terminal
+from ledger.cli.terminal import is_terminal
 
 
 @contextmanager

@@ -2,100 +2,132 @@
 
 import io
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack
-from typing import Any
+from contextlib import ExitStack, suppress
 
-import click
+from msgspec.structs import replace
 
 from ledger.campaign import Campaign
-from ledger.cli.root import perform
-from ledger.cli.session import Rehearsal, Session, complaint
+from ledger.cli.founding import begin
+from ledger.cli.session import Rehearsal, Session
+from ledger.commands.declaration import Request
+from ledger.commands.questions import Expect
+from ledger.commands.tasks import Init, built_in_calendar
 from ledger.store.errors import StoreError
-from ledger.text import lines
+from ledger.text import answers, errors, lines, parsing
 from ledger.text.layout import style
+from ledger.text.result import Answer
+from ledger.text.verbs import HelpWanted, Line
 from projections.refusal import LedgerError, Refusal
+
+_PLACE = "a script"
 
 
 class Script:
-    def __init__(
-        self, session: Session, text: str, name: str, signature: dict[str, Any], narrate: bool = False
-    ) -> None:
-        self.session, self.text, self.name, self.narrate = session, text, name, narrate
-        self.signature, self.commands = signature, 0
-        self.entries = range(0)
+    """`defaults` is the line that runs it, whose note and author hold for each of its own."""
 
-    def run(self, dry_run: bool, progress: Callable[[int], None]) -> None:
-        inner = Session()
-        inner.location, inner.shared, inner.confined = self.session.location, self.signature, "a script"
-        try:
-            with ExitStack() as stack:
-                before = 0
-                for number, line, done in self._lines():
-                    words = self._words(number, line)
-                    if words and inner.opened is None:
-                        inner.founding = [word.lower() for word in words if word.lower() != "wounds"][:1] == ["init"]
-                        before = self._open(inner, stack)
-                    if self.narrate:
-                        _narrate(line, words)
-                    if words:
-                        self._perform(inner, number, line, words)
-                    progress(done)
-                if inner.opened is None:
-                    raise Refusal(
-                        f"{self.name} has no commands.", "A script has one command a line, such as: hit Ana 6"
-                    )
-                self.entries = range(before + 1, inner.opened.newest + 1)
-                if dry_run:
-                    raise Rehearsal
-            self.session.seen = self.session.seen and self.entries.stop - 1
-        except Rehearsal:
-            pass
+    def __init__(
+        self, text: str, name: str, defaults: Line, write: Callable[[str], object], narrate: bool = False
+    ) -> None:
+        self.text, self.name, self.defaults, self.write, self.narrate = text, name, defaults, write, narrate
+        self.commands, self.entries = 0, range(0)
+        self._campaign: Campaign | None = None
+        self._first_entry = 1
+
+    def run(self, session: Session, progress: Callable[[int], None]) -> None:
+        with suppress(Rehearsal), ExitStack() as transaction:
+            for number, text, done in self._lines():
+                self._run_line(session, transaction, number, text)
+                progress(done)
+            if not self.commands:
+                hint = "A script has one command a line, such as: hit Ana 6"
+                raise Refusal(f"{self.name} has no commands.", hint, code="bad-file")
+            self.entries = range(self._first_entry, self._opened(session, transaction).newest + 1)
+            if self.defaults.dry_run:
+                raise Rehearsal
 
     def _lines(self) -> Iterator[tuple[int, str, int]]:
         done = 0
         for number, line in enumerate(io.StringIO(self.text, newline=None), 1):
             done += len(line)
             # A spreadsheet pads rows with empty cells.
-            if (line := line.strip().rstrip(";,\t ")) or self.narrate:
-                yield number, line, done
+            yield number, line.strip().rstrip(";,\t "), done
 
-    def _open(self, inner: Session, stack: ExitStack) -> int:
-        if inner.founding:
-            inner.opened = stack.enter_context(Campaign._founding(inner.location))
-            return 0
-        inner.opened = self.session.campaign
-        stack.enter_context(inner.opened.transaction())
-        return inner.opened.newest
+    def _opened(self, session: Session, transaction: ExitStack) -> Campaign:
+        if self._campaign is None:
+            self._campaign = session.campaign
+            transaction.enter_context(self._campaign.transaction())
+            self._first_entry = self._campaign.newest + 1
+        return self._campaign
 
-    def _words(self, number: int, line: str) -> list[str]:
+    def _run_line(self, session: Session, transaction: ExitStack, number: int, text: str) -> None:
+        request: Request | None = None
+        expected: str | None = None  # the code that it must be refused with, or "" for any
         try:
-            return lines.split(line)
-        except Refusal as refusal:
-            raise self._at(number, line, refusal.message, *refusal.hints) from None
-
-    def _perform(self, inner: Session, number: int, line: str, words: list[str]) -> None:
-        self.commands += 1
-        must_fail = words[0] == "!"
-        try:
-            perform(inner, words[must_fail:])
+            words = lines.split(text)
+            self._narrate(text, words)
+            if not words:
+                return
+            self.commands += 1
+            if words[0].startswith("!"):
+                expected = words.pop(0).removeprefix("!")
+            line = parsing.parse_at_a_prompt(words, parsing.no_files(_PLACE))
+            request = line.request
+            self._show(self._answer(session, transaction, line), line)
+        except HelpWanted as wanted:
+            self.write(wanted.text)
         except StoreError:
             raise
-        except (LedgerError, click.ClickException) as error:
-            if must_fail and isinstance(error, Refusal):
-                click.echo(complaint(error, inner.words))
-                return
-            first, *hints = click.unstyle(complaint(error, inner.words)).partition(": ")[2].splitlines() or [""]
-            raise self._at(number, line, first, *hints) from None
-        if must_fail:
-            raise self._at(number, line, "A line that starts with ! must be refused, and this one was not.")
+        except LedgerError as error:
+            if error.code in ("no-campaign", "exists"):
+                raise
+            if not isinstance(error, Refusal) or expected not in ("", error.code):
+                raise self._at(number, text, error, request, expected) from None
+            self.write(errors.complaint(error, request))
+            return
+        if expected is not None:
+            not_refused = Refusal(
+                "A line that starts with ! must be refused, and this one was not.", code="not-as-expected"
+            )
+            raise self._at(number, text, not_refused, request, None)
 
-    def _at(self, number: int, line: str, message: str, *hints: str) -> Refusal:
-        where = f"{self.name}:{number}: {message}"
-        return Refusal(where, f"{number:>5} | {line[:300]}", *hints, "Nothing in the script was recorded.")
+    def _answer(self, session: Session, transaction: ExitStack, line: Line) -> Answer:
+        line = replace(
+            line,
+            note=self.defaults.note if line.note is None else line.note,
+            author=self.defaults.author if line.author is None else line.author,
+        )
+        if not isinstance(line.request, Init):
+            if line.request._reaches_outside():
+                raise parsing.reaches_outside(" ".join(line.words[:1]), _PLACE)
+            return answers.answer(self._opened(session, transaction), line, None)
+        if not built_in_calendar(line.request.calendar):
+            raise parsing.reaches_outside("init with a calendar file", _PLACE)
+        if self.commands > 1 or line.dry_run:
+            hint = "In a script, `init` can only be the first command."
+            raise Refusal("This campaign has already begun.", hint, code="not-allowed")
+        self._campaign = transaction.enter_context(Campaign._founding(session.location))
+        return begin(self._campaign, line.request, line)
 
+    def _show(self, answer: Answer, line: Line) -> None:
+        if answer.failure:
+            raise answer.failure
+        if line.as_json or not isinstance(line.request, Expect):
+            self.write(answer.text(line.as_json))
 
-def _narrate(line: str, words: list[str]) -> None:
-    if not words:
-        click.echo(style(line.lstrip("# "), "cyan"))
-    elif words[0] != "expect":
-        click.echo(style(f"$ wounds {line.removeprefix('! ')}", bold=True))
+    def _at(self, number: int, text: str, error: LedgerError, request: Request | None, expected: str | None) -> Refusal:
+        first, *hints = errors.sentences(error, request)
+        if expected:
+            hints.append(f"It had to be refused as {expected}, and was as {error.code}.")
+        shown = f"{number:>5} | {text[:300]}"
+        return Refusal(
+            f"{self.name}:{number}: {first}", shown, *hints, "Nothing in the script was recorded.", code=error.code
+        )
+
+    def _narrate(self, text: str, words: list[str]) -> None:
+        if not self.narrate:
+            return
+        if not words:
+            self.write(style(text.lstrip("# "), "cyan"))
+        elif words[0] != "expect":
+            command = text.partition(" ")[2] if words[0].startswith("!") else text
+            self.write(style(f"$ wounds {command}", bold=True))

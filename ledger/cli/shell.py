@@ -1,29 +1,32 @@
 """A prompt for the same commands, with the campaign kept open."""
 
-import os
 import sys
 from collections.abc import Callable, Iterable
-from pathlib import Path
 
 import click
 from click.shell_completion import ShellComplete
+from msgspec.structs import replace
+from platformdirs import user_state_path
 from prompt_toolkit import PromptSession
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion, PathCompleter
 from prompt_toolkit.document import Document
 from prompt_toolkit.history import FileHistory, History, InMemoryHistory
 
-from ledger.cli.root import perform, wounds
-from ledger.cli.session import Session, complaint, interruption
+from ledger.cli import terminal
+from ledger.cli.session import Session
 from ledger.store.commits import watch
-from ledger.text import lines
-from ledger.text.history import log
-from ledger.text.layout import is_terminal
+from ledger.text import history, layout, lines, parsing
+from ledger.text.completion import Completing
+from ledger.text.verbs import HelpWanted, Line
 from projections.refusal import LedgerError
+
+Perform = Callable[[Session, Line], None]
+_MOST_NEWS = 10
 
 
 class _Completer(Completer):
     def __init__(self, session: Session) -> None:
-        self.clicks = ShellComplete(wounds, {"obj": session}, "wounds", "")
+        self.clicks = ShellComplete(parsing.wounds, {"obj": Completing(lambda _: session.campaign)}, "wounds", "")
 
     def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterable[Completion]:
         before, _, typed = document.text_before_cursor.rpartition(" ")
@@ -35,62 +38,83 @@ class _Completer(Completer):
             return
         for offer in offers:
             if offer.type == "file":
-                yield from PathCompleter().get_completions(Document(typed), complete_event)
+                yield from PathCompleter(expanduser=True).get_completions(Document(typed), complete_event)
             else:
-                word = offer.value.replace("\\", "\\\\").replace('"', '\\"')
-                # The only fit is finished, so the next word can follow at once.
-                word += " " * (len(offers) == 1 and not word.endswith("="))
-                yield Completion("\\" * word.startswith("'") + word, -len(typed), display_meta=offer.help)
+                yield Completion(_as_typed(offer.value, len(offers) == 1), -len(typed), display_meta=offer.help)
+
+
+def _as_typed(word: str, is_the_only_fit: bool) -> str:
+    word = word.replace("\\", "\\\\").replace('"', '\\"')
+    if word.startswith("'"):
+        word = f"\\{word}"
+    # It is finished, so the next word can follow at once.
+    return f"{word} " if is_the_only_fit and not word.endswith("=") else word
 
 
 def _history() -> History:
-    folder = Path(os.environ.get("XDG_STATE_HOME") or Path.home() / ".local" / "state") / "wounds"
+    path = user_state_path("wounds", appauthor=False) / "history"
     try:
-        folder.mkdir(parents=True, exist_ok=True)
-        (folder / "history").touch(0o600)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.touch(0o600)
     except OSError:
         return InMemoryHistory()
-    return FileHistory(folder / "history")
+    return FileHistory(path)
 
 
 def _prompt(session: Session) -> str:
     """Also shows what others have written since the last prompt."""
-    campaign, now = session.campaign, session.campaign.status(excepting="all")
-    if news := campaign._news_of_replacement():
-        click.echo(f"{news[0]} It has {now.entry:,} entries.")
-        campaign._timeline.missing = None
+    campaign = session.campaign
+    replaced, now = campaign._take_news(), campaign.status(excepting="all")
+    if replaced:
+        click.echo(f"{replaced} It has {now.entry:,} entries.")
     elif session.seen and now.entry > session.seen:
-        others = campaign.log(last=min(10, now.entry - session.seen), everything=True)
-        click.echo("\n".join(["Meanwhile:", *log(others)]))
+        others = campaign.log(last=min(_MOST_NEWS, now.entry - session.seen), everything=True)
+        click.echo("\n".join(["Meanwhile:", *history.log(others)]))
     session.seen = now.entry
     turn = f" | round {now.combat.round}: {now.combat.turn or 'nobody'}" if now.combat else ""
     return f"{now.clock.text}{turn} > "
 
 
-def converse(session: Session) -> None:
-    session.prompting, prompt = True, _prompt(session)
+def converse(session: Session, as_json: bool, perform: Perform) -> None:
+    prompt = _prompt(session)
     ask: Callable[[str], str] = input
     sys.stdin.reconfigure(errors="surrogateescape")  # type: ignore[union-attr]
-    if sys.stdin.isatty() and is_terminal(sys.stdout):
+    if sys.stdin.isatty() and terminal.is_terminal(sys.stdout):
         ask = PromptSession[str](history=_history(), completer=_Completer(session), complete_while_typing=False).prompt
     click.echo("Type commands without `wounds`. Tab completes, `help` lists the verbs, and `quit` or Ctrl-D leaves.")
     while True:
         try:
-            session.words = []
-            words = lines.split(ask(prompt), comments=False)
-            if [word.lower() for word in words] in (["quit"], ["exit"]):
-                return
-            if words:
-                perform(session, words)
+            text = ask(prompt)
         except EOFError:
             return
-        except (KeyboardInterrupt, click.Abort):
-            if session.words:
-                click.echo(interruption(), err=True)
-        except (LedgerError, click.ClickException) as error:
-            click.echo(complaint(error, session.words), err=True)
+        except KeyboardInterrupt:
+            continue
+        if text.strip().lower() in ("quit", "exit"):
+            return
+        failure = _run_line(session, text, as_json, perform)
         watch.next_command()
         try:
             prompt = _prompt(session)
         except LedgerError as error:
-            click.echo(complaint(error, []), err=True)
+            if error.message != failure:
+                click.echo(session.complaint(error, None), err=True)
+
+
+def _run_line(session: Session, text: str, as_json: bool, perform: Perform) -> str | None:
+    """Returns the message of the error that it showed, if any."""
+    request = None
+    # The window may have been resized.
+    layout.use(terminal.layout())
+    try:
+        if words := lines.split(text, comments=False):
+            line = parsing.parse_at_a_prompt(words, terminal.read_file)
+            request = line.request
+            perform(session, replace(line, as_json=as_json or line.as_json))
+    except HelpWanted as wanted:
+        click.echo(wanted.text)
+    except (KeyboardInterrupt, click.Abort):
+        click.echo(terminal.interruption(), err=True)
+    except LedgerError as error:
+        click.echo(session.complaint(error, request), err=True)
+        return error.message
+    return None

@@ -1,1 +1,1 @@
-"""A command turns what was asked into the facts to record: it resolves names and rolls dice."""
+"""Every verb, declared once: its fields, their kinds, its help and its examples, and how it becomes an entry."""

@@ -1,63 +1,68 @@
 """Holds the API's arguments to their annotations: a bot's come from chat, and "no" would count as true."""
 
 from collections.abc import Callable
-from functools import cache, wraps
+from functools import wraps
 from io import TextIOBase
 from os import PathLike
 from types import UnionType
-from typing import Any, BinaryIO, TypeVar, cast, get_type_hints
+from typing import Any, BinaryIO, TypeVar, cast
 
-from msgspec import ValidationError, convert, structs
+from msgspec import ValidationError, convert
 
-from ledger.commands.base import Command
+from ledger.commands.command import Command
+from ledger.commands.declaration import fields_of
+from ledger.commands.players import Player
 from ledger.store.database import Location
 from projections.refusal import Refusal
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Progress = Callable[[int], None]
+FileOrPath = BinaryIO | Location
 
 
-def _is_binary_file(value: object) -> bool:
-    return not isinstance(value, TextIOBase) and (hasattr(value, "write") or hasattr(value, "readline"))
+def _is_file_or_path(value: object) -> bool:
+    is_a_file = hasattr(value, "write") or hasattr(value, "readline")
+    return isinstance(value, str | PathLike) or (is_a_file and not isinstance(value, TextIOBase))
 
 
 # What msgspec cannot judge.
 _OWN_TESTS: dict[object, tuple[Callable[[object], bool], str]] = {
     Command: (lambda value: isinstance(value, Command), 'a command, such as Hit("Ana", 6) or Next()'),
     Command | None: (lambda value: isinstance(value, Command | None), 'a command, such as Hit("Ana", 6)'),
+    Player | None: (lambda value: isinstance(value, Player | None), 'None for the GM, or such as Player("Ana")'),
     Location: (lambda value: isinstance(value, str | PathLike), "a string or a path"),
-    BinaryIO: (_is_binary_file, 'a file opened in binary mode, with "rb" or "wb"'),
+    FileOrPath: (_is_file_or_path, 'a path, or a file opened in binary mode, with "rb" or "wb"'),
     Progress: (callable, "a function"),
 }
 
 
 def checked(function: Function) -> Function:
-    names, kinds = function.__code__.co_varnames, function.__annotations__
+    code, kinds = function.__code__, function.__annotations__
+    positional = code.co_varnames[: code.co_argcount]
 
     @wraps(function)
     def call(*values: Any, **named: Any) -> Any:
-        for name, value in (*zip(names[1 : function.__code__.co_argcount], values[1:], strict=False), *named.items()):
+        for name, value in (*zip(positional, values, strict=False), *named.items()):
             if name in kinds:
-                _check(function.__name__, name, value, kinds[name])
+                require_type(function.__name__, name, value, kinds[name])
         return function(*values, **named)
 
     return cast(Function, call)
 
 
-_fields = cache(get_type_hints)
-
-
-def _check(owner: str, name: str, value: object, kind: Any) -> None:
+def require_type(owner: str, name: str, value: object, kind: Any) -> None:
+    plain_types = kind.__args__ if isinstance(kind, UnionType) else (kind,)
     if kind in _OWN_TESTS:
         fits, wanted = _OWN_TESTS[kind]
         if not fits(value):
-            raise Refusal(f"In {owner}, `{name}` must be {wanted}. It was given `{type(value).__name__}`.")
-    elif type(value) not in (kind.__args__ if isinstance(kind, UnionType) else (kind,)):
+            given = type(value).__name__
+            raise Refusal(f"In {owner}, `{name}` must be {wanted}. It was given `{given}`.", code="wrong-type")
+    elif type(value) not in plain_types:
         try:
             convert(value, kind)
         except ValidationError as error:
-            raise Refusal(f"In {owner}, `{name}` has the wrong type. {error}.") from None
+            raise Refusal(f"In {owner}, `{name}` has the wrong type. {error}.", code="wrong-type") from None
     if isinstance(value, Command):
-        kinds = _fields(type(value))
-        for field, given in structs.asdict(value).items():
-            _check(type(value).__name__, field, given, kinds[field])
+        for field in fields_of(type(value)):
+            if getattr(value, field.name) is not field.default:
+                require_type(type(value).__name__, field.name, getattr(value, field.name), field.type)

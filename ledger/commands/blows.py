@@ -2,136 +2,209 @@
 
 from collections.abc import Sequence
 from itertools import islice
+from typing import Annotated, Any
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
-from ledger.commands.base import Command, Context, Plan, Words, optional
-from ledger.writing import defences, limits
+from ledger.commands.command import Command, first_event, identity, targets_of
+from ledger.commands.declaration import Excepting, Name, Whom, argument, flag
+from ledger.writing import defences, limits, names
+from ledger.writing.context import Context, Plan
 from ledger.writing.dice import Amount, part_purpose, read_dice, sides_of
-from ledger.writing.names import Targets
+from ledger.writing.names import Identity, Targets
 from projections import events as e
+from projections.entries import Recorded
 from projections.refusal import Refusal
 from projections.rules.protocol import Throw
 from projections.sheet import ENERGY, USUAL_TYPES
 from projections.words import listed, many, nearest
 
 _MOST_EXTRAS = 100
+_STORED_AS_FLAGS = (
+    "swift",
+    "called_shot",
+    "nonlethal",
+    "poison",
+    "disease",
+    "touch",
+    "threat",
+    "frantic",
+    "sneak",
+    "halve_dr",
+)
+
+Damage = Annotated[
+    Amount, argument("amount", "A number rolled at the table, or dice for the program to roll.", is_the_amount=True)
+]
 
 
-class _BlowCommand(Command, frozen=True, kw_only=True):
-    by: str | None = None
-    types: Words = ()
-    extras: str | Sequence[Amount] = ()  # each AMOUNT or AMOUNT:TYPE
-    half: Targets | None = None
-    excepting: Targets | None = None
-    faces: Sequence[int] | None = None
-    nonlethal: bool = False
-    poison: bool = False
-    disease: bool = False
-    touch: bool = False
-    threat: bool = False
-    frantic: bool = False
-    sneak: bool = False
-    halve_dr: bool = False
+class _Blow(Command, frozen=True, kw_only=True):
+    by: Annotated[str | None, flag("character", "Who struck.")] = None
+    types: Annotated[
+        str | Sequence[str], flag("type", "Such as fire, or silver,magic.", "--type", shown_as="TYPES", repeats=True)
+    ] = ()
+    extras: Annotated[
+        str | Sequence[Amount], flag("amount", "A further part.", "--extra", shown_as="AMOUNT[:TYPE]", repeats=True)
+    ] = ()
+    half: Annotated[Targets | None, flag("targets", "Those who saved for half.")] = None
+    excepting: Excepting = None
+    faces: Annotated[
+        Sequence[int] | None, flag("numbers", "From real dice: the main part with its repeats, sneak dice, extras.")
+    ] = None
+    nonlethal: Annotated[bool, flag("switch", "Comes off VP alone; with none left, costs 1 WP.")] = False
+    poison: Annotated[bool, flag("switch", "Takes hold if the blow wounds.")] = False
+    disease: Annotated[bool, flag("switch", "Takes hold if the blow wounds.")] = False
+    touch: Annotated[bool, flag("switch", "Poison or disease takes hold without a wound.")] = False
+    threat: Annotated[bool, flag("switch", "Costs vigor, not wounds.")] = False
+    frantic: Annotated[bool, flag("switch", "The target defends frantically.")] = False
+    sneak: Annotated[bool, flag("switch", "A sneak attack, which needs its attacker named.")] = False
+    halve_dr: Annotated[bool, flag("switch", "Halves DR.")] = False
 
     def _events(self, context: Context, targets: Targets, amount: Amount, blow: e.Blow) -> list[e.Event]:
-        flags = context.flags(
-            nonlethal=self.nonlethal, poison=self.poison, disease=self.disease, touch=self.touch,
-            threat=self.threat, frantic=self.frantic, sneak=self.sneak, halve_dr=self.halve_dr,
-        )  # fmt: skip
         struck, halved = context.targets(targets, self.excepting), context.ids(self.half)
-        named = [word for word in ",".join(many(self.half or ())).split(",") if word.strip()]
-        for word in named:
-            if not context.ids(word) & {c.id for c in struck}:
-                raise Refusal(f"--half names {word.strip()!r}, who is not among the targets.")
-        types = tuple(_known_type(context, kind) for kind in defences.damage_types(many(self.types)))
-        typed = many(self.extras)
-        limits.number(len(typed), "the extras of one blow", 0, _MOST_EXTRAS)
-        extras = [_extra(context, extra) for extra in typed]
-        blow = replace(blow, types=types, flags=blow.flags + flags, by=context.one(self.by).id if self.by else "")
-        blow = rolled(context, blow, [Throw(read_dice(amount)), *extras], self.faces)
-        attacker = context.state.find(blow.by)
-        if attacker and (attacker.dead or "unconscious" in context.rules.conditions(attacker)):
-            context.remarks.append(
-                f"{attacker.name} is {'dead' if attacker.dead else 'unconscious'}, but --by only names them."
-            )
+        for word in names.words_of(self.half):
+            if context.ids([word]).isdisjoint(c.id for c in struck):
+                raise Refusal(f"`half` names {word.strip()!r}, who is not among the targets.", code="conflict")
+        limits.number(len(many(self.extras)), "the extras of one blow", 0, _MOST_EXTRAS)
+        blow = replace(
+            blow,
+            types=tuple(known_type(context, kind) for kind in defences.damage_types(many(self.types))),
+            flags=tuple(name.replace("_", "-") for name in _STORED_AS_FLAGS if getattr(self, name, False)),
+            by=context.one(self.by).id if self.by else "",
+        )
+        typed = [Throw(read_dice(amount)), *(_extra(context, extra) for extra in many(self.extras))]
+        blow = _rolled(context, blow, typed, self.faces)
+        _remark_on_a_fallen_attacker(context, blow)
         return [replace(blow, who=c.id, half=c.id in halved) for c in struck]
 
+    @staticmethod
+    def _fields_of(blow: e.Blow, recorded: Recorded) -> dict[str, Any]:
+        """Without faces: an amendment's roller gives the same dice the faces that they had."""
+        main, extras = blow.parts[0], [part for part in blow.parts if part.kind == "extra"]
+        return {
+            "amount": main.dice or main.bonus,
+            "by": identity(blow.by),
+            "types": blow.types,
+            "extras": [f"{part.dice or part.bonus}:{part.type}".removesuffix(":") for part in extras],
+            "half": [Identity(event.who) for event in recorded.events if isinstance(event, e.Blow) and event.half],
+            **{stored.replace("-", "_"): True for stored in blow.flags},
+        }
 
-def rolled(context: Context, blow: e.Blow, typed: list[Throw], faces: Sequence[int] | None) -> e.Blow:
+    def _with_targets(self, targets: list[Identity]) -> Command:
+        """A save stays with whoever made it, but that of a lone target goes with the blow."""
+        halved, was_alone = list(many(self.half or ())), len(many(getattr(self, "targets", "one"))) == 1
+        still_halved = targets if halved and was_alone else [who for who in targets if who in halved]
+        return super()._with_targets(targets)._with("half", still_halved)
+
+
+def _rolled(context: Context, blow: e.Blow, typed: list[Throw], faces: Sequence[int] | None) -> e.Blow:
     """The blow with its parts, thrown as the rule set says."""
     attacker = context.state.find(blow.by)
     throws = context.rules.throws(context.state.options, blow, typed, attacker.level if attacker else 1)
-    sides = [sides_of(throw.dice, throw.times) for throw in throws]
+    sides = [tuple(sides_of(throw.dice, throw.times)) for throw in throws]
     dice = [(part_purpose(throw.kind), each) for throw, own in zip(throws, sides, strict=True) for each in own]
-    fallen = iter(context.roller.faces(dice, faces))
-    parts = [
-        e.Part(throw.dice.text, throw.dice.bonus, tuple(own), tuple(islice(fallen, len(own))), throw.kind, throw.type,
-               throw.times - 1 if own else 0)
-        for throw, own in zip(throws, sides, strict=True)
-    ]  # fmt: skip
+    fallen, parts = iter(context.roller.faces(dice, faces)), []
+    for throw, own in zip(throws, sides, strict=True):
+        own_faces, repeats = tuple(islice(fallen, len(own))), throw.times - 1 if own else 0
+        parts.append(e.Part(throw.dice.text, throw.dice.bonus, own, own_faces, throw.kind, throw.type, repeats))
     return replace(blow, parts=tuple(parts))
 
 
 def _extra(context: Context, typed: Amount) -> Throw:
     amount, colon, kind = str(typed).partition(":")
-    return Throw(read_dice(amount), "extra", _known_type(context, defences.damage_type(kind)) if colon else "")
+    return Throw(read_dice(amount), "extra", known_type(context, defences.damage_type(kind)) if colon else "")
 
 
-def _known_type(context: Context, kind: str) -> str:
+def known_type(context: Context, kind: str) -> str:
     if kind in USUAL_TYPES or any(kind in c.sheet.types() for c in context.state.active.values()):
         return kind
     near = nearest(kind, USUAL_TYPES)
+    guess = f" Did you mean {near}?" if near else ""
     raise Refusal(
-        f"{kind!r} is not a usual damage type, and is in nobody's defences."
-        + (f" Did you mean {near}?" if near else ""),
+        f"{kind!r} is not a usual damage type, and is in nobody's defences.{guess}",
         f"Energy is {listed(ENERGY, 'or', most=9)}. Others are {listed(USUAL_TYPES[len(ENERGY) :], most=30)}.",
     )
 
 
-def multiplier(context: Context, value: int) -> int:
-    if limits.number(value, "a multiplier", 2) != 2:
-        context.require("multiplier")
-    return value
+def _remark_on_a_fallen_attacker(context: Context, blow: e.Blow) -> None:
+    attacker = context.state.find(blow.by)
+    if attacker and (attacker.dead or "unconscious" in context.rules.conditions(attacker)):
+        state = "dead" if attacker.dead else "unconscious"
+        context.remarks.append(f"{attacker.name} is {state}. The blow stands, since they are only named as its dealer.")
 
 
-class Hit(_BlowCommand, frozen=True):
-    """A blow that landed. `amount` is a number rolled at the table, or dice."""
+class Hit(_Blow, frozen=True, tag="hit"):
+    """Record a blow that landed.
 
-    targets: Targets
-    amount: Amount
+    Several targets share one roll."""
+
+    _examples = ("hit ish 12 --by orc", 'hit "Goblin*" 6d6 --type fire --half g2,g5')
+
+    targets: Whom
+    amount: Damage
 
     def _plan(self, context: Context) -> Plan:
         return Plan("hit", self._events(context, self.targets, self.amount, e.Blow()))
 
+    @classmethod
+    def _as_recorded(cls, recorded: Recorded, context: Context) -> Command | None:
+        blow = first_event(recorded)
+        return cls(targets_of(recorded), **cls._fields_of(blow, recorded)) if type(blow) is e.Blow else None
 
-class Crit(_BlowCommand, frozen=True):
-    """A confirmed critical."""
 
-    targets: Targets
-    amount: Amount
-    multiplier: int = 2
+class Crit(_Blow, frozen=True, tag="crit"):
+    """Record a confirmed critical.
+
+    Dice are rolled as the rule set says. A typed number is the final roll, and is never multiplied."""
+
+    _examples = ("crit ogre 1d12+4 -x 3", "crit ana 19 --by orc")
+
+    targets: Whom
+    amount: Damage
+    multiplier: Annotated[int, flag("number", "Default 2.", "--multiplier", "-x")] = 2
 
     def _plan(self, context: Context) -> Plan:
-        blow = e.Critical(multiplier=multiplier(context, self.multiplier))
+        blow = e.Critical(multiplier=limits.number(self.multiplier, "a multiplier", 2))
         return Plan("crit", self._events(context, self.targets, self.amount, blow))
 
+    @classmethod
+    def _as_recorded(cls, recorded: Recorded, context: Context) -> Command | None:
+        match first_event(recorded):
+            case e.Critical() as blow:
+                return cls(targets_of(recorded), multiplier=blow.multiplier, **cls._fields_of(blow, recorded))
+        return None
 
-class Attack(_BlowCommand, frozen=True):
-    """An attack roll, for a rule set that decides from it what the blow comes to."""
 
-    target: str
-    amount: Amount
-    total: int
-    natural: int | None = None
-    swift: bool = False
-    called_shot: bool = False
+def as_critical(blow: Command, multiplier: int) -> Crit | None:
+    """None unless it is a hit or a critical."""
+    return Crit(**{**asdict(blow), "multiplier": multiplier}) if isinstance(blow, Hit | Crit) else None
+
+
+class Attack(_Blow, frozen=True, tag="attack"):
+    """Decide an attack: miss, threat or hit.
+
+    The target needs a Threat DC and a Hit DC on their sheet."""
+
+    _examples = ("attack guard 1d4+4 --total 23 --natural 15 --called-shot --by eydis --sneak",)
+
+    target: Name
+    amount: Damage
+    total: Annotated[int, flag("number", "The attack roll with its bonus.")]
+    natural: Annotated[int | None, flag("number", "The face of the d20.")] = None
+    swift: Annotated[bool, flag("switch", "A hit from the Threat DC, as with a bow.")] = False
+    called_shot: Annotated[bool, flag("switch", "Critical on a natural 15 to 20.")] = False
 
     def _plan(self, context: Context) -> Plan:
-        context.require("attack")
         blow = e.Attacked(
-            flags=context.flags(swift=self.swift, called_shot=self.called_shot),
             total=limits.signed(self.total, "an attack total"),
-            natural=optional(self.natural, limits.number, "a d20", 1, 20) or 0,
+            natural=limits.optional(self.natural, "a d20", 1, 20) or 0,
         )
-        return Plan("attack", self._events(context, context.one(self.target).name, self.amount, blow))
+        return Plan("attack", self._events(context, [Identity(context.one(self.target).id)], self.amount, blow))
+
+    @classmethod
+    def _as_recorded(cls, recorded: Recorded, context: Context) -> Command | None:
+        match first_event(recorded):
+            case e.Attacked() as blow:
+                fields = cls._fields_of(blow, recorded)
+                return cls(Identity(blow.who), total=blow.total, natural=blow.natural or None, **fields)
+        return None

@@ -1,75 +1,140 @@
-"""Commands for healing, checks, temporary points and conditions."""
+"""Commands for healing, acting and checks."""
 
 from collections.abc import Sequence
+from typing import Annotated
 
-from ledger.commands.base import Command, Context, Duration, Plan, at_most_one, each, optional, override, seconds
-from ledger.writing import defences, limits
+from ledger.commands.command import Command, first_event, for_each, identity, targets_of
+from ledger.commands.declaration import Excepting, Name, Override, Whom, argument, flag
+from ledger.writing import limits
+from ledger.writing.context import Context, Plan
 from ledger.writing.dice import Amount, looks_like_dice, read_dice, sides_of
-from ledger.writing.names import Targets
+from ledger.writing.names import Identity
 from projections import events as e
-from projections.entries import TimePassed
+from projections.character import Character
+from projections.entries import Recorded, TimePassed
 from projections.gametime.durations import HOUR
 from projections.refusal import LimitRefusal, Refusal
-from projections.rules.blows import REGENERATION_OFF
-from projections.rules.healing import SOURCES
+from projections.rules.healing import SOURCES, Source
 from projections.rules.protocol import Dice
 from projections.rules.roster import MOST_LEVELS
-from projections.sheet import ENERGY, USUAL_CONDITIONS
+from projections.rulesets import lacks
 from projections.words import listed, nearest, shown, word_key
 
 _SOURCE_KEYS = {word_key(name): name for name in SOURCES} | {"channelenergy": "channel"}
+HealCheck = Annotated[
+    int | None, flag("number", "The Heal check's total. Without it, the check succeeded.", is_the_amount=True)
+]
 
 
-class Heal(Command, frozen=True):
-    """`source` is a named source or dice; `total` is the roll with its bonus."""
+class Heal(Command, frozen=True, tag="heal"):
+    """Heal with a spell, a potion or dice.
 
-    targets: Targets
-    source: Amount
-    total: int | None = None
-    faces: Sequence[int] | None = None
-    caster_level: int | None = None
-    by: str | None = None
-    mercy: bool = False
-    augment: int | None = None
-    spell_level: int | None = None
-    vp_only: bool = False
-    excepting: Targets | None = None
-    override: str | None = None
+    The named sources are potion, cure-light, cure-moderate, cure-serious, cure-critical, any of those four after
+    mass-, heal, lay-on-hands and channel."""
+
+    _examples = ("heal ana potion 7", "heal party channel --by cleric", "heal ana 2d8+3 --cl 3")
+    _players_may = True
+
+    targets: Whom
+    source: Annotated[Amount, argument("choice", "A named source, or dice.", shown_as="SOURCE", choices=(*SOURCES,))]
+    total: Annotated[
+        int | None,
+        argument("number", "The roll with its bonus. Without it, the program rolls.", "--total", shown_as="TOTAL"),
+    ] = None
+    faces: Annotated[Sequence[int] | None, flag("numbers", "From real dice.")] = None
+    caster_level: Annotated[
+        int | None, flag("number", "Caster level. Default: the caster's level, else the source's lowest.", "--cl")
+    ] = None
+    by: Annotated[str | None, flag("character", "The caster.")] = None
+    mercy: Annotated[bool, flag("switch", "Lay on hands lifts bloodied.")] = False
+    augment: Annotated[int | None, flag("number", "1 or 2: the VP share heals wounds.")] = None
+    spell_level: Annotated[int | None, flag("number", "For a source that is dice.")] = None
+    vp_only: Annotated[bool, flag("switch", "Heal no wounds. A plain number needs this.")] = False
+    excepting: Excepting = None
+    override: Override = None
 
     def _plan(self, context: Context) -> Plan:
-        context.flags(augment=self.augment is not None, spell_level=self.spell_level is not None)
-        at_most_one({"--augment": self.augment, "--vp-only": self.vp_only})
-        reason, caster = override(self.override), context.one(self.by) if self.by else None
-        name = _source_name(str(self.source))
+        limits.at_most_one(augment=self.augment, vp_only=self.vp_only)
+        limits.at_most_one(total=self.total, faces=self.faces)
+        name, caster = _source_name(str(self.source)), context.one(self.by) if self.by else None
         source = SOURCES.get(name)
-        level = optional(self.caster_level, limits.number, "a caster level", 1, MOST_LEVELS)
-        level = (
-            level
-            or (caster and not (source and source.bottled) and caster.level)
-            or (source.caster_level if source else 1)
-        )
+        level = self._level(source, caster)
         dice = source.dice(level) if source else read_dice(self.source)
         if source and dice.terms and not sides_of(dice):
-            raise Refusal(f"At caster level {level}, {name} has no dice.", "Give the level with --cl.")
-        if not (source or dice.terms or self.vp_only):
-            raise Refusal(
-                "A plain number does not say how many wound points it heals.",
-                f"Name the source before it, as in `potion {dice.bonus}` or `2d8+3 {dice.bonus}`, or give --vp-only.",
-            )
-        spell_level = optional(self.spell_level, limits.number, "a spell level", 1, 9)
+            raise Refusal(f"At caster level {level}, {name} has no dice.", "Give the level with `caster_level`.")
+        is_a_plain_number = not (source or dice.terms)
         event = e.Healed(
             name or dice.text,
             level,
-            spell_level or (source.spell_level if source else 1),
+            limits.optional(self.spell_level, "a spell level", 1, 9) or (source.spell_level if source else 1),
             dice=len(sides_of(dice)),
-            roll=healing_roll(
-                context, dice, self.total, self.faces, plain=not (source or dice.terms), lifted=bool(reason)
-            ),
+            roll=self._plain_roll(context, dice) if is_a_plain_number else self._roll(context, dice),
             by=caster.id if caster else "",
-            flags=context.flags(mercy=self.mercy, vp_only=self.vp_only),
-            augment=optional(self.augment, limits.number, "--augment", 1, 2) or 0,
+            flags=tuple(flag for flag, given in (("mercy", self.mercy), ("vp-only", self.vp_only)) if given),
+            augment=limits.optional(self.augment, "`augment`", 1, 2) or 0,
         )
-        return Plan("heal", each(context.targets(self.targets, self.excepting), event), override=reason)
+        events = for_each(context.targets(self.targets, self.excepting), event)
+        return Plan("heal", events, override=limits.override(self.override))
+
+    def _level(self, source: Source | None, caster: Character | None) -> int:
+        if self.caster_level is not None:
+            return limits.number(self.caster_level, "a caster level", 1, MOST_LEVELS)
+        if caster and not (source and source.bottled):
+            return caster.level
+        return source.caster_level if source else 1
+
+    def _plain_roll(self, context: Context, number: Dice) -> e.Roll:
+        if not self.vp_only:
+            raise Refusal(
+                "A plain number does not say how many wound points it heals.",
+                f"Name the source before it, as in potion {number.bonus} or 2d8+3 {number.bonus}, or give `vp_only`.",
+                code="missing-field",
+            )
+        if self.total is not None:
+            raise Refusal("A plain number is already the total.", code="conflict")
+        return context.roller.throw("points", number, self.faces)
+
+    def _roll(self, context: Context, dice: Dice) -> e.Roll | None:
+        if not context.rules.rolls_healing:
+            if self.total is not None or self.faces is not None:
+                raise Refusal(
+                    f"Under {context.rules.name} a spell rolls nothing.",
+                    "Leave out the total and `faces`.",
+                    code="not-in-rules",
+                )
+            return None
+        if self.total is None:
+            return context.roller.throw("points", dice, self.faces)
+        sides = sides_of(dice)
+        low, high = max(1, len(sides) + dice.bonus), max(1, sum(sides) + dice.bonus)
+        if not low <= limits.number(self.total, "a total") <= high and self.override is None:
+            gives = f"{dice.text} gives {low} to {high}" if sides else f"It heals exactly {high}"
+            hint = "The total counts the bonus. For another caster level, give `caster_level`."
+            raise LimitRefusal(f"{gives}, not {self.total}.", hint, code="total")
+        return e.Roll(bonus=self.total)
+
+    @classmethod
+    def _as_recorded(cls, recorded: Recorded, context: Context) -> Command | None:
+        spell = first_event(recorded)
+        if not isinstance(spell, e.Healed):
+            return None
+        typed_total = spell.roll.bonus if spell.roll and not spell.roll.faces else None
+        return cls(
+            targets_of(recorded),
+            spell.source or typed_total or 0,
+            total=typed_total if spell.source else None,
+            caster_level=spell.caster_level,
+            by=identity(spell.by),
+            mercy="mercy" in spell.flags,
+            augment=spell.augment or None,
+            spell_level=None if lacks(context.rules, "spell-level") else spell.spell_level,
+            vp_only="vp-only" in spell.flags,
+            override=recorded.entry.override or None,
+        )
+
+    def _with_amount(self, amount: int | str) -> Command:
+        total = limits.read_number(str(amount), "a healing total", 0)
+        return self._with("source" if isinstance(self.source, int) else "total", total)
 
 
 def _source_name(typed: str) -> str:
@@ -85,140 +150,102 @@ def _source_name(typed: str) -> str:
     )
 
 
-def healing_roll(
-    context: Context, dice: Dice, total: int | None, faces: Sequence[int] | None, *, plain: bool, lifted: bool
-) -> e.Roll | None:
-    at_most_one({"a total": total, "--faces": faces})
-    if plain and total is not None:
-        raise Refusal("A plain number is already the total.")
-    if not (plain or context.rules.rolls_healing):
-        if total is not None or faces is not None:
-            raise Refusal(f"Under {context.rules.name} a spell rolls nothing.", "Leave out the total and --faces.")
-        return None
-    if total is None:
-        return context.roller.throw("points", dice, faces)
-    sides = sides_of(dice)
-    low, high = (max(1, faces_total + dice.bonus) for faces_total in (len(sides), sum(sides)))
-    if not low <= limits.number(total, "a total") <= high and not lifted:
-        gives = f"{dice.text} gives {low} to {high}" if sides else f"It heals exactly {high}"
-        raise LimitRefusal(f"{gives}, not {total}.", "The total counts the bonus. For another caster level, give --cl.")
-    return e.Roll(bonus=total)
+class FirstAid(Command, frozen=True, tag="first-aid"):
+    """Wake the bloodied or stabilise the dying (Heal DC 15)."""
 
+    _examples = ("first-aid ana --total 17",)
 
-class FirstAid(Command, frozen=True):
-    """Without a total, the Heal check just succeeded."""
-
-    name: str
-    total: int | None = None
+    name: Name
+    total: HealCheck = None
 
     def _plan(self, context: Context) -> Plan:
-        return Plan(
-            "first-aid",
-            [e.FirstAidGiven(optional(self.total, limits.signed, "a total"), who=context.one(self.name).id)],
-        )
+        total = limits.optional_signed(self.total, "a total")
+        return Plan("first-aid", [e.FirstAidGiven(total, who=context.one(self.name).id)])
+
+    @classmethod
+    def _as_recorded(cls, recorded: Recorded, context: Context) -> Command | None:
+        event = first_event(recorded)
+        return cls(Identity(event.who), event.total) if isinstance(event, e.FirstAidGiven) else None
 
 
-class Treat(Command, frozen=True):
-    """Treats deadly wounds, which takes an hour."""
+class Treat(Command, frozen=True, tag="treat"):
+    """Treat deadly wounds: Heal DC 20, one hour."""
 
-    name: str
-    total: int | None = None
-    override: str | None = None
+    _examples = ("treat ana --total 24",)
+
+    name: Name
+    total: HealCheck = None
+    override: Override = None
 
     def _plan(self, context: Context) -> Plan:
-        context.require("treat")
-        event = e.Treated(optional(self.total, limits.signed, "a total"), who=context.one(self.name).id)
-        return Plan("treat", [event], TimePassed(HOUR), override(self.override))
+        event = e.Treated(limits.optional_signed(self.total, "a total"), who=context.one(self.name).id)
+        return Plan("treat", [event], TimePassed(HOUR), limits.override(self.override))
+
+    @classmethod
+    def _as_recorded(cls, recorded: Recorded, context: Context) -> Command | None:
+        event, override = first_event(recorded), recorded.entry.override or None
+        return cls(Identity(event.who), event.total, override) if isinstance(event, e.Treated) else None
 
 
-class Act(Command, frozen=True):
-    name: str
+class Act(Command, frozen=True, tag="act"):
+    """Record an action, which may cost the wounded."""
+
+    _examples = ("act ana",)
+    _players_may = True
+
+    name: Name
 
     def _plan(self, context: Context) -> Plan:
         return Plan("act", [e.Acted(who=context.one(self.name).id)])
 
+    @classmethod
+    def _as_recorded(cls, recorded: Recorded, context: Context) -> Command | None:
+        event = first_event(recorded)
+        return cls(Identity(event.who)) if isinstance(event, e.Acted) else None
 
-class Check(Command, frozen=True):
-    """Settles the first check owed. Given neither a face nor a total, the program rolls."""
 
-    name: str
-    roll: int | None = None
-    total: int | None = None
+class Check(Command, frozen=True, tag="check"):
+    """Settle the first check that a character owes.
+
+    Given neither a face nor a total, the program rolls."""
+
+    _examples = ("check ana --roll 14",)
+    _players_may = True
+
+    name: Name
+    roll: Annotated[int | None, flag("number", "The face of the d20.", shown_as="FACE")] = None
+    total: Annotated[int | None, flag("number", "The roll with its bonus.", is_the_amount=True)] = None
 
     def _plan(self, context: Context) -> Plan:
-        at_most_one({"--roll": self.roll, "--total": self.total})
+        limits.at_most_one(roll=self.roll, total=self.total)
         c = context.one(self.name)
+        check = self._which(context, c)
+        if self.total is not None:
+            return Plan("check", [e.Checked(check, total=limits.signed(self.total, "a total"), who=c.id)])
+        [face] = context.roller.faces([("check", 20)], None if self.roll is None else [self.roll])
+        return Plan("check", [e.Checked(check, face, who=c.id)])
+
+    def _which(self, context: Context, c: Character) -> str:
         if not c.owed:
             others = [other.name for other in context.state.everyone() if other.owed]
-            raise Refusal(f"{c.name} owes no check.", f"Owing one: {listed(others)}." if others else "Nobody owes one.")
-        if self.total is not None:
-            return Plan("check", [e.Checked(c.owed[0], total=limits.signed(self.total, "a total"), who=c.id)])
-        [face] = context.roller.faces([("check", 20)], None if self.roll is None else [self.roll])
-        return Plan("check", [e.Checked(c.owed[0], face, who=c.id)])
+            who_does = f"Owing one: {listed(others)}." if others else "Nobody owes one."
+            raise Refusal(f"{c.name} owes no check.", who_does, code="no-check-owed")
+        return c.owed[0]
+
+    @classmethod
+    def _as_recorded(cls, recorded: Recorded, context: Context) -> Command | None:
+        event = first_event(recorded)
+        if not isinstance(event, e.Checked):
+            return None
+        return _SameCheck(Identity(event.who), total=event.total, check=event.check)
 
 
-class Temp(Command, frozen=True):
-    """Temporary points. With `only`, they absorb that energy type and nothing else."""
+class _SameCheck(Check, frozen=True):
+    check: Annotated[str, flag("text", "The kind that was settled.")] = ""
 
-    targets: Targets
-    amount: Amount
-    source: str = ""
-    duration: Duration | None = None
-    only: str | None = None
-    faces: Sequence[int] | None = None
-    excepting: Targets | None = None
+    def _which(self, context: Context, c: Character) -> str:
+        return self.check
 
-    def _plan(self, context: Context) -> Plan:
-        only = "" if self.only is None else defences.damage_type(self.only)
-        if only and only not in ENERGY:
-            raise Refusal(f"{only!r} is not an energy type.", f"Choose {listed(ENERGY, 'or', most=9)}.")
-        roll = context.roller.throw("points", read_dice(self.amount), self.faces)
-        limits.number(roll.total(), "temporary points", 1, 2 * limits.MOST)
-        lasts = 0 if self.duration is None else seconds(self.duration)
-        event = e.TempGranted(roll, self.source and limits.word(self.source, "a source"), lasts, only)
-        return Plan("temp", each(context.targets(self.targets, self.excepting), event))
-
-
-class Condition(Command, frozen=True):
-    """Gives or removes a condition that the rules do not work out themselves."""
-
-    targets: Targets
-    condition: str
-    rounds: int | None = None
-    duration: Duration | None = None
-    until_start: str | None = None  # of this character's next turn
-    until_end: str | None = None
-    remove: bool = False
-    excepting: Targets | None = None
-
-    def _plan(self, context: Context) -> Plan:
-        at_most_one({
-            "--rounds": self.rounds, "--for": self.duration, "--remove": self.remove,
-            "--until-start": self.until_start, "--until-end": self.until_end,
-        })  # fmt: skip
-        word, targets = self._word(context), context.targets(self.targets, self.excepting)
-        if self.remove:
-            return Plan("condition", each(targets, e.ConditionRemoved(word)))
-        whose = self.until_start if self.until_end is None else self.until_end
-        event = e.ConditionGiven(
-            word,
-            rounds=optional(self.rounds, limits.number, "--rounds", 1) or 0,
-            seconds=0 if self.duration is None else seconds(self.duration),
-            turn_of="" if whose is None else context.one(whose).id,
-            turn_end=self.until_end is not None,
-        )
-        return Plan("condition", each(targets, event))
-
-    def _word(self, context: Context) -> str:
-        word = "-".join(limits.word(self.condition, "a condition").lower().split())
-        if not word_key(word):
-            raise Refusal(f"{shown(self.condition)} is not a condition.")
-        for known in ("dead", "surprised", REGENERATION_OFF, *context.rules.worked_out):
-            if word_key(known) == word_key(word):
-                raise Refusal(
-                    f"The rules work out {known} themselves, so it cannot be given or removed.",
-                    "Move the pool behind it with `wounds adjust`, or use another word, such as asleep.",
-                )
-        if word not in USUAL_CONDITIONS and not self.remove and (near := nearest(word, USUAL_CONDITIONS)):
-            context.remarks.append(f"{word} is taken as a condition of its own. Did you mean {near}?")
-        return word
+    def _with_targets(self, targets: list[Identity]) -> Command:
+        """Another character settles whatever they owe."""
+        return self if targets == [self.name] else Check(self.name, total=self.total)._with_targets(targets)

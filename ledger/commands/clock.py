@@ -1,17 +1,26 @@
 """Commands that pass time."""
 
-from ledger.commands.base import Command, Context, Duration, Plan, at_most_one, each, override, seconds
-from ledger.writing import limits
-from ledger.writing.names import Targets
+from typing import Annotated
+
+from msgspec.structs import replace
+
+from ledger.commands.command import Command, first_event, for_each, targets_of
+from ledger.commands.declaration import Excepting, Override, argument, flag, implied
+from ledger.writing import limits, names
+from ledger.writing.context import Context, Plan
+from ledger.writing.names import Identity, Targets
 from projections import events as e
 from projections.character import Character
-from projections.entries import TimePassed
+from projections.entries import Recorded, TimePassed
 from projections.gametime.dates import read_time
 from projections.gametime.durations import DAY, HOUR, MINUTE, MOST_DAYS, check_duration
-from projections.refusal import Refusal
+from projections.refusal import Refusal, advise_with_blanks
 from projections.rules import rest
 from projections.views.downtime import days_to_heal
-from projections.words import listed, many
+from projections.words import listed
+
+ByDefaultTheParty = Annotated[Targets, argument("targets", "Default: the party.")]
+Until = Annotated[str | None, flag("time", 'Such as 22:00, "Day 3 06:00" or "1 Rova 4707 8am".')]
 
 
 def _until(context: Context, typed: str) -> TimePassed:
@@ -22,120 +31,235 @@ def _until(context: Context, typed: str) -> TimePassed:
     return TimePassed(until=moment)
 
 
-def _able(characters: list[Character]) -> list[Character]:
+def _able_to_rest(characters: list[Character]) -> list[Character]:
     return [c for c in characters if not (c.dead or c.retired or rest.barred(c))]
 
 
 def _until_rested(context: Context, characters: list[Character], start: int) -> int:
-    nights = [rest.next_night(context.state.options, c, start) for c in _able(characters)]
+    nights = [rest.next_night(context.state.options, c, start) for c in _able_to_rest(characters)]
     return max(1, max(nights, default=start + rest.NIGHT) - start)
 
 
-class Wait(Command, frozen=True):
-    """Time passes and nobody rests."""
+def _time_passed(recorded: Recorded) -> TimePassed:
+    return recorded.entry.action if isinstance(recorded.entry.action, TimePassed) else TimePassed()
 
-    duration: Duration | None = None
-    until: str | None = None
-    override: str | None = None
+
+class Wait(Command, frozen=True, tag="wait"):
+    """Let time pass, with nobody resting."""
+
+    _examples = ("wait 2h", "wait --until 22:00")
+
+    duration: Annotated[
+        int | str | None, argument("duration", "Such as 90m or 2 weeks.", takes_the_rest=True, is_the_amount=True)
+    ] = None
+    until: Until = None
+    override: Override = None
 
     def _plan(self, context: Context) -> Plan:
-        at_most_one({"a duration": self.duration, "--until": self.until})
+        limits.at_most_one(duration=self.duration, until=self.until)
         if self.duration is not None:
-            passed = TimePassed(seconds(self.duration))
+            passed = TimePassed(limits.seconds(self.duration))
         elif self.until is not None:
             passed = _until(context, self.until)
         else:
-            raise Refusal("Say how long to wait.", "Such as `wounds wait 2h`, or `wounds wait --until 22:00`.")
-        state = context.state
-        to_bed = (int(state.options["bedtime"]) * HOUR - state.now) % DAY
-        hurt = [c.name for c in _able(state.everyone()) if context.rules.is_hurt(c) and c.role == "party"]
-        if hurt and (passed.seconds or (passed.until or 0) - state.now) >= to_bed + rest.NIGHT:
-            context.remarks.append(
-                f"Nobody rested, so {listed(hurt)} healed nothing. "
-                "For days with their nights: wounds undo, then wounds downtime --days N"
-            )
-        return Plan("wait", action=passed, override=override(self.override))
+            raise Refusal("Say how long to wait.", "Give a length such as 2h, or `until`.", code="missing-field")
+        _remark_on_nights_lost(context, passed)
+        return Plan("wait", action=passed, override=limits.override(self.override))
+
+    @classmethod
+    def _as_recorded(cls, recorded: Recorded, context: Context) -> Command | None:
+        # It has no target, so an amendment replaces its length.
+        return cls(override=recorded.entry.override or None) if recorded.entry.verb == "wait" else None
 
 
-class Rest(Command, frozen=True):
-    """By default the party, for 8 hours."""
+def _remark_on_nights_lost(context: Context, passed: TimePassed) -> None:
+    state = context.state
+    length = passed.seconds if passed.until is None else passed.until - state.now
+    until_bedtime = (int(state.options["bedtime"]) * HOUR - state.now) % DAY
+    hurt = [c.name for c in _able_to_rest(state.everyone()) if context.rules.is_hurt(c) and c.role == "party"]
+    if hurt and length >= until_bedtime + rest.NIGHT:
+        context.remarks.append(f"Nobody rested, so {listed(hurt)} healed nothing.")
+        context.advice.append(advise_with_blanks("For days with their nights, undo this and then", "downtime", "days"))
 
-    targets: Targets = "party"
-    duration: Duration | None = None
-    until: str | None = None
-    until_rested: bool = False
-    care: bool = False
-    meanwhile: bool = False
-    excepting: Targets | None = None
-    override: str | None = None
+
+class Rest(Command, frozen=True, tag="rest"):
+    """Rest: by default the party, for 8 hours.
+
+    A night counts once in 24 hours. An override starts a new stretch of rest, which the last night does not hold
+    back."""
+
+    _examples = ("rest", "rest ana --for 24h --care", "rest bo --meanwhile")
+
+    targets: ByDefaultTheParty = "party"
+    duration: Annotated[int | str | None, flag("duration", "Default 8h.", "--for")] = None
+    until: Until = None
+    until_rested: Annotated[bool, flag("switch", "Until each has been granted a night.")] = False
+    care: Annotated[bool, flag("switch", "Under long-term care.")] = False
+    meanwhile: Annotated[bool, flag("switch", "They rested during the time just gone; the clock stays.")] = False
+    excepting: Excepting = None
+    override: Override = None
 
     def _plan(self, context: Context) -> Plan:
-        at_most_one({"--for": self.duration, "--until": self.until, "--until-rested": self.until_rested})
-        at_most_one({"--meanwhile": self.meanwhile, "--until": self.until, "--until-rested": self.until_rested})
-        resting, reason = context.targets(self.targets, self.excepting), override(self.override)
-        length = rest.NIGHT if self.duration is None else seconds(self.duration)
+        limits.at_most_one(duration=self.duration, until=self.until, until_rested=self.until_rested)
+        limits.at_most_one(meanwhile=self.meanwhile, until=self.until, until_rested=self.until_rested)
+        resting, reason = context.targets(self.targets, self.excepting), limits.override(self.override)
+        length = rest.NIGHT if self.duration is None else limits.seconds(self.duration)
         if self.until_rested and not reason:
             length = _until_rested(context, resting, context.state.now)
+        event = e.Rested(self.care, fresh=bool(reason))
+        if self.meanwhile:
+            return Plan("rest", for_each(resting, replace(event, meanwhile=length)), override=reason)
         passed = TimePassed(length) if self.until is None else _until(context, self.until)
-        event = e.Rested(self.care, meanwhile=length if self.meanwhile else 0, fresh=bool(reason))
-        return Plan("rest", each(resting, event), None if self.meanwhile else passed, reason)
+        return Plan("rest", for_each(resting, event), passed, reason)
+
+    @classmethod
+    def _as_recorded(cls, recorded: Recorded, context: Context) -> Command | None:
+        event, passed = first_event(recorded), _time_passed(recorded)
+        if not isinstance(event, e.Rested) or recorded.entry.verb != "rest":
+            return None
+        return cls(
+            targets_of(recorded),
+            duration=event.meanwhile or passed.seconds or None,
+            until=None if passed.until is None else context.state.calendar.write(passed.until),
+            care=event.care,
+            meanwhile=bool(event.meanwhile),
+            override=recorded.entry.override or None,
+        )
+
+    def _with_amount(self, amount: int | str) -> Command:
+        return replace(self, duration=str(amount), until=None)
 
 
-class Sleep(Command, frozen=True):
-    """Stays up until bedtime, unless it is within 8 hours after one, and then rests until rested."""
+class Sleep(Command, frozen=True, tag="sleep"):
+    """Stay up until bedtime, then rest until rested.
 
-    targets: Targets = "party"
-    excepting: Targets | None = None
-    override: str | None = None
+    Within 8 hours after a bedtime, they lie down at once."""
+
+    _examples = ("sleep",)
+
+    targets: ByDefaultTheParty = "party"
+    excepting: Excepting = None
+    override: Override = None
 
     def _plan(self, context: Context) -> Plan:
-        resting, now = context.targets(self.targets, self.excepting), context.state.now
+        resting = context.targets(self.targets, self.excepting)
+        awake, in_all = self._lengths(context, resting)
+        events = for_each(resting, e.Rested(after=awake))
+        return Plan("sleep", events, TimePassed(in_all), limits.override(self.override))
+
+    def _lengths(self, context: Context, resting: list[Character]) -> tuple[int, int]:
+        now = context.state.now
         since_bedtime = (now - int(context.state.options["bedtime"]) * HOUR) % DAY
         awake = 0 if since_bedtime < rest.NIGHT else DAY - since_bedtime
-        passed = TimePassed(awake + _until_rested(context, resting, now + awake))
-        return Plan("sleep", each(resting, e.Rested(after=awake)), passed, override(self.override))
+        return awake, awake + _until_rested(context, resting, now + awake)
+
+    @classmethod
+    def _as_recorded(cls, recorded: Recorded, context: Context) -> Command | None:
+        event = first_event(recorded)
+        if not isinstance(event, e.Rested) or recorded.entry.verb != "sleep":
+            return None
+        lengths = (event.after, _time_passed(recorded).seconds)
+        return _SameSleep(targets_of(recorded), override=recorded.entry.override or None, lengths=lengths)
 
 
-class SecondWind(Command, frozen=True):
-    targets: Targets = "party"
-    excepting: Targets | None = None
-    override: str | None = None
+class _SameSleep(Sleep, frozen=True):
+    lengths: Annotated[tuple[int, int], implied("numbers", "As they were stored.")] = (0, 0)
+
+    def _lengths(self, context: Context, resting: list[Character]) -> tuple[int, int]:
+        return self.lengths
+
+
+class SecondWind(Command, frozen=True, tag="second-wind"):
+    """Recover VP in 5 minutes."""
+
+    _examples = ("second-wind ish",)
+
+    targets: ByDefaultTheParty = "party"
+    excepting: Excepting = None
+    override: Override = None
 
     def _plan(self, context: Context) -> Plan:
-        context.require("second-wind")
-        events = each(context.targets(self.targets, self.excepting), e.SecondWindTaken())
-        return Plan("second-wind", events, TimePassed(5 * MINUTE), override(self.override))
+        events = for_each(context.targets(self.targets, self.excepting), e.SecondWindTaken())
+        return Plan("second-wind", events, TimePassed(5 * MINUTE), limits.override(self.override))
+
+    @classmethod
+    def _as_recorded(cls, recorded: Recorded, context: Context) -> Command | None:
+        if not isinstance(first_event(recorded), e.SecondWindTaken):
+            return None
+        return cls(targets_of(recorded), override=recorded.entry.override or None)
 
 
-class Downtime(Command, frozen=True):
-    """Ordinary days, except for those in bed or under care. One entry, however long."""
+class Downtime(Command, frozen=True, tag="downtime"):
+    """Pass days, each with its night's rest, in one entry.
 
-    targets: Targets = "party"
-    days: int | None = None
-    until_healed: bool = False
-    bed: Targets | None = None
-    care: Targets | None = None
-    excepting: Targets | None = None
-    override: str | None = None
+    They are ordinary days, except for those in bed or under care."""
+
+    _examples = ("downtime --days 21 --bed ana --care bo", "travel --days 3")
+    _also_typed = ("travel",)
+
+    targets: ByDefaultTheParty = "party"
+    days: Annotated[int | None, flag("number", "How many.")] = None
+    until_healed: Annotated[bool, flag("switch", "Until every pool is full.")] = False
+    bed: Annotated[Targets | None, flag("targets", "These rest all day.")] = None
+    care: Annotated[Targets | None, flag("targets", "These are under long-term care.")] = None
+    excepting: Excepting = None
+    override: Override = None
 
     def _plan(self, context: Context) -> Plan:
-        at_most_one({"--days": self.days, "--until-healed": self.until_healed})
-        everyone = context.targets([*many(self.targets), *many(self.bed or ()), *many(self.care or ())], self.excepting)
-        regimens: dict[str, e.Regimen] = dict.fromkeys(context.ids(self.bed), "bed")
+        limits.at_most_one(days=self.days, until_healed=self.until_healed)
+        named = [word for each in (self.targets, self.bed, self.care) for word in names.words_of(each)]
+        everyone = context.targets(named, self.excepting)
+        regimens: dict[str, e.Regimen] = {c.id: "ordinary" for c in everyone}
+        regimens.update(dict.fromkeys(context.ids(self.bed), "bed"))
         regimens.update(dict.fromkeys(context.ids(self.care), "care"))
-        events = [e.DaysSpent(regimens.get(c.id, "ordinary"), who=c.id) for c in everyone]
         if self.days is not None:
-            days = limits.number(self.days, "--days (1,000 years)", 1, MOST_DAYS)
+            days = limits.number(self.days, "`days` (1,000 years)", 1, MOST_DAYS)
         elif self.until_healed:
-            found = [days_to_heal(context.state, c, regimens.get(c.id, "ordinary")) for c in _able(everyone)]
-            if never := [why for days, _, why in found if days is None]:
-                raise Refusal(never[0], "Give --days N.")
-            # With nobody able to rest, one day is planned so that the rules say why.
-            days = max((days or 0 for days, _, _ in found), default=1)
-            if not days:
-                raise Refusal(
-                    "Every pool is already full, of all who can rest.", "To pass days anyway: wounds downtime --days N"
-                )
+            days = _days_until_healed(context, _able_to_rest(everyone), regimens)
         else:
-            raise Refusal("Say how long the downtime is.", "Give --days N, or --until-healed.")
-        return Plan("downtime", events, TimePassed(days * DAY), override(self.override))
+            raise Refusal("Say how long the downtime is.", "Give `days`, or `until_healed`.", code="missing-field")
+        events = [e.DaysSpent(regimens[c.id], who=c.id) for c in everyone]
+        return Plan("downtime", events, TimePassed(days * DAY), limits.override(self.override))
+
+    @classmethod
+    def _as_recorded(cls, recorded: Recorded, context: Context) -> Command | None:
+        spent = [event for event in recorded.events if isinstance(event, e.DaysSpent)]
+        if not spent:
+            return None
+        return cls(
+            targets_of(recorded),
+            days=_time_passed(recorded).seconds // DAY,
+            bed=[Identity(event.who) for event in spent if event.regimen == "bed"],
+            care=[Identity(event.who) for event in spent if event.regimen == "care"],
+            override=recorded.entry.override or None,
+        )
+
+    def _with_amount(self, amount: int | str) -> Command:
+        return self._with("days", limits.read_number(str(amount).removesuffix("d"), "a number of days"))
+
+    def _with_targets(self, targets: list[Identity]) -> Command:
+        """A regimen stays with whoever had it, but that of a lone target goes with the entry."""
+
+        def following(regimen: Targets | None) -> list[Identity]:
+            return targets if regimen and len(self.targets) == 1 else [who for who in targets if who in (regimen or ())]
+
+        return replace(self, targets=targets, bed=following(self.bed), care=following(self.care))
+
+
+def _days_until_healed(context: Context, resting: list[Character], regimens: dict[str, e.Regimen]) -> int:
+    if not resting:
+        # One day is planned, so that the rules say why nobody can rest.
+        return 1
+    longest = 0
+    for c in resting:
+        days, _, why_never = days_to_heal(context.state, c, regimens[c.id])
+        if days is None:
+            raise Refusal(why_never, "Give `days`.", code="not-allowed")
+        longest = max(longest, days)
+    if not longest:
+        raise Refusal(
+            "Every pool is already full, of all who can rest.",
+            advise_with_blanks("To pass days anyway", "downtime", "days"),
+            code="nothing-to-do",
+        )
+    return longest

@@ -1,101 +1,142 @@
 """Commands that run the turn order."""
 
 from collections.abc import Mapping
+from typing import Annotated
 
-from ledger.commands.base import Command, Context, Plan, each, optional
+from ledger.commands.command import Command, first_event, for_each, targets_of
+from ledger.commands.declaration import Excepting, Name, Whom, argument, flag, implied
 from ledger.writing import limits, names
-from ledger.writing.names import Targets
+from ledger.writing.context import Context, Plan
+from ledger.writing.names import Identity, Targets
 from projections import events as e
-from projections.entries import CombatEnded, CombatStarted
-from projections.refusal import Refusal
+from projections.entries import CombatEnded, CombatStarted, Recorded
+from projections.refusal import Refusal, advise, advise_with_blanks
 from projections.rules import combat
 
-Initiatives = Mapping[str, int | None]  # targets, and their initiative or None to roll for each
+Initiatives = Mapping[str, int | None]
+_FIGHTERS = argument(
+    "initiatives", "Who fights, with the initiative of each. One that is missing is rolled.", shown_as="TARGETS[=N]"
+)
 
 
 def _joining(
     context: Context, initiatives: Initiatives, excepting: Targets | None, surprised: set[str]
 ) -> list[e.Joined]:
     everyone = context.targets(list(initiatives), excepting)
-    given: dict[str, int | None] = {}
+    by_group: dict[str, int] = {}
+    by_name: dict[str, int] = {}
+    for targets, initiative in initiatives.items():
+        found, grouped = names.several(context.state, targets)
+        for c in found:
+            if initiative is not None:
+                given_to = by_group if c.id in grouped else by_name
+                given_to[c.id] = limits.signed(initiative, "an initiative")
     # A name's own initiative wins over that of its group, whichever was typed first.
-    for from_groups in (True, False):
-        for targets, value in initiatives.items():
-            found, grouped = names.several(context.state, targets)
-            if optional(value, limits.signed, "an initiative") is not None:
-                given |= {c.id: value for c in found if (c.id in grouped) == from_groups}
-    return [
-        e.Joined(
-            given.get(c.id),
-            0 if c.id in given else context.roller.roll(f"initiative {c.id}", 20),
-            c.id in surprised,
-            who=c.id,
-        )
-        for c in everyone
-    ]
+    given, events = by_group | by_name, []
+    for c in everyone:
+        face = 0 if c.id in given else context.roller.roll(f"initiative {c.id}", 20)
+        events.append(e.Joined(given.get(c.id), face, c.id in surprised, who=c.id))
+    return events
 
 
-class StartCombat(Command, frozen=True):
-    """`initiatives` is like {"Ana": 15, "npcs": None}, where None rolls. Without it, everyone living rolls."""
+class StartCombat(Command, frozen=True, tag="combat start"):
+    """Start a combat.
 
-    initiatives: Initiatives | None = None
-    surprised: Targets | None = None
-    excepting: Targets | None = None
+    With no names, everyone living is in it."""
+
+    _examples = ('combat start Ana=15 Bo=9 "Goblin*=12" troll --surprised party',)
+
+    initiatives: Annotated[Initiatives | None, _FIGHTERS] = None
+    surprised: Annotated[Targets | None, flag("targets", "Those who sit out a surprise round.")] = None
+    excepting: Excepting = None
 
     def _plan(self, context: Context) -> Plan:
         surprised, grouped = names.several(context.state, self.surprised or ())
         events = _joining(context, self.initiatives or {"all": None}, self.excepting, {c.id for c in surprised})
         fighting = {event.who: event for event in events}
         if absent := [c.name for c in surprised if c.id not in fighting and c.id not in grouped]:
-            raise Refusal(f"{absent[0]} is surprised, but is not in the combat.", "Name them among the fighters too.")
+            hint = "Name them among the fighters too."
+            raise Refusal(f"{absent[0]} is surprised, but is not in the combat.", hint, code="not-in-combat")
         standing = [c for c in context.state.everyone() if c.id in fighting and combat.gets_turn(context.rules, c, 1)]
         if not standing:
-            raise Refusal("Nobody in this combat is standing, so nobody would have a turn.")
+            raise Refusal("Nobody in this combat is standing, so nobody would have a turn.", code="no-turn")
         if all(fighting[c.id].surprised for c in standing):
-            raise Refusal("Everyone is surprised, so there is no surprise round.", "Start it without --surprised.")
+            hint = "Start it without `surprised`."
+            raise Refusal("Everyone is surprised, so there is no surprise round.", hint, code="no-turn")
         return Plan("combat", events, CombatStarted())
 
 
-class JoinCombat(Command, frozen=True):
-    initiatives: Initiatives
-    excepting: Targets | None = None
+class JoinCombat(Command, frozen=True, tag="combat join"):
+    """Bring someone into the combat."""
+
+    _examples = ("combat join ogre=11",)
+
+    initiatives: Annotated[Initiatives, _FIGHTERS]
+    excepting: Excepting = None
 
     def _plan(self, context: Context) -> Plan:
         combat.current(context.state)
         return Plan("combat", _joining(context, self.initiatives, self.excepting, set()))
 
 
-class LeaveCombat(Command, frozen=True):
-    targets: Targets
-    excepting: Targets | None = None
+class LeaveCombat(Command, frozen=True, tag="combat leave"):
+    """Take someone out of the combat."""
+
+    _examples = ("combat leave g3,g4",)
+
+    targets: Whom
+    excepting: Excepting = None
 
     def _plan(self, context: Context) -> Plan:
         combat.current(context.state)
-        return Plan("combat", each(context.targets(self.targets, self.excepting), e.Left()))
+        return Plan("combat", for_each(context.targets(self.targets, self.excepting), e.Left()))
+
+    @classmethod
+    def _as_recorded(cls, recorded: Recorded, context: Context) -> Command | None:
+        return cls(targets_of(recorded)) if isinstance(first_event(recorded), e.Left) else None
 
 
-class MoveInCombat(Command, frozen=True):
-    """For a delay or a readied action."""
+class MoveInCombat(Command, frozen=True, tag="combat move"):
+    """Move someone in the order, for a delay or a readied action."""
 
-    name: str
-    initiative: int
+    _examples = ("combat move ana=8",)
+
+    name: Name
+    initiative: Annotated[int, implied("number", "Their new initiative.", joined_to="name", shown_as="INITIATIVE")]
 
     def _plan(self, context: Context) -> Plan:
-        return Plan("combat", [e.Moved(limits.signed(self.initiative, "an initiative"), who=context.one(self.name).id)])
+        initiative = limits.signed(self.initiative, "an initiative")
+        return Plan("combat", [e.Moved(initiative, who=context.one(self.name).id)])
+
+    @classmethod
+    def _as_recorded(cls, recorded: Recorded, context: Context) -> Command | None:
+        event = first_event(recorded)
+        return cls(Identity(event.who), event.initiative) if isinstance(event, e.Moved) else None
 
 
-class Next(Command, frozen=True):
-    def _plan(self, context: Context) -> Plan:
-        turn = combat.following(context.rules, context.state)
-        if turn is None:
-            raise Refusal("Nobody is left standing.", "End it with `wounds combat end`, or: wounds combat join NAME")
-        return Plan("next", action=turn)
+class EndCombat(Command, frozen=True, tag="combat end"):
+    """End the combat, and retire its fallen mooks."""
 
+    _examples = ("combat end",)
 
-class EndCombat(Command, frozen=True):
-    """Retires the fallen mooks, unless `keep`."""
-
-    keep: bool = False
+    keep: Annotated[bool, flag("switch", "Do not retire the fallen mooks.")] = False
 
     def _plan(self, context: Context) -> Plan:
         return Plan("combat", action=CombatEnded(self.keep))
+
+
+class Next(Command, frozen=True, tag="next"):
+    """Start the next turn."""
+
+    _examples = ("next",)
+
+    def _plan(self, context: Context) -> Plan:
+        turn = combat.following(context.rules, context.state)
+        if turn is None:
+            raise Refusal(
+                "Nobody is left standing.",
+                advise("End the combat", "combat end"),
+                advise_with_blanks("Or bring someone in", "combat join", "initiatives"),
+                code="no-turn",
+            )
+        return Plan("next", action=turn)

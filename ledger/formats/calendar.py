@@ -11,7 +11,7 @@ from projections.refusal import Refusal
 from projections.words import name_key
 
 _MOST_MONTHS = 200
-_HINT = "Export it again from Simple Calendar, or choose a built-in calendar: see wounds init --help"
+_HINT = "Export it again from Simple Calendar, or choose a built-in calendar."
 
 
 class _Month(Struct, rename="camel"):
@@ -62,9 +62,9 @@ def read_calendar(text: str, name: str) -> Calendar:
     try:
         return _calendar(_export(json.decode(text)), limits.printable(name))
     except (DecodeError, RecursionError) as error:
-        raise Refusal(f"{name!r} is not a Simple Calendar export in JSON: {error}.", _HINT) from None
+        raise Refusal(f"{name!r} is not a Simple Calendar export in JSON: {error}.", _HINT, code="bad-file") from None
     except Refusal as refusal:
-        raise Refusal(f"{name!r}: {refusal.message}", *(refusal.hints or (_HINT,))) from None
+        raise Refusal(f"{name!r}: {refusal.message}", *(refusal.details or (_HINT,)), code="bad-file") from None
 
 
 def _export(data: Any) -> _Export:
@@ -81,7 +81,7 @@ def _calendar(export: _Export, name: str) -> Calendar:
         raise Refusal(
             f"Its day has {time.hours_in_day} hours of {time.minutes_in_hour} minutes of {time.seconds_in_minute} "
             "seconds, which the 24-hour rest rules do not fit.",
-            "Use plain day numbers, by leaving out --calendar.",
+            "Use plain day numbers, by leaving out `calendar`.",
         )
     every = {"none": 0, "gregorian": 4, "custom": leap.custom_mod}.get(leap.rule.lower())
     if every is None:

@@ -5,9 +5,8 @@ from bisect import bisect_right
 from itertools import accumulate
 from typing import Any
 
-from ledger.commands.characters import Add
 from ledger.formats.protections import Protections, items
-from ledger.formats.records import Record
+from ledger.formats.records import Fields, Record
 from ledger.writing import limits
 from projections.refusal import Refusal
 from projections.rules.protocol import RuleSet
@@ -64,7 +63,7 @@ class Block:
         return int(found[1] + found[2]) if found else None
 
 
-def read_creature(block: Block, name: str, old_layout: bool, rules: RuleSet) -> Add:
+def read_creature(block: Block, name: str, old_layout: bool, rules: RuleSet) -> Fields:
     if not name:
         raise Refusal(
             "These hit points have no name above them.", "Start the block with its name, as in: Goblin CR 1/3"
@@ -78,7 +77,7 @@ def read_creature(block: Block, name: str, old_layout: bool, rules: RuleSet) -> 
         block.record.left_out.append("size (none is given)")
     feats = _feats(block, rules, protections.uncanny_dodge)
     block.point_at(0)
-    return Add(name.replace(",", " ").replace("*", "").strip(), role="npc", feats=feats, **values)
+    return {"name": name.replace(",", " ").replace("*", "").strip(), "role": "npc", "feats": feats, **values}
 
 
 def _hit_dice(text: str) -> int:
@@ -171,7 +170,10 @@ def _feats(block: Block, rules: RuleSet, uncanny_dodge: bool) -> list[str]:
     label = block.find(r"(?:^|; )Feats\b:?")
     text = block.flat(label.end(), block.end_of(_AFTER_FEATS, label.end())) if label else ""
     kept, others = [], 0
-    for typed in [*items(text, split_on_and=False), *["Uncanny Dodge"] * uncanny_dodge]:
+    listed_feats = items(text, split_on_and=False)
+    if uncanny_dodge:
+        listed_feats.append("Uncanny Dodge")
+    for typed in listed_feats:
         # A bonus or mythic feat carries a footnote mark.
         plain = re.sub(r"[\[(][BM][\])]|[*†]|\.$", "", typed).strip()
         feat = rules.feat(plain) or rules.feat(plain.rstrip("BMbm, "))

@@ -21,4 +21,5 @@ def read_records(text: str, rules: RuleSet) -> Iterator[Record]:
             "This is neither stat blocks nor a roster with rows.",
             "A stat block keeps its line breaks, and starts with its name and CR or has a `Hit Dice:` line.",
             "A roster has a row of headings near the top: name, level, con, and vp or hit die.",
+            code="bad-file",
         )

@@ -5,14 +5,17 @@ import re
 import stat
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
 from typing import BinaryIO
 
 from ledger.formats import spreadsheet
 from ledger.store import backup, disk
 from projections.refusal import Refusal
+from projections.words import quoted
 
 Objection = Callable[[Path, Path], str | None]  # from the old file and the new: why the old one must stay
+_FIRST_PAGES = 8192
 
 
 def _first_bytes(path: Path) -> bytes:
@@ -20,14 +23,28 @@ def _first_bytes(path: Path) -> bytes:
         return file.read(100)
 
 
-def _is_a_database(target: Path, campaign: str) -> bool:
-    main = Path(re.sub(r"-(wal|shm|journal)$", "", str(target)))
-    if not main.is_file():
+def _is_a_database(file: Path, campaign: str) -> bool:
+    if not file.is_file():
         return False
-    # The campaign itself may be too damaged to know by its first bytes.
-    if os.path.exists(campaign) and main.samefile(campaign):
+    if os.path.exists(campaign) and file.samefile(campaign):
         return True
-    return _first_bytes(main).startswith(b"SQLite format 3\0")
+    # One that has lost its start still names its table, and can be salvaged.
+    with file.open("rb") as opened:
+        start = opened.read(_FIRST_PAGES)
+    return start.startswith(b"SQLite format 3\0") or (b"\0" in start and b"stored_events" in start)
+
+
+def _require_no_campaign(path: str, target: Path, campaign: str) -> None:
+    main = Path(re.sub(r"-(wal|shm|journal)$", "", str(target)))
+    if _is_a_database(main, campaign):
+        what = "is a campaign" if main == target else "is a name that a campaign keeps for itself"
+        raise Refusal(f"{quoted(path)} {what}, and is never overwritten.", "Name another file.", code="exists")
+
+
+def free_name(stem: str) -> str:
+    """For a new campaign in this folder."""
+    names = (f"{stem}-{number}.db" if number > 1 else f"{stem}.db" for number in count(1))
+    return next(name for name in names if not os.path.lexists(name))
 
 
 def unless_it_extends(old: Path, new: Path) -> str | None:
@@ -58,8 +75,9 @@ def replacing(path: str, campaign: str, objection: Objection | None, way_out: st
     target = Path(os.path.realpath(path))
     draft = target.parent / f".wounds-{os.urandom(6).hex()}.new"
     try:
-        if _is_a_database(target, campaign):
-            raise Refusal(f"{path!r} is a campaign, and is never overwritten.", "Name another file.")
+        _require_no_campaign(path, target, campaign)
+        if objection and target.is_file() and not os.access(target, os.W_OK):
+            raise Refusal(f"{quoted(path)} is read-only, so it is left as it was.", way_out, code="exists")
         if os.path.exists(path) and not os.path.isfile(path):
             # A pipe or a device cannot be replaced.
             with open(path, "wb") as file:
@@ -73,10 +91,12 @@ def replacing(path: str, campaign: str, objection: Objection | None, way_out: st
             disk.sync(file.fileno())
         holds_something = target.exists() and target.stat().st_size
         if objection and holds_something and (why := objection(target, draft)):
-            raise Refusal(f"{path!r} {why}, so it is left as it was.", way_out)
+            raise Refusal(f"{quoted(path)} {why}, so it is left as it was.", way_out, code="exists")
         disk.move_over(draft, target)
     except OSError as error:
-        raise Refusal(f"Cannot write {path!r}: {error.strerror}.", "Name another file.") from None
+        raise Refusal(
+            f"Cannot write {quoted(path)}: {error.strerror}.", "Name another file.", code="bad-file"
+        ) from None
     finally:
         if os.path.exists(draft):
             draft.unlink()

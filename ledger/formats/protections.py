@@ -40,7 +40,7 @@ class Protections:
 
     def values(self) -> dict[str, Any]:
         if self.regeneration and not self.stopped_by:
-            self.left_out.append("what stops its regeneration (give that with `set --regeneration`)")
+            self.left_out.append("what stops its regeneration (set that on its sheet)")
         regeneration = f"{self.regeneration}/{','.join(self.stopped_by)}" if self.regeneration else None
         lists = {name: found or None for name, found in self.lists.items()}
         return {**lists, "fast_healing": self.fast_healing, "regeneration": regeneration}
@@ -100,7 +100,8 @@ class Protections:
                 self.stop_regeneration(found[3] or "")
             else:
                 self.fast_healing = int(found[2])
-                self.left_out += [f"the limit on fast healing ({found[3]})"] if found[3] else []
+                if found[3]:
+                    self.left_out.append(f"the limit on fast healing ({found[3]})")
 
     def stop_regeneration(self, words: str) -> None:
         for word in re.findall(r"cold[ -]iron|[a-z]+", words.lower().partition("see ")[0]):
@@ -128,7 +129,7 @@ class Protections:
                 raise Refusal(f"Cannot read {shown(item)} as an immunity.", "Is that a page number?")
             # A remark such as (partial) or (120 points) makes it less than immunity.
             kind = _kind(re.sub(r"(?i)^to | ?\(see [^()]{0,300}\)", "", item), (*_DAMAGING, "poison", "disease"))
-            (self.lists["immune"] if kind else self.left_out).append(kind or item)
+            self._keep_or_leave_out("immune", kind, item)
 
     def _resistances(self, found: list[str]) -> None:
         waiting = []
@@ -153,4 +154,10 @@ class Protections:
             words = re.sub(r"(?i)^vulnerab[a-z]{1,7} (?:to )?| vulnerability$", "", plain)
             listing = words != plain or (listing and len(words.split()) <= 2)
             kind = _kind(words) if listing else None
-            (self.lists["vulnerable"] if kind else self.left_out).append(kind or item)
+            self._keep_or_leave_out("vulnerable", kind, item)
+
+    def _keep_or_leave_out(self, defence: str, kind: str | None, item: str) -> None:
+        if kind:
+            self.lists[defence].append(kind)
+        else:
+            self.left_out.append(item)

@@ -8,8 +8,7 @@ from functools import partial
 from itertools import islice
 from typing import Any
 
-from ledger.commands.characters import Add
-from ledger.formats.records import Record
+from ledger.formats.records import Fields, Record
 from ledger.writing import limits
 from projections.refusal import Refusal
 from projections.sheet import SIZES
@@ -105,14 +104,14 @@ def _rows(lines: io.StringIO, heading_line: int, headings: list[str], delimiter:
         raise Refusal(f"Line {start} is not CSV: {error}.", "Look for a quote that is never closed.") from None
 
 
-def _read(row: list[str], columns: dict[str, int], width: int, _: Record) -> Add:
+def _read(row: list[str], columns: dict[str, int], width: int, _: Record) -> Fields:
     if any(cell.strip() for cell in row[width:]):
         raise Refusal("The row has more cells than there are headings.", "Put quotes round a cell that holds a list.")
     cells = {field: " ".join(row[at].split()) for field, at in columns.items() if at < len(row) and row[at].strip()}
     if _SUMMARY.fullmatch(cells.get("name", "")):
         raise Refusal(
             f"The row sums up the others, to judge by the name {shown(cells['name'])}.",
-            "If that is a character, use: wounds add",
+            "If that is a character, add them by hand.",
         )
     for field in ("name", "level"):
         if field not in cells:
@@ -122,7 +121,9 @@ def _read(row: list[str], columns: dict[str, int], width: int, _: Record) -> Add
     if "con" in dashes:
         values["unliving"] = True
     npc, mook = values.pop("npc", False), values.pop("mook", False)
-    return Add(**{**values, "role": "mook" if mook else "npc" if npc else values.get("role", "party")})
+    if mook or npc:
+        values["role"] = "mook" if mook else "npc"
+    return values
 
 
 def _value(field: str, cell: str) -> Any:

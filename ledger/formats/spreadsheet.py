@@ -39,8 +39,8 @@ def export(timeline: Timeline, out: BinaryIO, progress: Callable[[int], None]) -
 
 def _rows(work: Workings) -> Iterator[dict[str, object]]:
     state, entry = work.state, work.recorded.entry
-    headline = Headline(state, work.recorded, work.ends - work.began)
-    stranded = dict(state.archive.stranded.get(work.place, ()))
+    headline = Headline(state, work.recorded, work.ends - work.began, folded=True)
+    stranded = {who: why for who, why, _ in state.archive.stranded.get(work.place, ())}
     of_the_entry = {
         "entry": work.place,
         "time": state.calendar.write(state.now),

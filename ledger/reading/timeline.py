@@ -11,7 +11,7 @@ from ledger.store.snapshots import KEPT, Label, Snapshots, Stored, worth_keeping
 from projections.entries import Recorded
 from projections.fold import fold
 from projections.history import CORRECTIONS, JUMPS, History
-from projections.refusal import Refusal
+from projections.refusal import Refusal, advise
 from projections.rules.protocol import Workings
 from projections.state import State
 
@@ -49,10 +49,10 @@ class View:
 
     def slots(self, floor: int, through: int) -> Iterator[tuple[int, Recorded]]:
         """What stands with an anchor in (floor, through], in order: its number, and the entry with its command."""
-        line = self.history.line(floor, self.newest)
-        special = {link.entry: link.kind for link in line.links}
-        unusual = {*special, *line.voided, *line.amended, *line.inserted}
-        gaps, last = line.gaps.copy(), min(through, self.newest)
+        survey = self.history.survey(floor, self.newest)
+        special = {link.entry: link.kind for link in survey.links}
+        unusual = {*special, *survey.voided, *survey.amended, *survey.inserted}
+        gaps, last = survey.gaps.copy(), min(through, self.newest)
         pending = [self.pending] if self.pending and floor < self.newest == last else []
         for recorded in chain(self.timeline.journal.read(floor + 1, last - len(pending)), pending):
             number = recorded.entry.number
@@ -63,9 +63,9 @@ class View:
             if number not in unusual:
                 yield number, recorded
             elif special.get(number) != "insert":
-                for place in line.places(number):
+                for place in survey.places(number):
                     if special.get(place, "insert") == "insert":
-                        source = line.amended.get(place, place)
+                        source = survey.amended.get(place, place)
                         yield place, recorded if source == number else self.entry(source)
 
     def play(self, state: State, floor: int, through: int) -> Iterator[Workings]:
@@ -107,7 +107,7 @@ class View:
         raise LookupError(place)
 
     def backwards(self) -> Iterator[tuple[int, int, State]]:
-        """The history in stretches, the latest first: (floor, through, the state at the floor)."""
+        """The history in spans between known states, the latest first: (floor, through, the state at the floor)."""
         through = self.newest
         while through:
             floor, state = self._start_before(through)
@@ -154,7 +154,11 @@ class Timeline:
 
     def existing(self, number: int) -> int:
         if not 1 <= number <= self.newest:
-            raise Refusal(f"There is no entry #{number}: they run from 1 to {self.newest}.", "Find it with: wounds log")
+            raise Refusal(
+                f"There is no entry #{number}: they run from 1 to {self.newest}.",
+                advise("Find it", "log"),
+                code="no-entry",
+            )
         return number
 
     def view(self, newest: int | None = None) -> View:
@@ -163,6 +167,19 @@ class Timeline:
     def view_with(self, pending: Recorded) -> View:
         """As it would be with one more entry."""
         return View(self, self.history.plus(pending.entry), pending.entry.number, pending)
+
+    def refresh(self) -> None:
+        # Within a transaction nobody else can write, but one inside it may have been rolled back.
+        if not (self.journal.database.in_transaction and self.newest):
+            self.catch_up()
+
+    def news_of_replacement(self) -> str | None:
+        if self.missing is None:
+            return None
+        return (
+            f"The campaign was replaced or restored while it was open: entry #{self.missing}, as it was read here, "
+            "is not in it now."
+        )
 
     def catch_up(self) -> None:
         """Reads what others have written, or starts again if the store no longer holds what was read."""
@@ -191,8 +208,8 @@ class Timeline:
                 return
 
     def follow(self, recorded: Recorded, *, keep: bool = True) -> Workings | None:
-        """Takes in the next stored entry. Returns its table, unless it moves the present some other way."""
-        entry, table = recorded.entry, None
+        """Takes in the next stored entry. Returns its work, unless it moves the present some other way."""
+        entry, work = recorded.entry, None
         require_known(recorded, self.history.rules)
         self.history.add(entry)
         self.hash = recorded.hash
@@ -200,11 +217,11 @@ class Timeline:
             if entry.reference.kind in JUMPS + CORRECTIONS:
                 self._present = None
         elif self._present is not None:
-            table = fold(self._present, recorded, entry.number)
+            work = fold(self._present, recorded, entry.number)
         self._rows += 1 + len(recorded.events)
         if keep and self._present is not None and self._rows >= ROWS_PER_SNAPSHOT:
             self._keep([])
-        return table
+        return work
 
     def append(self, recorded: Recorded, present: State, trail: list[tuple[Label, State]] | None = None) -> None:
         """Stores an entry that has been judged, with the state that it leads to."""

@@ -20,7 +20,7 @@ def verify(journal: Journal, noted: str | None, outcomes: bool, progress: Callab
         noted = noted.strip().lower()
         if not 8 <= len(noted) <= 64 or noted.strip("0123456789abcdef"):
             raise Refusal(
-                f"{shown(noted)} is not a hash.", "Give what `wounds verify` printed, or its first 8 digits or more."
+                f"{shown(noted)} is not a hash.", "Give one that was printed earlier, or its first 8 digits or more."
             )
     # Snapshots are left out, so that nothing is taken on trust.
     timeline = Timeline(journal, use_snapshots=False)
@@ -45,12 +45,13 @@ def verify(journal: Journal, noted: str | None, outcomes: bool, progress: Callab
         raise StoreError(
             f"No entry has the hash {noted}. The newest is #{count}, with {digest}.",
             "Entries were cut off the end, the chain was rewritten, or the hash is another campaign's.",
+            code="damaged",
         )
     return Verdict(count, digest, noted_at, outcomes, different, differences)
 
 
 def _differences(timeline: Timeline, recorded: Recorded) -> list[str]:
-    table, entry = timeline.follow(recorded), recorded.entry
+    work, entry = timeline.follow(recorded), recorded.entry
     state, found = timeline.present, []
     if state.now != entry.clock_after:
         found.append(
@@ -62,7 +63,7 @@ def _differences(timeline: Timeline, recorded: Recorded) -> list[str]:
             now = changes.told(state, status.outcome(state, c)) if c else "never added"
             found.append(f"stored {changes.told(state, stored)}; now {now}")
     told = {stored.who for stored in entry.outcome}
-    for who, (before, after) in table.changes.items() if table else ():
+    for who, (before, after) in work.changes.items() if work else ():
         if who not in told and (before and status.outcome(state, before)) != status.outcome(state, after):
             found.append(f"stored no change for {after.name}; now {changes.told(state, status.outcome(state, after))}")
     return [f"#{entry.number}: {each}" for each in found]

@@ -1,40 +1,20 @@
-"""`why`: how an entry, or a present value, came about."""
+"""How an entry came out as it did, and what has been done about it since."""
 
-from collections.abc import Callable
-from typing import Any
-
-from msgspec import Struct
 from msgspec.structs import replace
 
-from ledger.reading.inquiries import latest, standing_of
+from ledger.reading.log import standing_of
 from ledger.reading.timeline import Timeline, View
-from projections import events as e
-from projections.character import Character
-from projections.fold import fold, trial
-from projections.gametime.durations import write_duration
-from projections.history import JUMPS
-from projections.refusal import Refusal
-from projections.rules import rest
-from projections.rules.protocol import Workings
-from projections.rules.vigor import SECOND_WINDS
-from projections.rulesets import RULE_SETS, pool_called, require
-from projections.sheet import Sheet
-from projections.state import State
-from projections.views import accounts, status
-from projections.views.accounts import Account
-from projections.views.reports import Explanation, Provenance
-from projections.views.steps import reasons
-from projections.words import listed, shown, word_key
-from projections.workings import Step
-
-_MOST_ENTRIES = 30
-Test = Callable[[State, Any], object]
+from projections.fold import fold
+from projections.history import JUMPS, History, Link
+from projections.views import accounts
+from projections.views.accounts import Account, Standing
+from projections.views.reports import Explanation
 
 
 def of_entry(timeline: Timeline, number: int) -> Explanation:
     history, present, journal = timeline.history, timeline.present, timeline.journal
-    line, kind, recorded = history.line(number - 1), history.kind(number), journal.entry(number)
-    standing = "stands" if kind in JUMPS else standing_of(line, number)
+    survey, kind, recorded = history.survey(number - 1), history.kind(number), journal.entry(number)
+    standing: Standing = "stands" if kind in JUMPS else standing_of(survey, number)
     related = _related(timeline, number)
     if kind not in ("", "insert"):
         account, target = accounts.as_stored(present, recorded, standing), recorded.entry.reference
@@ -58,145 +38,23 @@ def _worked_out(view: View, place: int) -> Account:
 
 def _related(timeline: Timeline, number: int) -> list[Account]:
     """All that aims at an entry, or at something that does, and the undo that took it back."""
-    line, aimed, found = timeline.history.line(number - 1), {number}, []
+    survey, aimed, found = timeline.history.survey(number - 1), {number}, []
     for link in timeline.history.links:
         if link.entry <= number:
             continue
         if link.kind not in JUMPS and link.target in aimed:
             aimed.add(link.entry)
             found.append(
-                accounts.as_stored(timeline.present, timeline.journal.entry(link.entry), standing_of(line, link.entry))
+                accounts.as_stored(
+                    timeline.present, timeline.journal.entry(link.entry), standing_of(survey, link.entry)
+                )
             )
-        elif (
-            link.kind == "undo"
-            and link.target < number <= timeline.history.head(link.entry - 1)
-            and not line.holds(number)
-        ):
+        elif not survey.holds(number) and _could_have_undone(timeline.history, link, number):
             recorded = timeline.journal.entry(link.entry)
             if recorded.entry.reference and number in recorded.entry.reference.entries:
                 found.append(accounts.as_stored(timeline.present, recorded))
     return found
 
 
-class _Subject(Struct):
-    """Something about a character that can be explained."""
-
-    answer: list[str]
-    value: Test  # an entry that changes this is part of the explanation,
-    settled: Test  # which goes back to the last one that found this true
-    steps: list[Step] = []
-
-
-def of_value(timeline: Timeline, c: Character, typed: str) -> Provenance:
-    state = timeline.present
-    subject = _subject(state, c, typed)
-    entries, complete = _behind(timeline.view(), c, subject.value, subject.settled)
-    if not entries and not subject.answer:
-        raise Refusal(f"{c.name} has never been {shown(typed)}.", "Ask about a pool, rest, second-wind or a condition.")
-    answer = subject.answer or [f"{c.name} is not {typed}."]
-    return Provenance(c.name, typed, answer, reasons(state, subject.steps), entries, complete)
-
-
-def _subject(state: State, c: Character, typed: str) -> _Subject:
-    key = word_key(typed)
-    if pool_key := pool_called(key):
-        return _of_pool(state, c, pool_key)
-    if key == "condamage":
-        answer = [f"{c.name} has {c.con_damage} Con damage."]
-        return _Subject(answer, lambda _, each: each.con_damage, lambda _, each: not each.con_damage)
-    if key == "temp":
-        answer = [f"{c.name} has {c.temp} temporary points."]
-        return _Subject(answer, lambda _, each: each.temps or False, lambda _, each: not each.temps)
-    if key in ("rest", "night"):
-        return _Subject(
-            _rest(state, c),
-            value=lambda _, each: (each.last_night, each.rested_until),
-            settled=lambda _, each: each.nights < c.nights,
-            steps=[Step(rule, c.id, rule.text, (), False) for rule in (rest.LIMIT, rest.STRETCH)],
-        )
-    if key in ("secondwind", "secondwinds"):
-        require(RULE_SETS[state.rules], "second-wind")
-        return _Subject(
-            _second_wind(state, c),
-            value=lambda _, each: (SECOND_WINDS.left(each), each.last_wind),
-            settled=lambda _, each: not SECOND_WINDS.damage(each),
-        )
-    return _of_condition(state, c, typed)
-
-
-def _of_pool(state: State, c: Character, key: str) -> _Subject:
-    pool = next((each for each in RULE_SETS[state.rules].pools_of(c) if each.key == key), None)
-    if pool is None:
-        raise Refusal(f"{c.name} has no {key.upper()}.")
-    return _Subject(
-        [f"{c.name} has {pool.left(c)} of {pool.maximum(c)} {pool.label}."],
-        value=lambda _, each: (pool.damage(each), pool.maximum(each)),
-        settled=lambda _, each: not pool.damage(each),
-        # A change of nothing makes the rules work the maxima out again, in steps.
-        steps=trial(state, e.SheetChanged(Sheet(), who=c.id)).steps,
-    )
-
-
-def _of_condition(state: State, c: Character, typed: str) -> _Subject:
-    def holds(then: State, each: Character) -> bool:
-        return word_key(typed) in map(word_key, (*status.conditions(then, each), *each.owed))
-
-    known = ("dead", "surprised", "poisoned", "diseased", *RULE_SETS[state.rules].worked_out)
-    answer = _condition(status.character(state, c), typed, known)
-    return _Subject([answer] if answer else [], holds, lambda then, each: not holds(then, each))
-
-
-def _behind(view: View, c: Character, value: Test, settled: Test) -> tuple[list[Account], bool]:
-    """The entries that moved a value, back to the last one that found it settled."""
-
-    def moves(work: Workings) -> bool:
-        before, after = work.changes.get(c.id, (None, None))
-        return after is not None and (value(work.state, before) if before else False) != value(work.state, after)
-
-    found: list[Account] = []
-    for _, tables in latest(view, moves, _MOST_ENTRIES + 1):
-        for work in reversed(tables):
-            if len(found) == _MOST_ENTRIES:
-                return found, False
-            before, after = work.changes[c.id]
-            account = accounts.account(work)
-            own = [each for each in account.steps if each.name in ("", after.name)]
-            found.insert(
-                0, replace(account, steps=own, changes=[each for each in account.changes if each.name == after.name])
-            )
-            if before is None or settled(work.state, before):
-                return found, True
-    return found, True
-
-
-def _rest(state: State, c: Character) -> list[str]:
-    write, last = state.calendar.write, c.last_night
-    said = [
-        f"{c.name}'s last night was granted at {write(last.time)} (#{last.entry})."
-        if last
-        else f"{c.name} has had no night yet."
-    ]
-    if c.dead or (refusal := rest.barred(c)):
-        return [*said, f"{c.name} is dead." if c.dead or not refusal else refusal.message]
-    if c.rested_until == state.now:
-        said.append(f"They have rested for {write_duration(state.now - c.stretch_from)} unbroken, and can go on.")
-    due = rest.next_night(state.options, c, state.now)
-    return [*said, f"Resting from now, the next comes at {write(due)}, after {write_duration(due - state.now)}."]
-
-
-def _second_wind(state: State, c: Character) -> list[str]:
-    said = [f"{c.name} has {SECOND_WINDS.left(c)} of {SECOND_WINDS.maximum(c)} second winds."]
-    if refused := trial(state, e.SecondWindTaken(who=c.id)).refused:
-        return [*said, f"One now would be refused: {refused[0][1].message}", *refused[0][1].hints]
-    return [*said, "They can take one once the combat is over." if state.combat else "They can take one now."]
-
-
-def _condition(now: status.CharacterStatus, subject: str, known: tuple[str, ...]) -> str:
-    """Empty if the word is not known, and may never have been given."""
-    key = word_key(subject)
-    for word in now.conditions:
-        if word_key(word) == key:
-            return f"{now.name} is {word}" + (f" ({now.lasting[word]})." if word in now.lasting else ".")
-    if owed := [each for each in now.owes if word_key(each.check) == key]:
-        return f"{now.name} owes the {listed(each.title for each in owed)}, at DC {owed[0].dc}."
-    return f"{now.name} is not {subject}." if key in map(word_key, known) else ""
+def _could_have_undone(history: History, link: Link, number: int) -> bool:
+    return link.kind == "undo" and link.target < number <= history.head(link.entry - 1)

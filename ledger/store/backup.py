@@ -11,11 +11,11 @@ from ledger.store.codec import Row
 from ledger.store.errors import Damaged, Newer, PartlySaved
 from ledger.store.journal import Journal
 from projections.refusal import Refusal
-from projections.words import counted
+from projections.words import counted, quoted
 
 _VERSION = 1
 _LONGEST_LINE = 256 * 2**20
-_LONGEST_FIRST_LINE = 1000
+_LONGEST_FIRST_LINE = 100_000
 _ROWS_AT_ONCE = 1000
 _HEAD_BEGINS, _END_BEGINS = b'{"type":"wounds-export"', b'{"type":"end"'
 
@@ -98,7 +98,7 @@ def restore(
     """Copies an export into an empty journal. With `salvage` it stops at damage, and returns what it left."""
     reader, waiting, left = _Reader(source, progress), list[Row](), None
     try:
-        for rows in reader.entries():
+        for rows in reader.entries(forgive_the_head=salvage):
             waiting += rows
             if len(waiting) >= _ROWS_AT_ONCE:
                 journal.database.insert(waiting)
@@ -111,6 +111,14 @@ def restore(
     return left
 
 
+def restore_from_path(journal: Journal, path: str, progress: Callable[[int], None], salvage: bool) -> Salvage | None:
+    try:
+        with open(path, "rb") as source:
+            return restore(journal, source, path, progress, salvage)
+    except OSError as error:
+        raise Refusal(f"Cannot read {quoted(path)}: {error.strerror}.", "Check the path.", code="bad-file") from None
+
+
 class _Flaw(Exception):
     """What is wrong with the line that is being read."""
 
@@ -118,10 +126,10 @@ class _Flaw(Exception):
 def _refusal(name: str, reader: "_Reader", flaw: _Flaw) -> Refusal:
     if reader.count:
         whole = "Its first entry is" if reader.count == 1 else f"Its first {reader.count:,} entries are"
-        hint = f"No campaign was made. {whole} whole: to keep what is, restore it again with --salvage."
+        hint = f"No campaign was made. {whole} whole. To keep that much, restore it again with `salvage`."
     else:
-        hint = "No campaign was made. Restore needs the file in UTF-8, just as `wounds export -o FILE` wrote it."
-    return Refusal(f"{name}:{max(1, reader.line)}: {flaw}.", hint)
+        hint = "No campaign was made. Restore needs the file as it was exported. If an editor saved it, choose UTF-8."
+    return Refusal(f"{name}:{max(1, reader.line)}: {flaw}.", hint, code="bad-file")
 
 
 class _Reader:
@@ -145,7 +153,7 @@ class _Reader:
         if not self._text:
             return None
         if self._text.startswith(b"SQLite format 3"):
-            raise _Flaw("this is a campaign itself, not a backup of one. Open it with -c, or export it first")
+            raise _Flaw("this is a campaign itself, not a backup of one. Use `campaign` to open it, or export it first")
         try:
             line: _Head | _Entry | _End = self._decode(self._text)
         except (DecodeError, UnicodeDecodeError, RecursionError) as error:
@@ -154,14 +162,26 @@ class _Reader:
             raise _Flaw(f"this is not a whole line of a JSON Lines export: {why}") from None
         return line
 
-    def entries(self) -> Iterator[list[Row]]:
-        """The rows of each entry, checked against its hash."""
-        head, digest = self._next(), ""
+    def _after_the_head(self, forgiving: bool) -> _Head | _Entry | _End | None:
+        """The first line holds no entry, and the hashes show whether the others are sound without it."""
+        try:
+            head = self._next()
+        except _Flaw:
+            if forgiving and b"\0" not in self._text:
+                return self._next()
+            raise
+        if isinstance(head, _Entry) and forgiving:
+            return head
         if not isinstance(head, _Head):
-            raise _Flaw("the first line of an export is missing")
+            raise _Flaw("the first line of an export is missing. If that is all, `salvage` will restore it")
         if head.version > _VERSION:
             raise Newer(1, f"export version {head.version}")
-        while isinstance(line := self._next(), _Entry):
+        return self._next()
+
+    def entries(self, forgive_the_head: bool) -> Iterator[list[Row]]:
+        """The rows of each entry, checked against its hash."""
+        line, digest = self._after_the_head(forgive_the_head), ""
+        while isinstance(line, _Entry):
             rows = [(row.stream, row.version, row.topic, bytes(row.state)) for row in line.rows]
             try:
                 [(_, digest)] = codec.chain(rows, self.count + 1, digest)
@@ -171,6 +191,7 @@ class _Reader:
                 raise _Flaw("the line does not hold one entry") from None
             self.count += 1
             yield rows
+            line = self._next()
         if line is None:
             raise _Flaw(f"the export is cut short after entry {self.count}: its last line is missing")
         if not self.count or line != _End(self.count, digest):

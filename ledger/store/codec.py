@@ -59,7 +59,7 @@ def encode(recorded: Recorded, previous: str) -> list[Row]:
         for _, _, topic, state in rows:
             _decoder(topic)(state)
     except DecodeError as error:
-        raise Refusal(f"A value is of the wrong type: {error}.") from None
+        raise Refusal(f"A value is of the wrong type: {error}.", code="wrong-type") from None
     body = rows[0][3]
     rows[0] = (*rows[0][:3], _FRAME % _digest(previous, rows, body).encode() + body + b"}")
     return rows

@@ -23,14 +23,17 @@ class Gate:
     @contextmanager
     def entered(self) -> Iterator[None]:
         if not self._lock.acquire(timeout=WAIT_SECONDS):
-            raise StoreError(f"Another thread has been using this Campaign for {WAIT_SECONDS} seconds.", "Try again.")
+            raise StoreError(
+                f"Another thread has been using this Campaign for {WAIT_SECONDS} seconds.", "Try again.", code="locked"
+            )
         try:
             if self.closed:
-                raise Refusal("This Campaign is closed.", "Open it again with Campaign.open.")
+                raise Refusal("This Campaign is closed.", "Open it again with Campaign.open.", code="closed")
             if self._holder and self._holder not in _held.get():
                 raise Refusal(
                     "Another task is inside this Campaign's transaction, and could take this call back with it.",
                     "Do not await inside a transaction.",
+                    code="conflict",
                 )
             yield
         finally:

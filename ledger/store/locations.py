@@ -10,6 +10,8 @@ from projections.refusal import Refusal
 
 
 def database_at(location: Location) -> Database:
+    if fspath(location) == ":memory:":
+        raise Refusal("A campaign cannot be kept in memory.", "Name a file, in a temporary folder if you like.")
     if not is_url(location):
         return SQLite.at(location)
     url = fspath(location)

@@ -14,7 +14,7 @@ from ledger.store.codec import Row
 from ledger.store.database import LOCK_SECONDS, Database, without_password
 from ledger.store.errors import Collision, Gone, Locked, Lost, StoreError
 from ledger.store.postgres_url import read_url
-from projections.refusal import Refusal
+from projections.refusal import Refusal, advise
 
 Connection = psycopg.Connection[Any]
 
@@ -126,7 +126,9 @@ class Postgres(Database):
 
     def require_campaign(self) -> None:
         if not self._exists():
-            raise Refusal(f"There is no campaign at {self.name!r}.", "Start one there with `wounds init`.")
+            raise Refusal(
+                f"There is no campaign at {self.name!r}.", advise("Start one there", "init"), code="no-campaign"
+            )
 
     @contextmanager
     def founding(self) -> Iterator[Database]:
@@ -145,7 +147,9 @@ class Postgres(Database):
     def _make_tables(self, link: _Link) -> None:
         self._tables_are_to_be_made = False
         if self._exists():
-            raise Refusal(f"{self.name!r} already exists, and is never overwritten.", "Choose another name.")
+            raise Refusal(
+                f"{self.name!r} already exists, and is never overwritten.", "Choose another name.", code="exists"
+            )
         link.events.create_in(link.connection)
         link.snapshots.create_in(link.connection)
 

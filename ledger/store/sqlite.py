@@ -7,12 +7,8 @@ import os
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager
-from functools import cache
 from pathlib import Path
-from typing import Any
-
-from eventsourcing.persistence import StoredEvent
-from eventsourcing.sqlite import SQLiteApplicationRecorder, SQLiteCursor, SQLiteDatastore
+from typing import TYPE_CHECKING, Any
 
 from ledger.store import disk, sqlite_pages
 from ledger.store.codec import Row
@@ -21,8 +17,13 @@ from ledger.store.database import LOCK_SECONDS, Database, Location
 from ledger.store.errors import Damaged, Gone, Lost, Replaced, StoreError
 from ledger.store.sqlite_errors import explaining
 from ledger.store.sqlite_files import OpenFile, beside, holds_a_campaign, leftover_of_another, make_durable, uri
-from projections.refusal import Refusal
+from projections.refusal import Refusal, advise
+from projections.words import quoted
 
+if TYPE_CHECKING:
+    from ledger.store.sqlite_recorder import Recorder
+
+_SMALLEST_PAGE = 512
 _NAMES = {
     "events": "stored_events",
     "snapshots": "snapshots",
@@ -32,20 +33,11 @@ _NAMES = {
 }
 
 
-class _Recorder(SQLiteApplicationRecorder):
-    """Works on our connection, so that a script is all or nothing and can read what it has written."""
+def _recorder(table: str) -> "Recorder":
+    # The library is slow to import, and only a write needs it.
+    from ledger.store.sqlite_recorder import recorder
 
-    def create_in(self, connection: sqlite3.Connection) -> None:
-        self._create_table(SQLiteCursor(connection.cursor()))
-
-    def insert_in(self, connection: sqlite3.Connection, rows: Sequence[Row]) -> None:
-        self._insert_events(SQLiteCursor(connection.cursor()), [StoredEvent(*row) for row in rows])
-
-
-@cache
-def _recorder(table: str) -> _Recorder:
-    # This datastore is never connected: the library's connections switch a file to a write-ahead log.
-    return _Recorder(SQLiteDatastore(":memory:", originator_id_type="text"), _NAMES[table])
+    return recorder(_NAMES[table])
 
 
 class SQLite(Database):
@@ -61,24 +53,33 @@ class SQLite(Database):
     def require_campaign(self) -> None:
         if not os.path.lexists(self._path):
             raise Refusal(
-                f"There is no campaign at {self.name!r}.", "Start one with `wounds init`, or name one with -c FILE."
+                f"There is no campaign at {quoted(self.name)}.",
+                "Use `campaign` to name the one that you mean.",
+                advise("Or start one", "init"),
+                code="no-campaign",
             )
         self._opened()
 
     @contextmanager
     def founding(self) -> Iterator[Database]:
         path = self._path
-        taken = Refusal(f"{self.name!r} already exists, and is never overwritten.", "Name a new file with -c FILE.")
+        taken = Refusal(
+            f"{quoted(self.name)} already exists, and is never overwritten.",
+            "Use `campaign` to name a new file.",
+            code="exists",
+        )
         if os.path.lexists(path):
             raise taken
         if not os.path.isdir(path.parent):
-            raise StoreError(f"There is no folder {str(path.parent)!r}.", "Make it first, or name another with -c.")
+            raise StoreError(f"There is no folder {quoted(str(path.parent))}.", "Make it first, or name another.")
         draft = path.with_name(f".wounds-{os.urandom(6).hex()}.new")
         with self._explaining():
             if (left := leftover_of_another(path)) and not os.path.lexists(path):
                 raise Refusal(
-                    f"{left.name!r} is left from an earlier campaign, and would mix with a new one.",
+                    f"{quoted(left.name)} is left from an earlier campaign, and would mix with a new one.",
                     "If you moved that campaign, move this file beside it too: it may hold its last entries.",
+                    "If you deleted that campaign, delete this file too.",
+                    code="exists",
                 )
         try:
             with self._explaining():
@@ -107,9 +108,11 @@ class SQLite(Database):
             raise Gone(self.name)
         if os.path.isdir(path):
             raise StoreError(
-                f"{self.name!r} is a folder, not a campaign.", "Name a file with -c, such as -c campaign.db"
+                f"{quoted(self.name)} is a folder, not a campaign.", "Name a file in it, such as campaign.db."
             )
-        not_ours = StoreError(f"{self.name!r} is not a campaign.", "Name another file with -c, or restore a backup.")
+        not_ours = StoreError(
+            f"{quoted(self.name)} is not a campaign.", "Use `campaign` to name another file, or restore a backup."
+        )
         with self._explaining():
             # SQLite would take an empty file for a new database, and delete a log that lay beside it.
             if not (path.is_file() and path.stat().st_size):
@@ -143,6 +146,9 @@ class SQLite(Database):
             with self._explaining():
                 if file.cannot_write:
                     raise file.cannot_write
+                # SQLite reads the missing end of a page as zeros, and would write on after them.
+                if file.version()[0] % _SMALLEST_PAGE:
+                    raise Damaged(f"{quoted(self.name)} is cut short")
                 if not self._is_draft:
                     # The file then stays as it was until the commit, however long the transaction.
                     self.query("PRAGMA cache_spill = OFF")

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from ledger.store.errors import Collision, Damaged, Locked, Replaced, StoreError
+from projections.words import quoted
 
 _CAUSES = {
     sqlite3.SQLITE_READONLY: ("is read-only, or its folder is", "Allow writing to both, or copy it elsewhere."),
@@ -32,10 +33,10 @@ def explained(error: sqlite3.Error, name: str, lock_seconds: float) -> StoreErro
     if code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_PROTOCOL):
         return Locked(name, lock_seconds)
     if code == sqlite3.SQLITE_NOTADB:
-        return Damaged(f"{name!r} is not a campaign, or its start is overwritten")
+        return Damaged(f"{quoted(name)} is not a campaign, or its start is overwritten")
     if cause := _CAUSES.get(exact_code) or _CAUSES.get(code):
-        return StoreError(f"{name!r} {cause[0]}.", cause[1])
-    return Damaged(f"{name!r} is cut short or partly overwritten ({str(error)[:200]!r})")
+        return StoreError(f"{quoted(name)} {cause[0]}.", cause[1])
+    return Damaged(f"{quoted(name)} is cut short or partly overwritten ({str(error)[:200]!r})")
 
 
 @contextmanager
@@ -48,5 +49,6 @@ def explaining(name: str, lock_seconds: float) -> Iterator[None]:
         raise explained(error, name, lock_seconds) from None
     except OSError as error:
         raise StoreError(
-            f"Cannot use {error.filename or name!r}: {error.strerror}.", "Check that you may read it and write to it."
+            f"Cannot use {quoted(str(error.filename or name))}: {error.strerror}.",
+            "Check that you may read it and write to it.",
         ) from None

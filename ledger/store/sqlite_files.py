@@ -10,13 +10,14 @@ from contextlib import closing, suppress
 from pathlib import Path, PurePath
 from urllib.parse import quote
 
-from ledger.store.errors import StoreError
+from ledger.store import codec
+from ledger.store.errors import Damaged, StoreError
 from ledger.store.sqlite_errors import code_of
+from projections.words import quoted
 
 # From SQLite's "Database File Format".
 _LOG_MODE = (slice(18, 20), b"\2\2")
 _JOURNAL_MAGIC = bytes.fromhex("d9d505f920a163d7")
-_JOURNAL_PAGES, _JOURNAL_PAGE_SIZE = slice(16, 20), slice(24, 28)
 
 _NO_ROOM_TO_WRITE = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN)
 _NO_LOCKS = "win32-none" if sys.platform == "win32" else "unix-none"
@@ -117,18 +118,35 @@ class OpenFile:
         journal, log, index = (beside(self.path, suffix) for suffix in ("-journal", "-wal", "-shm"))
         for left in (log, index):
             _make_writable(left)
-        if self._is_from_a_longer_file(journal):
-            _set_aside(journal)
+        self._discard_if_needless(journal)
         if _size(log) and self._log_is_another_files():
             _set_aside(log)
             index.unlink(missing_ok=True)
 
-    def _is_from_a_longer_file(self, journal: Path) -> bool:
-        """A journal gives the length of its file before the write, and a campaign's file never shrinks."""
+    def _discard_if_needless(self, journal: Path) -> None:
+        """A file that is whole by itself needs nothing taken back, and may be a backup that was copied in."""
         header = _first_bytes(journal)
-        if not header.startswith(_JOURNAL_MAGIC):
+        is_needless = header.startswith(_JOURNAL_MAGIC) and self._journal_is_abandoned() and self._is_whole_alone()
+        # The header has a random number, which tells it from the journal of a write that began meanwhile.
+        if is_needless and _first_bytes(journal) == header:
+            journal.unlink(missing_ok=True)
+
+    def _journal_is_abandoned(self) -> bool:
+        """A reader waits for a live writer, and with a dead one's journal it fails, since it may not apply it."""
+        try:
+            with closing(self._connect("mode=ro")) as reader:
+                holds_a_campaign(reader)
+        except sqlite3.Error as error:
+            return error.sqlite_errorcode == sqlite3.SQLITE_READONLY_ROLLBACK
+        return False
+
+    def _is_whole_alone(self) -> bool:
+        every_row = "SELECT originator_id, originator_version, topic, state FROM stored_events ORDER BY rowid"
+        try:
+            with closing(self._connect("mode=ro&immutable=1")) as alone:
+                return _is_sound(alone) and sum(1 for _ in codec.chain(alone.execute(every_row), 1, "")) > 0
+        except (sqlite3.Error, Damaged):
             return False
-        return _size(self.path) < int.from_bytes(header[_JOURNAL_PAGES]) * int.from_bytes(header[_JOURNAL_PAGE_SIZE])
 
     def _log_is_another_files(self) -> bool:
         """True if the file is sound by itself, and the log does not simply add to it."""
@@ -195,7 +213,7 @@ def _make_writable(left: Path) -> None:
             left.chmod(left.stat().st_mode | 0o200)
         except PermissionError:
             raise StoreError(
-                f"{str(left)!r} is read-only, and belongs to another user.",
+                f"{quoted(str(left))} is read-only, and belongs to another user.",
                 "Have them allow writing to it, or copy the campaign elsewhere together with its -wal file.",
             ) from None
 

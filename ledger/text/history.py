@@ -2,28 +2,37 @@
 
 from msgspec.structs import replace
 
+from ledger.text.accounts import DEEPER, INDENT, body, heading, note_and_override, omissions, results, step_text
 from ledger.text.layout import style, wrap
-from ledger.text.receipts import INDENT, body, heading, omissions, remarks, results
 from ledger.text.status import table
 from projections.views.accounts import Account
-from projections.views.reports import Audit, Explanation, Frame, Provenance, Replay, Verdict, WhatIf
+from projections.views.reports import Audit, Explanation, Frame, Log, Provenance, Replay, Verdict, WhatIf
 from projections.views.steps import Reason
 from projections.words import listed
-
-_DEEPER = INDENT + "  "
 
 
 def log(accounts: list[Account]) -> list[str]:
     lines = []
     for account in accounts:
-        lines += heading(account) + body(account) + remarks(account)
+        lines += heading(account) + body(account) + note_and_override(account)
         lines += [line for told in account.told[:12] for line in wrap(f"{INDENT}At the time, ", told)]
+    return lines
+
+
+def log_page(page: Log) -> list[str]:
+    if not page.entries:
+        return ["No entry fits."]
+    lines = log(page.entries)
+    if page.more:
+        lines.append(
+            style(f"These are the newest {len(page.entries):,}. There are more: ask for them with --last N.", dim=True)
+        )
     return lines
 
 
 def _byline(account: Account) -> list[str]:
     when = account.recorded.replace("T", " ").replace("Z", " UTC")
-    return wrap(INDENT, f"Recorded by {account.author}, {when}, as: {account.command}", len(_DEEPER))
+    return wrap(INDENT, f"Recorded by {account.author}, {when}, as: {account.command}", len(DEEPER))
 
 
 def _steps(steps: list[Reason], indent: str = INDENT) -> list[str]:
@@ -33,18 +42,17 @@ def _steps(steps: list[Reason], indent: str = INDENT) -> list[str]:
         if several and step.name != name:
             lines.append(indent + style(step.name or "Everyone", bold=True))
         name = step.name
-        lines += wrap(
-            indent + "  " * several + "- ", f"{step.text}  {style(f'[{step.source}: {step.rule}]', dim=True)}"
-        )
+        source = style(f"[{step.source}: {step.rule}]", dim=True)
+        lines += wrap(f"{indent}  - " if several else f"{indent}- ", f"{step_text(step)}  {source}")
     return lines
 
 
 def _worked(account: Account) -> list[str]:
     return [
         *_byline(account),
-        *remarks(account),
+        *note_and_override(account),
         *_steps(account.steps),
-        *results(account.changes, {}),
+        *results(account.changes, []),
         *omissions("Skipped", account.skipped),
         *omissions("Stranded", account.stranded),
         *(line for told in account.told for line in wrap(f"{INDENT}Afterwards, ", told)),
@@ -56,7 +64,7 @@ def _rules(steps: list[Reason]) -> list[str]:
     lines = [
         line
         for step in used.values()
-        for line in wrap(INDENT, f"{step.rule} ({step.source}): {step.statement}", len(_DEEPER))
+        for line in wrap(INDENT, f"{step.rule} ({step.source}): {step.statement}", len(DEEPER))
     ]
     return ["", style("The rules behind it", bold=True), *lines] if lines else []
 
@@ -73,16 +81,16 @@ def _apart(first: Account, now: Account | None) -> Account:
 
 def explanation(view: Explanation) -> list[str]:
     lines = []
+    if view.now and view.first:
+        lines.append(style("As it stands", bold=True))
     if view.now:
-        lines += [style("As it stands", bold=True)] * bool(view.first) + heading(view.now) + _worked(view.now)
+        lines += heading(view.now) + _worked(view.now)
+    if view.first and view.now:
+        lines += ["", style("As first recorded", bold=True)]
+    elif view.first:
+        lines.append(style(f"It was {view.standing}, and has no effect. As first recorded", bold=True))
     if view.first:
-        title = "As first recorded" if view.now else f"It was {view.standing}, and has no effect. As first recorded"
-        lines += [
-            *[""] * bool(view.now),
-            style(title, bold=True),
-            *heading(view.first),
-            *_worked(_apart(view.first, view.now)),
-        ]
+        lines += heading(view.first) + _worked(_apart(view.first, view.now))
     if view.related:
         lines += ["", style("Disputes and corrections", bold=True)]
         lines += [line for account in view.related for line in heading(account) + _byline(account)]
@@ -94,21 +102,22 @@ def provenance(view: Provenance) -> list[str]:
     if view.entries:
         lines += ["", style("The entries behind it" + ("" if view.complete else " (the newest of them)"), bold=True)]
     for account in view.entries:
-        lines += heading(account) + _steps(account.steps) + results(account.changes, {}, idle="")
+        lines += heading(account) + _steps(account.steps) + results(account.changes, [], idle="")
     return lines
 
 
 def frame(fight: Replay, one: Frame, *, everyone: bool = False) -> list[str]:
-    account = one.account
+    """With `everyone`, as one screen of its own: every step, and the pools of all."""
+    account, is_the_first = one.account, one is fight.frames[0]
     touched = {change.name for change in account.changes if change.summary}
-    shown = [c for c in one.characters if everyone or c.name in touched or one is fight.frames[0]]
-    lines = heading(account) + (_steps(account.steps) if everyone else [])
-    lines += omissions("Stranded", account.stranded) if everyone else body(account)
+    shown = [c for c in one.characters if everyone or is_the_first or c.name in touched]
+    if everyone:
+        lines = [*heading(account), *_steps(account.steps), *omissions("Stranded", account.stranded), ""]
+    else:
+        lines = heading(account) + body(account)
     if shown:
         leads = {c.name: "  > " if everyone and c.name == account.turn else INDENT for c in shown}
-        lines += [""] * everyone + table(
-            shown, fight.pools, leads, head=everyone or one is fight.frames[0], like=one.characters
-        )
+        lines += table(shown, fight.pools, leads, head=everyone or is_the_first, like=one.characters)
     return lines
 
 
@@ -132,8 +141,11 @@ def audit(view: Audit) -> list[str]:
         found = [
             each for each in view.entries if each.entry in wanted and (each.verb in verbs if verbs else each.override)
         ]
-        lines += ["", style(title, bold=True)] if found else []
-        lines += [line for account in found for line in heading(account) + remarks(account) + _byline(account)]
+        if found:
+            lines += ["", style(title, bold=True)]
+        lines += [
+            line for account in found for line in heading(account) + note_and_override(account) + _byline(account)
+        ]
     if view.why_stranded:
         lines += ["", style("Stranded: now refused for these characters, though the time still passes", bold=True)]
         lines += [line for each in view.why_stranded for line in wrap(f"#{each.entry}  ", each.reason)]
@@ -150,13 +162,13 @@ def what_if(view: WhatIf) -> list[str]:
         lines += heading(each.actual)
         for label, account in (("As played:", each.actual), ("Otherwise:", each.otherwise)):
             owed = [
-                f"{_DEEPER}{c.after.name} owes {o.check} DC {o.dc}"
+                f"{DEEPER}{c.after.name} owes {o.check} DC {o.dc}"
                 for c in account.changes
                 if c.after
                 for o in c.after.owes
             ]
-            lines += [INDENT + label, *body(account, _DEEPER), *owed]
-    moved = results(view.changes, {}, idle="") + [INDENT + shift for shift in view.shifts]
+            lines += [INDENT + label, *body(account, DEEPER), *owed]
+    moved = results(view.changes, [], idle="") + [INDENT + shift for shift in view.shifts]
     return [*lines, "", style("The present would change:", bold=True), *moved, "Nothing was written."]
 
 

@@ -1,43 +1,48 @@
 """Width, colour, bars and wrapping. Nothing is said by colour alone."""
 
-import os
-import sys
-from typing import TextIO
+from contextvars import ContextVar
 
 import click
+from msgspec import Struct
 
 _UNWRAPPED = 10_000
 GLUE = "\x1f"  # a space at which `wrap` does not break
+_BEFORE_A_COMMAND = ": wounds "
+
+
+class Layout(Struct, frozen=True):
+    """What the reader's screen can show."""
+
+    columns: int | None = None
+    colour: bool = False
+    unicode: bool = True
+
+
+_PLAIN = Layout()
+# Each thread has its own, so a terminal's width never reaches a page.
+_layout = ContextVar("layout", default=_PLAIN)
+
+
+def use(layout: Layout) -> None:
+    _layout.set(layout)
 
 
 def style(text: str, colour: str | None = None, *, bold: bool = False, dim: bool = False) -> str:
-    if not text or os.environ.get("NO_COLOR"):
+    if not (text and _layout.get().colour):
         return text
     return click.style(text, fg=colour, bold=bold or None, dim=dim or None)
 
 
-def is_terminal(stream: TextIO | None) -> bool:
-    """On Windows NUL claims to be one, but has no size."""
-    try:
-        return stream is not None and stream.isatty() and os.get_terminal_size(stream.fileno()) is not None
-    except OSError:
-        return False
-
-
 def width(default: int = _UNWRAPPED) -> int:
-    """Off a terminal, prose is left whole for whatever reads it."""
-    columns = os.environ.get("COLUMNS", "")
-    if columns.isascii() and columns.isdigit() and len(columns) < 6:
-        return max(40, int(columns))
-    stdout = sys.__stdout__
-    return max(40, os.get_terminal_size(stdout.fileno()).columns or 80) if stdout and is_terminal(stdout) else default
+    return _layout.get().columns or default
 
 
 def cells(text: str) -> int:
     if "\x1b" in text:
         text = click.unstyle(text)
-    if text.isascii() or text.replace("█", "").replace("░", "").isascii():
+    if text.replace("█", "").replace("░", "").isascii():
         return len(text)
+    # rich is slow to import, and only a name in another script needs it.
     from rich.cells import cell_len
 
     return cell_len(text)
@@ -53,25 +58,36 @@ def wrap(head: str, text: str, indent: int | None = None, room: int = 0) -> list
     if cells(head + text.replace(GLUE, " ")) <= room:
         return [(head + text).rstrip().replace(GLUE, " ")]
     margin = " " * min(cells(head) if indent is None else indent, room // 3)
-    prose, mark, command = text.partition(": wounds ")
+    prose, mark, command = text.partition(_BEFORE_A_COMMAND)
     words = [*f"{prose}:".split(" "), f"wounds {command}"] if mark else text.split(" ")
     used = cells(head)
-    for word in words:
-        size = cells(word := word.replace(GLUE, " "))
-        if used + size > room and line != margin:
+    for word in (each.replace(GLUE, " ") for each in words):
+        if used + cells(word) > room and line != margin:
             lines.append(line.rstrip())
             line, used = margin, len(margin)
         if word or line != margin:
-            line, used = f"{line}{word} ", used + size + 1
+            line, used = f"{line}{word} ", used + cells(word) + 1
     return [*lines, line.rstrip()]
 
 
 def bar(value: int, most: int, size: int) -> str:
-    """Full only at the maximum, and empty only at 0 or less."""
-    filled = 0 if value <= 0 else size if value >= most else min(size - 1, max(1, round(size * value / most)))
-    colour = "green" if 2 * value > most else "yellow" if 4 * value > most else "red"
-    full, empty = "█░" if "utf" in (getattr(sys.stdout, "encoding", None) or "utf").lower() else "#."
+    filled = _filled(value, most, size)
+    colour = "red"
+    if 2 * value > most:
+        colour = "green"
+    elif 4 * value > most:
+        colour = "yellow"
+    full, empty = "█░" if _layout.get().unicode else "#."
     return style(full * filled, colour) + style(empty * (size - filled), dim=True)
+
+
+def _filled(value: int, most: int, size: int) -> int:
+    """Full only at the maximum, and empty only at 0 or less."""
+    if value <= 0:
+        return 0
+    if value >= most:
+        return size
+    return min(size - 1, max(1, round(size * value / most)))
 
 
 def columns(rows: list[list[str]]) -> list[str]:

@@ -56,7 +56,8 @@ def _quoted(line: str, start: int, pieces: list[str]) -> int:
         letter, following = line[at], line[at + 1 : at + 2]
         if letter in closers and not (single and following.isalpha()):
             return at + 1
-        escaped = not single and letter == "\\" and following in ('"', "\\", "$", "`")
-        pieces.append(following if escaped else letter)
-        at += 1 + escaped
+        if not single and letter == "\\" and following in ('"', "\\", "$", "`"):
+            at += 1
+        pieces.append(line[at])
+        at += 1
     raise Refusal(f"The quote {line[start]} at column {start + 1} is never closed.", "Close it, or put \\ before it.")

@@ -1,11 +1,12 @@
 """The table of pools."""
 
+from ledger.text.accounts import NOBODY, owing
 from ledger.text.layout import GLUE, bar, cells, pad, style, width, wrap
-from ledger.text.receipts import owing
 from projections.views.status import CharacterStatus, Status
 from projections.words import listed
 
 _WIDEST_NAME = 20
+_ROOM_FOR_CONDITIONS = 22
 
 
 def status(view: Status) -> list[str]:
@@ -21,14 +22,15 @@ def status(view: Status) -> list[str]:
             f"{f'Round {combat.round}' if combat.round else 'Surprise round'}: {combat.turn or 'nobody'}'s turn",
             room=room,
         )
-        size = max((len(str(seat.initiative)) for seat in combat.order), default=0)
+        size = max((len(str(fighter.initiative)) for fighter in combat.order), default=0)
         leads = {
-            seat.name: f"{'>' if seat.name == combat.turn else ' '} {seat.initiative:>{size}} " for seat in combat.order
+            fighter.name: f"{'>' if fighter.name == combat.turn else ' '} {fighter.initiative:>{size}} "
+            for fighter in combat.order
         }
         rank = {name: at for at, name in enumerate(leads)}
         characters = sorted(characters, key=lambda c: rank.get(c.name, len(rank)))
     if not characters:
-        return [*lines, "Nobody is here. Add someone: wounds add --help"]
+        return [*lines, NOBODY]
     lines += ["", *table(characters, view.pools, leads, winds=not combat)]
     if len(characters) == 1 and (c := characters[0]):
         lines += [
@@ -54,10 +56,10 @@ def _next_nights(characters: list[CharacterStatus]) -> str:
 
 
 def _state(c: CharacterStatus) -> str:
-    words = [f"{word} ({c.lasting[word]})" if word in c.lasting else word for word in c.conditions]
+    words = ["retired", *c.conditions_with_time_left()] if c.retired else c.conditions_with_time_left()
     extras = {"temp": c.temp, **{f"{kind} temp": left for kind, left in c.wards.items()}, "Con damage": c.con_damage}
     facts = [f"{label} {amount}" for label, amount in extras.items() if amount]
-    return ", ".join(fact.replace(" ", GLUE) for fact in (*["retired"] * c.retired, *words, *facts))
+    return ", ".join(fact.replace(" ", GLUE) for fact in (*words, *facts))
 
 
 def table(
@@ -75,10 +77,14 @@ def table(
     name_size = max(4, min(_WIDEST_NAME, max(cells(c.name) for c in like)))
     sizes = {pool: max(len(_figure(c, pool)) for c in like) for pool in pools}
     winds = winds and any(c.second_winds is not None for c in characters)
-    spare = room - lead - name_size - sum(sizes.values()) - 3 * len(pools) - 7 * winds - 22
+    spare = room - lead - name_size - sum(sizes.values()) - 3 * len(pools) - _ROOM_FOR_CONDITIONS
+    if winds:
+        spare -= len("  Winds")
     length = max(4, min(12, spare // len(pools)))
     spans = {pool: max(len(label), length + 1 + sizes[pool]) for pool, label in pools.items()}
-    titles = [" " * (lead + name_size), *(pad(label, spans[pool]) for pool, label in pools.items()), *["Winds"] * winds]
+    titles = [" " * (lead + name_size), *(pad(label, spans[pool]) for pool, label in pools.items())]
+    if winds:
+        titles.append("Winds")
     lines = [style("  ".join(titles).rstrip(), dim=True)] if head else []
     for c in characters:
         name = pad(leads.get(c.name, ""), lead) + style(c.name, bold=leads.get(c.name, "").startswith(">"))

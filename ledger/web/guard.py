@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 from flask import Response, abort, redirect, request
 from werkzeug.wrappers import Response as AnyResponse
 
-_OPEN = ("players", "players_board", "static")
+_OPEN = ("pages.players", "pages.players_board", "pages.style_sheet", "static")
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
     "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
@@ -17,6 +17,13 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",
     "Cache-Control": "no-store",
 }
+
+
+def _key_sent() -> str | None:
+    if request.authorization and request.authorization.type == "bearer":
+        return request.authorization.token
+    # Looking for a form would use up a body of JSON.
+    return None if request.path.startswith("/api/") else request.values.get("key")
 
 
 class Guard:
@@ -49,11 +56,11 @@ class Guard:
             return None
         # Cookies do not tell ports apart, so the name does: two tables can be open at once.
         cookie = f"wounds-{request.environ.get('SERVER_PORT')}"
-        if request.endpoint == "screen" and self._matches(request.args.get("key")):
+        if request.endpoint == "pages.screen" and self._matches(request.args.get("key")):
             response = redirect("/", 303)
             response.set_cookie(cookie, self.key, httponly=True, samesite="Lax")
             return response
-        if not (self._matches(request.cookies.get(cookie)) or self._matches(request.values.get("key"))):
+        if not (self._matches(request.cookies.get(cookie)) or self._matches(_key_sent())):
             abort(403, "This needs the GM's key. Open the link that `wounds serve` printed. Players: go to /players")
         return None
 

@@ -1,137 +1,137 @@
-"""Views as HTML. Every value is escaped."""
+"""The pages, and the parts of them that are fetched again when there is news."""
 
-from base64 import b64encode
-from hashlib import sha256
+from collections.abc import Callable
 from pathlib import Path
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from msgspec import Struct
-from msgspec.structs import replace
+from flask import Blueprint, Response, request, send_file
 
 from ledger.campaign import Campaign
-from ledger.web import charts as geometry
+from ledger.commands.players import Glimpse, Player, PlayersStatus
+from ledger.formats import charts, html
+from ledger.web.table import Table
 from projections.refusal import Refusal
-from projections.rules.blows import REGENERATION_OFF
 from projections.rules.healing import SOURCES
 from projections.rulesets import RULE_SETS
 from projections.sheet import USUAL_TYPES
-from projections.views.reports import Replay
 from projections.views.status import CharacterStatus, Status
 
-_HERE = Path(__file__).parent
-_TEMPLATES = Environment(
-    loader=FileSystemLoader(_HERE / "templates"), autoescape=True, undefined=StrictUndefined, auto_reload=False,
-    trim_blocks=True, lstrip_blocks=True,
-)  # fmt: skip
+_TEMPLATES = html.environment(Path(__file__).parent / "templates")
 _DIGITS_AS_LETTERS = str.maketrans("0123456789", "ghijklmnop")
 _TIMELINE = 40
 _MOST_CHARTED = 1000
+
+
+def routes(table: Table) -> Blueprint:
+    pages, campaign = Blueprint("pages", __name__), table.campaign
+    drawn: dict[str, tuple[str, str]] = {}  # by template: the edition, and the page
+
+    def following(template: str, values: Callable[[Campaign], dict[str, object]]) -> Response:
+        """Nothing unless there is news. It is drawn once for all who ask, and a poll never queues behind a write."""
+        if not table.lock.acquire(timeout=0.05):
+            return Response(status=204)
+        try:
+            newest, edition = _edition(campaign)
+            if request.args.get("since", type=int) == newest and request.args.get("edition", edition) == edition:
+                return Response(status=204)
+            if template not in drawn or drawn[template][0] != edition:
+                drawn[template] = (edition, _render(template, **values(campaign)))
+            return Response(drawn[template][1])
+        finally:
+            table.lock.release()
+
+    @pages.get("/")
+    def screen() -> str:
+        with table.lock:
+            features = RULE_SETS[campaign.rules().rules].features
+            return _render("screen", features=features, sources=SOURCES, types=USUAL_TYPES, **_board(campaign))
+
+    @pages.get("/board")
+    def board() -> Response:
+        return following("board", _board)
+
+    @pages.get("/players")
+    def players() -> str:
+        with table.lock:
+            return _render("players", **_players_board(campaign))
+
+    @pages.get("/players/board")
+    def players_board() -> Response:
+        return following("players_board", _players_board)
+
+    @pages.get("/why/<int:entry>")
+    def why(entry: int) -> str:
+        with table.lock:
+            return _render("why", why=campaign.why(entry))
+
+    @pages.get("/fight")
+    def fight() -> str:
+        with table.lock:
+            return _render("fight", fight=campaign.replay(request.args.get("combat", type=int)))
+
+    @pages.get("/charts")
+    def character_charts() -> str:
+        with table.lock:
+            return _charts(campaign, request.args.get("name", ""))
+
+    @pages.get("/static/table.css")
+    def style_sheet() -> Response:
+        return send_file(html.STYLE_SHEET)
+
+    return pages
 
 
 def _render(template: str, **values: object) -> str:
     return _TEMPLATES.get_template(f"{template}.html").render(values)
 
 
-def edition(campaign: Campaign) -> tuple[int, str]:
+def _edition(campaign: Campaign) -> tuple[int, str]:
     """The newest entry, and a word that differs if another history of that length takes this one's place."""
     newest, digest = campaign._head
     return newest, digest[:16].translate(_DIGITS_AS_LETTERS)
 
 
 def _in_turn_order(status: Status) -> list[tuple[CharacterStatus, int | None]]:
-    seats = {seat.name: seat.initiative for seat in status.combat.order} if status.combat else {}
-    rank = {name: at for at, name in enumerate(seats)}
-    return [(c, seats.get(c.name)) for c in sorted(status.characters, key=lambda c: rank.get(c.name, len(rank)))]
+    initiatives = {each.name: each.initiative for each in status.combat.order} if status.combat else {}
+    rank = {name: at for at, name in enumerate(initiatives)}
+    ordered = sorted(status.characters, key=lambda c: rank.get(c.name, len(rank)))
+    return [(c, initiatives.get(c.name)) for c in ordered]
 
 
-def _board_values(campaign: Campaign) -> dict[str, object]:
+def _board(campaign: Campaign) -> dict[str, object]:
     # Taken first, so that a write in between makes the page ask again.
-    _, drawn_from = edition(campaign)
-    status = campaign.status()
+    _, edition = _edition(campaign)
+    status, entries = campaign.status(), campaign.log(last=_TIMELINE, everything=True)
+    return {"edition": edition, "status": status, "rows": _in_turn_order(status), "entries": entries[::-1]}
+
+
+def _players_board(campaign: Campaign) -> dict[str, object]:
+    _, edition = _edition(campaign)
+    status = campaign.status(asker=Player())
+    assert isinstance(status, PlayersStatus)
+    everyone = {c.name: Glimpse(c.name, c.conditions) for c in status.characters}
+    everyone |= {each.name: each for each in status.others}
+    fighting = [each.name for each in status.combat.order] if status.combat else []
     return {
-        "edition": drawn_from,
-        "status": status,
-        "rows": _in_turn_order(status),
-        "entries": campaign.log(last=_TIMELINE, everything=True)[::-1],
-    }
-
-
-def screen(campaign: Campaign) -> str:
-    features = RULE_SETS[campaign.rules().rules].features
-    return _render("screen", features=features, sources=SOURCES, types=USUAL_TYPES, **_board_values(campaign))
-
-
-def board(campaign: Campaign) -> str:
-    return _render("board", **_board_values(campaign))
-
-
-class _Seen(Struct):
-    """All that the players may know of anyone outside the party."""
-
-    name: str
-    conditions: list[str]
-
-
-def _players_values(campaign: Campaign) -> dict[str, object]:
-    """The templates are never given an NPC's numbers, so they cannot leak one."""
-    _, drawn_from = edition(campaign)
-    status = campaign.status()
-    seen = [
-        (_Seen(c.name, [word for word in c.conditions if word != REGENERATION_OFF]), c.role, initiative is not None)
-        for c, initiative in _in_turn_order(status)
-    ]
-    return {
-        "edition": drawn_from,
+        "edition": edition,
         "entry": status.entry,
         "clock": status.clock,
         "pools": status.pools,
         "round": status.combat.round if status.combat else None,
         "turn": status.combat.turn if status.combat else None,
-        "party": [c for c in status.characters if c.role == "party"],
-        "order": [each for each, _, fighting in seen if fighting],
-        "others": [each for each, role, fighting in seen if role != "party" and not fighting],
+        "party": status.characters,
+        "order": [everyone[name] for name in fighting],
+        "others": [each for each in status.others if each.name not in fighting],
     }
 
 
-def players(campaign: Campaign) -> str:
-    return _render("players", **_players_values(campaign))
-
-
-def players_board(campaign: Campaign) -> str:
-    return _render("players_board", **_players_values(campaign))
-
-
-def why(campaign: Campaign, entry: int) -> str:
-    return _render("why", why=campaign.why(entry))
-
-
-def fight(campaign: Campaign, combat: int | None) -> str:
-    return _render("fight", fight=campaign.replay(combat))
-
-
-def charts(campaign: Campaign, name: str) -> str:
+def _charts(campaign: Campaign, name: str) -> str:
     c, labels = campaign.character(name), campaign.status(name).pools
     try:
         last_fight = campaign.replay()
-        drawn = [geometry.pools(last_fight.title, c.name, labels, (frame.account for frame in last_fight.frames))]
+        drawn = [charts.pools(last_fight.title, c.name, labels, (frame.account for frame in last_fight.frames))]
     except Refusal:
         drawn = []
     history = campaign.log(c.name, last=_MOST_CHARTED)
     title = "The campaign" if len(history) < _MOST_CHARTED else f"Their newest {_MOST_CHARTED:,} entries"
-    drawn += [
-        geometry.pools(title, c.name, labels, history),
-        geometry.forecast(campaign.forecast(c.name).characters[0]),
-    ]
+    drawn += [charts.pools(title, c.name, labels, history), charts.forecast(campaign.forecast(c.name).characters[0])]
     return _render("charts", c=c, charts=[chart for chart in drawn if chart])
-
-
-def fight_page(replay: Replay) -> str:
-    """One file with no script, and without the GM's notes."""
-    replay = replace(replay, frames=[frame for frame in replay.frames if frame.account.verb != "note"])
-    accounts = [frame.account for frame in replay.frames]
-    names = dict.fromkeys(change.name for account in accounts for change in account.changes)
-    drawn = [chart for name in names if (chart := geometry.pools(name, name, replay.pools, accounts))]
-    css = (_HERE / "static" / "table.css").read_text("utf-8")
-    return _render(
-        "fight_file", fight=replay, charts=drawn, css=css, css_hash=b64encode(sha256(css.encode()).digest()).decode()
-    )

@@ -21,7 +21,7 @@ class Server:
         except (OSError, TypeError) as error:
             why = getattr(error, "strerror", None) or error
             raise Refusal(
-                f"Cannot listen on {host!r}, port {port}: {why}.", "Choose another --host or --port."
+                f"Cannot listen on {host!r}, port {port}: {why}.", "Choose another `host` or `port`."
             ) from None
         address, port = ip_address(listener.getsockname()[0]), listener.getsockname()[1]
         machine = socket.gethostname().lower()
@@ -33,7 +33,9 @@ class Server:
             make_app(campaign, self.key, names), sockets=[listener], threads=8, connection_limit=400,
             max_request_body_size=8 * MOST_BYTES, ident="wounds",
         )  # fmt: skip
-        shown = "127.0.0.1" if address.is_unspecified else f"[{address}]" if address.version == 6 else address
+        shown = f"[{address}]" if address.version == 6 else str(address)
+        if address.is_unspecified:
+            shown = "127.0.0.1"
         self.gm_link, self.players_link = f"http://{shown}:{port}/?key={self.key}", f"http://{shown}:{port}/players"
         self.warnings = []
         if not address.is_loopback:

@@ -24,6 +24,10 @@ def looks_like_dice(typed: str) -> bool:
     return bool(re.match(r"\s*[+-]?(\d|d\d|d%)", typed, re.IGNORECASE))
 
 
+def looks_like_a_number(amount: Amount) -> bool:
+    return "d" not in str(amount).lower()
+
+
 def read_dice(amount: Amount) -> Dice:
     if not isinstance(amount, str):
         return Dice("", (), limits.number(amount, "an amount"))
@@ -43,7 +47,9 @@ def read_dice(amount: Amount) -> Dice:
             terms.append((count, limits.read_number(term[4].replace("%", "100"), "a die's sides", 1, MOST_SIDES)))
     limits.number(sum(count for count, _ in terms), "a number of dice", 0, MOST_DICE)
     limits.number(bonus, "an amount", -limits.MOST if terms else 0)
-    written = "+".join(f"{count}d{sides}" for count, sides in terms) + (f"{bonus:+}" if bonus else "")
+    written = "+".join(f"{count}d{sides}" for count, sides in terms)
+    if bonus:
+        written += f"{bonus:+}"
     return Dice(written if terms else "", tuple(terms), bonus)
 
 
@@ -88,7 +94,7 @@ class DiceRoller:
             order = e.Roll(sides=tuple(sides for _, sides in dice)).thrown()
             raise Refusal(
                 f"This takes {counted(len(dice), 'face')}, not {len(given)}.",
-                f"The dice are {order}, in that order." if dice else "A typed number has no dice: leave out --faces.",
+                f"The dice are {order}, in that order." if dice else "A typed number has no dice: leave out `faces`.",
             )
         for face, (_, sides) in zip(given, dice, strict=True):
             if type(face) is not int or not 1 <= face <= sides:
@@ -102,7 +108,7 @@ class DiceRoller:
         )
 
 
-def part_purpose(kind: str) -> str:
+def part_purpose(kind: e.PartKind) -> str:
     return "blow" if kind in ("", "repeat") else kind
 
 

@@ -2,25 +2,31 @@
 
 import os
 import time
+from collections.abc import Callable
 from functools import cache
 from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from ledger.commands.base import Context, Plan
+from ledger.reading.timeline import Timeline
 from ledger.store.snapshots import Label
 from ledger.writing import limits
+from ledger.writing.context import Context, Leniency, Plan
+from ledger.writing.dice import DiceRoller
 from ledger.writing.version import VERSION
 from projections.entries import Entry, Recorded, Reference, TurnStarted
 from projections.fold import admit, fold
-from projections.refusal import LimitRefusal, Refusal
+from projections.refusal import LimitRefusal, Refusal, advise
 from projections.rules.protocol import Workings
 from projections.state import State
 from projections.views import accounts, status
 from projections.views.accounts import Account
 from projections.views.downtime import convalescence
 from projections.views.reports import Receipt
+
+Planner = Callable[[Context], Plan]
+_MOST_REASONS = 8
 
 
 class Signature(Struct, frozen=True):
@@ -32,13 +38,30 @@ class Signature(Struct, frozen=True):
     dry_run: bool
 
     def entry(self, number: int, now: int, plan: Plan, reference: Reference | None = None) -> Recorded:
-        utc = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
-        note = " / ".join(text for text in (plan.note, self.note) if text)
         entry = Entry(
-            number, os.urandom(12).hex(), utc, VERSION, self.author, plan.verb, self.command, now, now,
-            plan.action, reference, note, plan.override,
-        )  # fmt: skip
+            number,
+            id=os.urandom(12).hex(),
+            utc=time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()),
+            program=VERSION,
+            author=self.author,
+            verb=plan.verb,
+            command=self.command,
+            clock=now,
+            clock_after=now,
+            action=plan.action,
+            reference=reference,
+            note=" / ".join(text for text in (plan.note, self.note) if text),
+            override=plan.override,
+        )
         return Recorded(entry, [replace(event, entry=number, clock=now) for event in plan.events])
+
+
+class Writer(Struct, frozen=True):
+    """What one attempt at writing an entry has to hand."""
+
+    timeline: Timeline
+    signature: Signature
+    roller: DiceRoller
 
 
 class Draft(Struct):
@@ -48,48 +71,68 @@ class Draft(Struct):
     trail: list[tuple[Label, State]] | None = None  # not None: worth a snapshot at once
 
 
-def judged(state: State, recorded: Recorded, place: int, optional: set[str]) -> Workings:
-    """Folds a new entry onto a copy of the state. A refusal stops it, unless a group can skip that character."""
+def judged(state: State, recorded: Recorded, place: int, leniency: Leniency) -> Workings:
+    """Folds a new entry onto a copy of the state. A refusal stops it, except for those to whom it is lenient."""
     admit(state, recorded.entry)
-    table = fold(state.copy(), recorded, place)
-    if not table.refused:
-        return table
-    for event, refusal in table.refused:
-        if event is None or event.who not in optional:
+    work = fold(state.copy(), recorded, place)
+    skipped = set()
+    for event, refusal in work.refused:
+        if event is None or event.who not in leniency.skippable | leniency.stranded:
             raise refusal
-    refusals = [refusal for _, refusal in table.refused]
-    if len(refusals) == len(recorded.events):
-        kind = LimitRefusal if any(isinstance(refusal, LimitRefusal) for refusal in refusals) else Refusal
-        reasons = [refusal.message for refusal in refusals[:8]]
-        raise refusals[0] if len(refusals) == 1 else kind("It applies to none of them.", *reasons)
-    skipped = {event.who for event, _ in table.refused if event}
+        if event.who not in leniency.stranded:
+            skipped.add(event.who)
+    if not skipped:
+        return work
+    if len(work.refused) == len(recorded.events) and not leniency.stranded:
+        raise _for_all(work)
     events = [replace(event, skipped=event.who in skipped) for event in recorded.events]
     return fold(state.copy(), Recorded(recorded.entry, events), place)
 
 
-def receipt(account: Account, state: State, signed: Signature, **more: Any) -> Receipt:
+def _for_all(work: Workings) -> Refusal:
+    refusals = [refusal for _, refusal in work.refused]
+    if len(refusals) == 1:
+        return refusals[0]
+    reasons = accounts.in_few_lines(accounts.omissions(work, skipped=False))[:_MOST_REASONS]
+    if limits_met := [refusal for refusal in refusals if isinstance(refusal, LimitRefusal)]:
+        return LimitRefusal("It applies to none of them.", *reasons, *limits_met[0].details, code=limits_met[0].code)
+    return Refusal("It applies to none of them.", *reasons, code="none-apply")
+
+
+def receipt(account: Account, state: State, signature: Signature, **more: Any) -> Receipt:
     owing = [status.character(state, c) for c in state.active.values() if c.owed]
-    return Receipt(**{**asdict(account), "combat": None, **more}, dry_run=signed.dry_run, owing=owing)
+    return Receipt(**{**asdict(account), "combat": None, **more}, dry_run=signature.dry_run, owing=owing)
 
 
-def ordinary(state: State, number: int, plan: Plan, signed: Signature, context: Context | None = None) -> Draft:
-    table = judged(state, signed.entry(number, state.now, plan), number, context.optional if context else set())
-    after = table.state
-    entry = replace(table.recorded.entry, clock_after=after.now, outcome=accounts.outcome(table))
+def at_the_end(writer: Writer, planner: Planner) -> Draft:
+    """An entry that follows the newest, as all do but corrections."""
+    present = writer.timeline.present
+    context = Context(present, present, writer.roller)
+    draft = from_plan(present, writer.timeline.newest + 1, planner(context), writer.signature, context.leniency)
+    draft.receipt.remarks.extend(context.remarks)
+    draft.receipt.advice.extend(context.advice)
+    return draft
+
+
+def from_plan(state: State, number: int, plan: Plan, signature: Signature, leniency: Leniency) -> Draft:
+    work = judged(state, signature.entry(number, state.now, plan), number, leniency)
+    after = work.state
+    entry = replace(work.recorded.entry, clock_after=after.now, outcome=accounts.outcome(work))
     answer = receipt(
-        accounts.account(table),
+        accounts.account(work),
         after,
-        signed,
+        signature,
         combat=status.combat_status(after) if plan.verb == "combat" else None,
         up=status.character(after, after.active[plan.action.who]) if isinstance(plan.action, TurnStarted) else None,
-        downtime=convalescence(table) if plan.verb == "downtime" else [],
-        remarks=context.remarks if context else [],
+        downtime=convalescence(work) if plan.verb == "downtime" else [],
     )
-    return Draft(Recorded(entry, table.recorded.events), after, answer)
+    return Draft(Recorded(entry, work.recorded.events), after, answer)
 
 
-def overtaken(kind: str) -> Refusal:
-    return Refusal(f"Someone else has just written an entry, so this {kind} was not made.", "Look first: wounds log")
+def overtaken() -> Refusal:
+    return Refusal(
+        "Someone else has just written an entry, so this was not done.", advise("Look first", "log"), code="stale"
+    )
 
 
 def signature_of(author: str | None, typed: str, note: str, dry_run: bool) -> Signature:

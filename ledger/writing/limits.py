@@ -2,6 +2,7 @@
 
 import re
 
+from projections.gametime.durations import check_duration, read_duration
 from projections.refusal import Refusal
 from projections.words import name_key, shown
 
@@ -21,9 +22,9 @@ def number(value: int, what: str, low: int = 0, high: int = MOST) -> int:
     if type(value) is not int:
         raise Refusal(f"{what} must be a whole number, not {shown(str(value))}.")
     if value > high:
-        raise Refusal(f"The limit for {what} is {high:,}.")
+        raise Refusal(f"The limit for {what} is {high:,}.", code="past-limit")
     if value < low:
-        raise Refusal(f"The lowest limit for {what} is {low:,}.")
+        raise Refusal(f"The lowest limit for {what} is {low:,}.", code="past-limit")
     return value
 
 
@@ -40,13 +41,37 @@ def read_number(typed: str, what: str, low: int = -MOST, high: int = MOST) -> in
     return number(-size if plain[0] == "-" else size, what, low, high)
 
 
+def optional(value: int | None, what: str, low: int = 0, high: int = MOST) -> int | None:
+    return None if value is None else number(value, what, low, high)
+
+
+def optional_signed(value: int | None, what: str) -> int | None:
+    return optional(value, what, -MOST)
+
+
+def at_most_one(**fields: object) -> None:
+    given = [name for name, value in fields.items() if value is not None and value is not False]
+    if len(given) > 1:
+        raise Refusal(f"`{given[0]}` and `{given[1]}` do not go together.", "Give one of them.", code="conflict")
+
+
+def seconds(duration: int | str) -> int:
+    if isinstance(duration, str):
+        return read_duration(text(duration, "a duration"))
+    return check_duration(duration)
+
+
+def override(reason: str | None) -> str:
+    return "" if reason is None else text(reason, "an override's reason", needed=True)
+
+
 def text(value: str, what: str, most: int = MOST_TEXT, *, needed: bool = False) -> str:
     if len(value) > most:
-        raise Refusal(f"The limit for {what} is {most:,} characters.")
+        raise Refusal(f"The limit for {what} is {most:,} characters.", code="past-limit")
     if not value.isprintable() and re.search(_UNPRINTABLE, value):
         raise Refusal(f"There is a control character in {what}: {shown(value)}.", "Keep it to one line of plain text.")
     if needed and not value.strip():
-        raise Refusal(f"Give {what}: it cannot be empty.")
+        raise Refusal(f"Give {what}: it cannot be empty.", code="missing-field")
     return value.strip()
 
 

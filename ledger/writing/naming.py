@@ -2,8 +2,8 @@
 
 from msgspec.structs import replace
 
-from ledger.commands.base import Context
 from ledger.writing import limits
+from ledger.writing.context import Context
 from projections import events as e
 from projections.refusal import Refusal
 from projections.words import name_key
@@ -40,7 +40,11 @@ class Namer:
 
     def require_unshared(self, name: str) -> None:
         if self._held_by_another(name_key(name)) and not self.context.state.named(name):
-            raise Refusal(f"Another character has the name {name} at some point of the campaign.", "Choose another.")
+            raise Refusal(
+                f"Another character has the name {name} at some point of the campaign.",
+                "Choose another.",
+                code="name-taken",
+            )
 
     def assign(self, events: list[e.Added]) -> list[e.Added]:
         """An amendment keeps its characters: by name where it can, and else in order."""

@@ -55,6 +55,7 @@ class Landing:
         self.multiplier, work.critical = multiplier, work.critical or multiplier > 0
         self.work, self.c, self.blow = work, c, blow
         self.before = c.copy()
+        self._announced: set[tuple[object, ...]] = set()
         self.nonlethal = "nonlethal" in blow.flags
         self.immune = True  # to every part
         self.regenerating = c.sheet.regeneration is not None and REGENERATION_OFF not in c.marks
@@ -62,6 +63,12 @@ class Landing:
         self.amounts = [
             self._defend(self._roll(part), types) for part, types in zip(blow.parts, self.types, strict=True)
         ]
+
+    def _announce_once(self, rule: Rule, words: str, *values: object) -> None:
+        """For what holds of the whole blow, and would else be said of each part."""
+        if (words, *values) not in self._announced:
+            self._announced.add((words, *values))
+            self.work.announce(rule, words, *values)
 
     def _roll(self, part: Part) -> int:
         bonuses = modifier_count(part, self.work.rules, self.work.state.options)
@@ -75,10 +82,10 @@ class Landing:
     def _defend(self, amount: int, types: tuple[str, ...]) -> int:
         work, c, sheet = self.work, self.c, self.c.sheet
         if self.nonlethal and not c.living:
-            work.announce(pools.UNLIVING, "ignores nonlethal damage")
+            self._announce_once(pools.UNLIVING, "ignores nonlethal damage")
             return 0
         if sheet.immune and (kind := _immunity(sheet.immune, types)):
-            work.announce(DEFENCES, "immune to {}", kind)
+            self._announce_once(DEFENCES, "immune to {}", kind)
             return 0
         self.immune = False
         if not types:
@@ -119,16 +126,18 @@ class Landing:
             elif best is None or reduction.amount > best.amount:
                 best = reduction
         stops = (best.amount if best else 0) + (sheet.armor or 0)
+        halved = ""
         if halved_by and stops:
+            halved = f", halved to {stops // 2},"
             work.explain(halved_by, "DR {} is halved to {}", stops, stops // 2)
             stops //= 2
         stops = min(stops, damage)
         if sheet.armor and best:
-            work.announce(ARMOR, "DR {} and armor {} stop {} of {}", best, sheet.armor, stops, damage)
+            work.announce(ARMOR, "DR {} and armor {}{} stop {} of {}", best, sheet.armor, halved, stops, damage)
         elif sheet.armor:
-            work.announce(ARMOR, "armor {} stops {} of {}", sheet.armor, stops, damage)
+            work.announce(ARMOR, "armor {}{} stops {} of {}", sheet.armor, halved, stops, damage)
         elif best:
-            work.announce(DR, "DR {} stops {} of {}", best, stops, damage)
+            work.announce(DR, "DR {}{} stops {} of {}", best, halved, stops, damage)
         return stops
 
     def burn(self, types: tuple[str, ...]) -> None:
@@ -153,7 +162,7 @@ class Landing:
         if self.regenerating:
             most = max(0, work.rules.endurance(c) if c.living else c.temp + c.vp - 1)
             if amount > most:
-                work.announce(REGENERATION, "regeneration stops the blow one point short of death")
+                self._announce_once(REGENERATION, "regeneration stops the blow one point short of death")
                 amount = most
         if not c.living:
             pools.spend_vitality(work, c, amount, pools.UNLIVING)
@@ -189,7 +198,7 @@ class Landing:
             if flag not in flags:
                 continue
             if not c.living or flag in (c.sheet.immune or ()):
-                work.announce(DEFENCES if c.living else pools.UNLIVING, "immune to {}", flag)
+                self._announce_once(DEFENCES if c.living else pools.UNLIVING, "immune to {}", flag)
             elif self.wounded or "touch" in flags:
                 work.explain(AFFLICTION, "the {} takes hold", flag)
                 c.conditions = (*(each for each in c.conditions if each.name != condition), Condition(condition))

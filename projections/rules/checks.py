@@ -2,10 +2,9 @@
 
 from projections.character import Character
 from projections.events import Acted, Checked, FirstAidGiven
-from projections.refusal import Refusal
+from projections.refusal import Advice, Refusal, advise, refusal_of
 from projections.rules.judges import judges
 from projections.rules.protocol import Workings
-from projections.words import quote
 from projections.workings import CORE, Rule
 
 CHECK = Rule("check.roll", CORE, "A check is d20 + bonus against the DC as it stands when rolled. Meeting it passes.")
@@ -21,14 +20,29 @@ def fortitude(c: Character) -> int:
     return con_bonus(c) if c.sheet.fort is None else c.sheet.fort - c.con_damage // 2
 
 
-def hint(c: Character) -> str:
-    return f"Settle it: wounds check {quote(c.name)} --roll FACE"
+def settle_it(c: Character) -> Advice:
+    return advise("Settle the check", "check", "roll", name=c.name)
+
+
+def ways_to_stabilise(c: Character) -> tuple[Advice, Advice]:
+    return settle_it(c), advise("Give first aid", "first-aid", name=c.name)
+
+
+def require_living(c: Character, or_else: str) -> None:
+    if not c.living:
+        raise refusal_of(c.name, f"is unliving, and {or_else}", code="unliving")
+
+
+def require_conscious(work: Workings, c: Character, to: str) -> None:
+    if "unconscious" in work.rules.conditions(c):
+        raise refusal_of(
+            c.name, f"is unconscious, and cannot {to}", "Healing or first aid may wake them.", code="unconscious"
+        )
 
 
 @judges(Acted)
 def act(work: Workings, c: Character, _: Acted) -> None:
-    if "unconscious" in work.rules.conditions(c):
-        raise Refusal(f"{c.name} is unconscious, and cannot act.", "Healing or first aid may wake them.")
+    require_conscious(work, c, "act")
     c.last_busy, c.rested_until = work.moment("acted"), None
     work.rules.act(work, c)
 
@@ -36,7 +50,7 @@ def act(work: Workings, c: Character, _: Acted) -> None:
 @judges(Checked)
 def check(work: Workings, c: Character, event: Checked) -> None:
     if event.check not in c.owed:
-        raise Refusal(f"{c.name} owes no {event.check} check.")
+        raise Refusal(f"{c.name} owes no {event.check} check.", code="no-check-owed")
     owed = work.rules.check(work.state.options, c, event.check)
     total = event.face + owed.bonus if event.total is None else event.total
     face = total if owed.plain else event.face
@@ -55,10 +69,11 @@ def check(work: Workings, c: Character, event: Checked) -> None:
 
 @judges(FirstAidGiven)
 def first_aid(work: Workings, c: Character, event: FirstAidGiven) -> None:
-    if not c.living:
-        raise Refusal(f"{c.name} is unliving, and the Heal skill does nothing for them.")
+    require_living(c, "the Heal skill does nothing for them")
     if not work.rules.needs_first_aid(c):
-        raise Refusal(f"First aid has nothing to do for {c.name}.", "It restores no points: see wounds heal --help")
+        raise Refusal(
+            f"First aid has nothing to do for {c.name}.", "It restores no points: healing does.", code="nothing-to-do"
+        )
     if event.total is not None and event.total < 15:
         work.announce(FIRST_AID, "Heal {} against DC 15 fails", event.total)
         return

@@ -4,13 +4,12 @@ from projections.character import Character
 from projections.entries import TurnStarted
 from projections.events import Joined, Left, Moved
 from projections.gametime.durations import ROUND
-from projections.refusal import Refusal
+from projections.refusal import Refusal, advise, advise_with_blanks, refusal_of
 from projections.rules import clock, effects, pools
 from projections.rules.blows import REGENERATION, REGENERATION_OFF
 from projections.rules.judges import judges
 from projections.rules.protocol import RuleSet, Workings
 from projections.state import Combat, State
-from projections.words import quote
 from projections.workings import CORE, RULING, Rule
 
 ORDER = Rule(
@@ -31,7 +30,7 @@ RULES = (ORDER, FALLEN, FAST_HEALING, REGROWTH)
 
 def current(state: State) -> Combat:
     if state.combat is None:
-        raise Refusal("No combat is open.", "Start one: wounds combat start")
+        raise Refusal("No combat is open.", advise("Start one", "combat start"), code="no-combat")
     return state.combat
 
 
@@ -78,7 +77,12 @@ def first_turn(work: Workings) -> None:
 def join(work: Workings, c: Character, event: Joined) -> None:
     combat = current(work.state)
     if c.id in combat.places:
-        raise Refusal(f"{c.name} is already in the combat.", f"To move them: wounds combat move {quote(c.name)}=N")
+        raise refusal_of(
+            c.name,
+            "is already in the combat",
+            advise_with_blanks("Move them in the order", "combat move", "initiative", name=c.name),
+            code="in-combat",
+        )
     bonus = c.sheet.init or 0
     initiative = event.face + bonus if event.initiative is None else event.initiative
     work.explain(ORDER, "initiative {}{}", f"d20 [{event.face}] {bonus:+} = " if event.face else "", initiative)
@@ -108,7 +112,12 @@ def _give_place(combat: Combat, c: Character, initiative: int) -> None:
 def _combat_of(work: Workings, c: Character) -> Combat:
     combat = current(work.state)
     if c.id not in combat.places:
-        raise Refusal(f"{c.name} is not in the combat.", f"To bring them in: wounds combat join {quote(c.name)}")
+        raise refusal_of(
+            c.name,
+            "is not in the combat",
+            advise("Bring them in", "combat join", initiatives={c.name: None}),
+            code="not-in-combat",
+        )
     return combat
 
 
@@ -138,7 +147,7 @@ def begin_turn(work: Workings, turn: TurnStarted) -> None:
     if state.timed:
         effects.end_what_is_over(work)
     if place is None or not gets_turn(work.rules, state.active[turn.who], turn.round):
-        raise Refusal(f"{state.name_of(turn.who)} gets no turn in round {turn.round}.")
+        raise Refusal(f"{state.name_of(turn.who)} gets no turn in round {turn.round}.", code="no-turn")
     # Someone who delays does not heal, or owe a save, twice in one round.
     if turn.who not in combat.begun:
         combat.begun += (turn.who,)
@@ -176,14 +185,13 @@ def _mend(work: Workings, c: Character) -> None:
 
 def end(work: Workings, keep: bool) -> None:
     state, combat = work.state, current(work.state)
-    clock.pass_time(work, state.now + ROUND)
-    state.combat = None
     for who in list(state.timed):
         if any(condition.round is not None for condition in state.active[who].conditions):
             c = work.working_copy(who)
             effects.put_on_the_clock(c)
             work.keep(c)
-    effects.end_what_is_over(work)
+    clock.pass_time(work, state.now + ROUND)
+    state.combat = None
     for who in dict.fromkeys((*combat.places, *combat.left)):
         if who in state.active:
             c = work.working_copy(who)

@@ -3,7 +3,7 @@
 from projections.character import Character, Condition, Temp
 from projections.events import ConditionGiven, ConditionRemoved, TempGranted
 from projections.gametime.durations import ROUND
-from projections.refusal import Refusal
+from projections.refusal import Refusal, refusal_of
 from projections.rules import pools
 from projections.rules.judges import judges
 from projections.rules.protocol import Workings
@@ -37,7 +37,9 @@ def give_condition(work: Workings, c: Character, event: ConditionGiven) -> None:
     seconds = event.seconds or event.rounds * ROUND
     if event.turn_of:
         if combat is None or event.turn_of not in combat.places:
-            raise Refusal(f"{work.state.name_of(event.turn_of)} is not in a combat, and has no next turn.")
+            raise Refusal(
+                f"{work.state.name_of(event.turn_of)} is not in a combat, and has no next turn.", code="not-in-combat"
+            )
         place, sits_out = combat.places[event.turn_of], "surprised" in work.state.active[event.turn_of].marks
         has_had_their_turn = place <= combat.at or sits_out
         round_ = combat.round + 1 if has_had_their_turn else combat.round
@@ -48,7 +50,7 @@ def give_condition(work: Workings, c: Character, event: ConditionGiven) -> None:
         )
     else:
         condition = Condition(name, work.state.now + seconds if seconds else None)
-    work.explain(DURATION, "is {}", name)
+    work.explain(DURATION, "gains the condition {}", name)
     c.conditions = (*_without(c, name), condition)
 
 
@@ -56,9 +58,9 @@ def give_condition(work: Workings, c: Character, event: ConditionGiven) -> None:
 def remove_condition(work: Workings, c: Character, event: ConditionRemoved) -> None:
     others = _without(c, event.condition)
     if len(others) == len(c.conditions):
-        hints = [f"They are {listed(each.name for each in others)}."] if others else []
-        raise Refusal(f"{c.name} is not {event.condition}.", *hints)
-    work.explain(DURATION, "is no longer {}", event.condition)
+        hints = [f"They have {listed(each.name for each in others)}."] if others else []
+        raise refusal_of(c.name, f"does not have the condition {event.condition}", *hints, code="nothing-to-do")
+    work.explain(DURATION, "loses the condition {}", event.condition)
     c.conditions = others
 
 

@@ -13,7 +13,7 @@ LEVELS = Rule(
 )  # fmt: skip
 GIVEN = Rule(
     "pools.given", RULING,
-    "A given total (--vp, or the hit points of a stat block) is the maximum, feats included. "
+    "A given total (typed in, or the hit points of a stat block) is the maximum, feats included. "
     "Later changes move it by the difference that the rules give.",
 )  # fmt: skip
 DAMAGE = Rule(

@@ -94,7 +94,7 @@ class Check(Struct, frozen=True):
     naturals: bool = False  # a 1 fails and a 20 passes
     plain: bool = False  # no bonus at all, so a total is a face
     remark: str = ""  # when it is due, and how it stands
-    way_out: str = ""  # said when no roll can pass
+    gentler: tuple[str, Setting] | None = None  # an option and its value, for when no roll can pass
 
 
 class Rules(ABC, Generic[C]):
@@ -145,7 +145,7 @@ class Rules(ABC, Generic[C]):
             if word_key(option.name) == word_key(name):
                 return option
         known = listed(option.name for option in self.options)
-        raise Refusal(f"{self.name} has no option {shown(name)}.", f"Its options are {known}.")
+        raise Refusal(f"{self.name} has no option {shown(name)}.", f"Its options are {known}.", code="not-in-rules")
 
     def options_as_played(self, stored: Options) -> dict[str, Setting]:
         """A campaign that is older than an option has the value that it was played under."""
@@ -168,7 +168,7 @@ class Rules(ABC, Generic[C]):
 
     @abstractmethod
     def throws(self, options: Options, blow: Blow, typed: list[Throw], attacker_level: int) -> list[Throw]:
-        """The dice for a blow, in the order of `--faces`, from its typed main part and extras."""
+        """The dice for a blow, in the order in which their faces are given, from its typed main part and extras."""
 
     @abstractmethod
     def strike(self, work: Workings, c: C, blow: Blow) -> None:

@@ -4,14 +4,13 @@ from typing import Literal, get_args
 
 from msgspec import Struct
 
-from projections.character import Character
+from projections.character import Character, Moment
 from projections.events import DaysSpent, Regimen, Rested
 from projections.gametime.durations import DAY, HOUR, write_duration
-from projections.refusal import Refusal
-from projections.rules import pools
+from projections.refusal import Refusal, advise, refusal_of
+from projections.rules import checks, pools
 from projections.rules.judges import judges
 from projections.rules.protocol import Amounts, Option, Options, Workings
-from projections.words import quote
 from projections.workings import ARTICLE, RULING, Resting, Rule, Step
 
 LIMIT = Rule(
@@ -65,12 +64,9 @@ def next_night(options: Options, c: Character, start: int) -> int:
 def barred(c: Character) -> Refusal | None:
     """Why this character cannot rest at all."""
     if not c.living:
-        return Refusal(f"{c.name} is unliving, and does not rest.", "Only magic heals the unliving.")
+        return refusal_of(c.name, "is unliving, and does not rest", "Only magic heals the unliving.", code="unliving")
     if "dying" in c.marks:
-        name = quote(c.name)
-        return Refusal(
-            f"{c.name} is dying, and cannot rest.", f"First: wounds check {name}, or wounds first-aid {name}"
-        )
+        return refusal_of(c.name, "is dying, and cannot rest", *checks.ways_to_stabilise(c), code="dying")
     return None
 
 
@@ -79,12 +75,10 @@ def rest(work: Workings, c: Character, event: Rested) -> None:
     if refusal := barred(c):
         raise refusal
     if work.state.combat:
-        raise Refusal("Nobody rests during a combat.", "End it first: wounds combat end")
+        raise Refusal("Nobody rests during a combat.", advise("End it first", "combat end"), code="in-combat")
     start, end = work.began + event.after - event.meanwhile, work.ends
     if event.meanwhile and c.last_busy and c.last_busy.time > start:
-        free = write_duration(work.began - c.last_busy.time).replace(" ", "")
-        hints = [f"The most that fits: wounds rest {quote(c.name)} --meanwhile --for {free}"] if free != "0s" else []
-        raise Refusal(f"{c.name} {c.last_busy.what} within that time {work.cite(c.last_busy)}.", *hints)
+        raise _was_busy(work, c, c.last_busy)
     if event.fresh:
         c.rested_until = c.last_night = None
     work.resting[c.id] = Resting(start, "care" if event.care else "bed", c.nights, len(work.steps))
@@ -92,6 +86,13 @@ def rest(work: Workings, c: Character, event: Rested) -> None:
         # It is over already, so the clock has nothing to do for it.
         go_on(work, c, work.resting[c.id], end)
         finish(work, c, work.resting.pop(c.id))
+
+
+def _was_busy(work: Workings, c: Character, busy: Moment) -> Refusal:
+    free, ways = write_duration(work.began - busy.time).replace(" ", ""), []
+    if busy.time < work.began:
+        ways.append(advise("Rest for the most that fits", "rest", targets=c.name, duration=free, meanwhile=True))
+    return refusal_of(c.name, f"{busy.what} within that time {work.cite(busy)}", *ways, code="busy")
 
 
 @judges(DaysSpent, gradual=True)

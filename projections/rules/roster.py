@@ -4,11 +4,11 @@ from msgspec.structs import asdict, replace
 
 from projections import events as e
 from projections.character import Character
-from projections.refusal import LimitRefusal, Refusal
+from projections.refusal import LimitRefusal, Refusal, advise, advise_with_blanks
 from projections.rules import combat, effects, pools
 from projections.rules.judges import judges
 from projections.rules.protocol import Workings
-from projections.words import nearest, quote, word_key
+from projections.words import nearest, word_key
 from projections.workings import RULING, Rule
 
 GM = Rule("sheet.gm", RULING, "What the GM sets by hand is neither damage nor rest, but conditions are judged again.")
@@ -20,7 +20,7 @@ MOST_LEVELS = 1000
 def add(work: Workings, event: e.Added) -> Character:
     _require_free(work, event.name, event.who)
     if work.state.find(event.who):
-        raise Refusal(f"{event.name} has already been added.")
+        raise Refusal(f"{event.name} has already been added.", code="name-taken")
     rolls = event.rolls or (0,) * event.level
     c: Character = work.rules.character(
         event.who,
@@ -39,7 +39,11 @@ def add(work: Workings, event: e.Added) -> Character:
         _learn(work, c, name)
     pools.fit(work, c, given=event.vp)
     if not c.living and not c.vp_max:
-        raise Refusal(f"{c.name} is unliving, so with 0 VP they would be destroyed at once.", "Give --vp 1 or more.")
+        raise Refusal(
+            f"{c.name} is unliving, so with 0 VP they would be destroyed at once.",
+            "Give `vp` as 1 or more.",
+            code="unliving",
+        )
     work.state.added += 1
     work.state.claim_name(c)
     return c
@@ -50,7 +54,8 @@ def _require_free(work: Workings, name: str, who: str) -> None:
     if holder and holder.id != who:
         raise Refusal(
             f"The name {holder.name} is taken" + (", by someone retired." if holder.retired else "."),
-            "Choose another, or on `add` give --count 1 for the next number.",
+            "Choose another. When adding, `count` 1 gives the next number.",
+            code="name-taken",
         )
 
 
@@ -63,7 +68,9 @@ def refit(work: Workings, c: Character, before: Character, given: int | None = N
 def change_sheet(work: Workings, c: Character, event: e.SheetChanged) -> None:
     if event.sheet.con is not None and not c.living:
         raise Refusal(
-            f"{c.name} is unliving, and has no Con.", "If that is a mistake, amend the entry that added them."
+            f"{c.name} is unliving, and has no Con.",
+            "If that is a mistake, amend the entry that added them.",
+            code="unliving",
         )
     before = c.copy()
     c.sheet = replace(c.sheet, **{name: value for name, value in asdict(event.sheet).items() if value is not None})
@@ -75,9 +82,11 @@ def change_sheet(work: Workings, c: Character, event: e.SheetChanged) -> None:
 @judges(e.LevelGained)
 def gain_level(work: Workings, c: Character, event: e.LevelGained) -> None:
     if c.level >= MOST_LEVELS:
-        raise Refusal(f"The limit for a level is {MOST_LEVELS:,}.")
+        raise Refusal(f"The limit for a level is {MOST_LEVELS:,}.", code="past-limit")
     before = c.copy()
-    c.rolls, c.favored, c.hit_die = (*c.rolls, event.roll), c.favored + event.favored, event.hit_die or c.hit_die
+    c.rolls, c.hit_die = (*c.rolls, event.roll), event.hit_die or c.hit_die
+    if event.favored:
+        c.favored += 1
     work.announce(pools.LEVELS, "level {}, with a hit die result of {}", c.level, event.roll)
     refit(work, c, before)
 
@@ -92,21 +101,21 @@ def take_feat(work: Workings, c: Character, event: e.FeatTaken) -> None:
 def _learn(work: Workings, c: Character, name: str) -> None:
     feat = work.rules.feat(name)
     if feat is None:
-        near = nearest(name, (each.name for each in work.rules.feats))
-        work.announce(
-            OTHER_FEAT,
-            "{} is recorded, and has no effect here{}",
-            name,
-            f". Did you mean {near}? Then: wounds undo" if near else "",
-        )
+        if near := nearest(name, (each.name for each in work.rules.feats)):
+            words = "{} is recorded, and has no effect here. Did you mean {}?"
+            work.announce(OTHER_FEAT, words, name, near, advice=advise("If so", "undo"))
+        else:
+            work.announce(OTHER_FEAT, "{} is recorded, and has no effect here", name)
         if word_key(name) not in map(word_key, c.feats):
             c.feats += (name,)
         return
     if feat.name in c.feats and not feat.stacks:
-        raise Refusal(f"{c.name} already has {feat.name}, and it does not stack.")
+        raise Refusal(f"{c.name} already has {feat.name}, and it does not stack.", code="nothing-to-do")
     if not work.override and (c.con < feat.needs_con or (feat.needs_feat and feat.needs_feat not in c.feats)):
         lacks = f"has Con {c.con}" if c.con < feat.needs_con else f"lacks {feat.needs_feat}"
-        raise LimitRefusal(f"{feat.name} needs Con {feat.needs_con} and {feat.needs_feat}, and {c.name} {lacks}.")
+        raise LimitRefusal(
+            f"{feat.name} needs Con {feat.needs_con} and {feat.needs_feat}, and {c.name} {lacks}.", code="prerequisite"
+        )
     work.explain(feat.rule, "takes {}", feat.name)
     c.feats += (feat.name,)
 
@@ -114,7 +123,7 @@ def _learn(work: Workings, c: Character, name: str) -> None:
 @judges(e.ConDamaged)
 def damage_con(work: Workings, c: Character, event: e.ConDamaged) -> None:
     if not c.living:
-        raise Refusal(f"{c.name} is unliving, and has no Con.")
+        raise Refusal(f"{c.name} is unliving, and has no Con.", code="unliving")
     before = c.copy()
     c.con_damage = max(0, c.con_damage + event.amount)
     work.explain(pools.CON_DAMAGE, "Con damage {} {:+} = {}", before.con_damage, event.amount, c.con_damage)
@@ -128,13 +137,13 @@ def adjust(work: Workings, c: Character, event: e.Adjusted) -> None:
     for key, operator, amount in event.changes:
         pool = known[key]
         if pool is not work.rules.vitality and not c.living:
-            raise Refusal(f"{c.name} is unliving, and has no {pool.label}.")
+            raise Refusal(f"{c.name} is unliving, and has no {pool.label}.", code="unliving")
         current, maximum = pool.left(c), pool.maximum(c)
         value = {"=": amount, "+=": current + amount, "-=": current - amount}[operator]
         within = min(maximum, value if pool.goes_below_zero else max(0, value))
         if operator == "=" and within != value:
             bound = f"at most {maximum}" if value > maximum else "at least 0"
-            raise Refusal(f"{c.name} can have {bound} {pool.label}.", "To change a maximum: wounds set --help")
+            raise Refusal(f"{c.name} can have {bound} {pool.label}.", "A maximum changes with the sheet.")
         work.explain(GM, "{} {} is set to {}: {}", pool.label, current, within, event.reason)
         pool.set_damage(c, maximum - within)
     pools.settle(work, c, before)
@@ -157,7 +166,7 @@ def retire(work: Workings, c: Character, _: e.Retired) -> None:
 @judges(e.Recalled, for_the_dead=True)
 def recall(work: Workings, c: Character, _: e.Recalled) -> None:
     if not c.retired:
-        raise Refusal(f"{c.name} is not retired.")
+        raise Refusal(f"{c.name} is not retired.", code="nothing-to-do")
     c.retired = False
     effects.catch_up(work, c)
     # Options may have changed in the meantime.
@@ -167,9 +176,13 @@ def recall(work: Workings, c: Character, _: e.Recalled) -> None:
 @judges(e.Revived, for_the_dead=True)
 def revive(work: Workings, c: Character, _: e.Revived) -> None:
     if not c.dead:
-        raise Refusal(f"{c.name} is not dead.")
+        raise Refusal(f"{c.name} is not dead.", code="nothing-to-do")
     if not (c.con if c.living else c.vp_max):
-        raise Refusal(f"{c.name} would die again at once.", f"First raise Con or VP: wounds set {quote(c.name)} ...")
+        raise Refusal(
+            f"{c.name} would die again at once.",
+            advise_with_blanks("First raise their sheet", "set", "con" if c.living else "vp_max", name=c.name),
+            code="not-allowed",
+        )
     c.dead, c.con_damage = False, 0
     for pool in work.rules.pools:
         pool.set_damage(c, 0)

@@ -3,8 +3,8 @@
 from projections.character import Character
 from projections.events import Treated
 from projections.gametime.durations import DAY
-from projections.refusal import LimitRefusal, Refusal
-from projections.rules import pools, vigor
+from projections.refusal import LimitRefusal
+from projections.rules import checks, pools, vigor
 from projections.rules.judges import judges
 from projections.rules.protocol import Workings
 from projections.workings import ARTICLE, CORE, Rule
@@ -23,17 +23,19 @@ RULES = (TREAT, TREAT_LIMITS)
 
 @judges(Treated)
 def treat(work: Workings, c: Character, event: Treated) -> None:
-    if not c.living:
-        raise Refusal(f"{c.name} is unliving, and the Heal skill does nothing for them.")
+    checks.require_living(c, "the Heal skill does nothing for them")
     if not work.override:
         if c.last_damage is None:
-            raise LimitRefusal(f"{c.name} has taken no damage to treat.")
+            raise LimitRefusal(f"{c.name} has taken no damage to treat.", code="treat")
         if work.began > c.last_damage.time + DAY:
-            raise LimitRefusal(f"{c.name} was last damaged more than 24 hours ago {work.cite(c.last_damage)}.")
+            raise LimitRefusal(
+                f"{c.name} was last damaged more than 24 hours ago {work.cite(c.last_damage)}.", code="treat"
+            )
         if c.last_treated and work.began < c.last_treated.time + DAY:
             raise LimitRefusal(
                 f"{c.name} was treated less than 24 hours ago {work.cite(c.last_treated)}.",
                 f"The next treatment can start at {work.when(c.last_treated.time + DAY)}.",
+                code="treat",
             )
     c.last_busy = work.moment("was treated", work.ends)
     total = 20 if event.total is None else event.total

@@ -2,8 +2,8 @@
 
 from projections.character import Character, Moment, Pool
 from projections.events import Healed, SecondWindTaken
-from projections.refusal import LimitRefusal, Refusal
-from projections.rules import pools, rest
+from projections.refusal import LimitRefusal, refusal_of
+from projections.rules import checks, pools, rest
 from projections.rules.judges import judges
 from projections.rules.protocol import CON, Recovery, RuleSet, Workings
 from projections.workings import ARTICLE, RULING, Rule
@@ -71,23 +71,25 @@ def breather(c: Character) -> int:
 
 @judges(SecondWindTaken)
 def second_wind(work: Workings, c: WithSecondWind, _: SecondWindTaken) -> None:
-    if not c.living:
-        raise Refusal(f"{c.name} is unliving, and has no second wind.")
-    if "unconscious" in work.rules.conditions(c):
-        raise Refusal(f"{c.name} is unconscious, and cannot take a second wind.", "Healing or first aid may wake them.")
+    checks.require_living(c, "has no second wind")
+    checks.require_conscious(work, c, "take a second wind")
     if not c.vp_damage:
-        raise Refusal(f"{c.name} is at full {work.rules.vitality.label}, so a second wind would be wasted.")
+        raise refusal_of(
+            c.name, f"is at full {work.rules.vitality.label}, so a second wind would be wasted", code="nothing-to-do"
+        )
     last = f" {work.cite(c.last_wind)}" if c.last_wind else ""
     if not SECOND_WINDS.left(c) and not work.override:
         night = work.when(rest.next_night(work.state.options, c, work.began))
         raise LimitRefusal(
             f"{c.name} has used {c.winds_max} of {c.winds_max} second winds{last}.",
             f"They renew with a night's rest, which can end no sooner than {night}.",
+            code="second-wind",
         )
     if c.winded and not work.override:
         raise LimitRefusal(
             f"{c.name} has had the one second wind that follows a fight{last}.",
             "The next can follow more damage, or the end of another combat.",
+            code="second-wind",
         )
     if SECOND_WINDS.left(c):
         c.winds_used += 1

@@ -1,6 +1,6 @@
 """The rule sets. A new one is a `RuleSet` in its own module, listed here."""
 
-from projections.refusal import Refusal
+from projections.refusal import Refusal, advise
 from projections.rules import blows, checks, combat, effects, healing, pools, rest, roster
 from projections.rules.protocol import RuleSet
 from projections.rulesets.bloodied import Bloodied
@@ -42,11 +42,13 @@ def lacks(rules: RuleSet, feature: str) -> bool:
 
 
 def require(rules: RuleSet, feature: str) -> None:
-    """Refuses a verb or flag that belongs to other rule sets."""
-    if lacks(rules, feature):
+    """Refuses a verb, or a command's field, that belongs to other rule sets."""
+    dashed = feature.replace("_", "-")
+    if lacks(rules, dashed):
         raise Refusal(
-            f"This campaign plays {rules.name}, which has no {feature}: it belongs to {listed(having(feature))}.",
-            "See what this one has: wounds rules",
+            f"This campaign plays {rules.name}, which has no `{feature}`: it belongs to {listed(having(dashed))}.",
+            advise("See what this one has", "rules"),
+            code="not-in-rules",
         )
 
 

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from projections.character import Pool
 from projections.events import Blow, Critical, Healed
-from projections.refusal import LimitRefusal, Refusal
+from projections.refusal import LimitRefusal, Refusal, advise, advise_with_blanks
 from projections.rules import checks, pools, rest, treatment, vigor
 from projections.rules.blows import Landing
 from projections.rules.protocol import Check, Feat, FirstLevel, Option, Options, Recovery, Rules, Throw, Workings
@@ -60,7 +60,7 @@ UNCANNY_DODGE = Rule("feat.uncanny-dodge", ARTICLE, "Uncanny Dodge: never flat-f
 
 _RELIEFS = ("first-aid", "mercy")
 _UNSTRUCK = "unstruck"
-_GENTLER = "wounds house-rule conscious_dc=below-zero"
+_GENTLER = ("conscious_dc", "below-zero")
 
 
 class BloodiedCharacter(vigor.WithSecondWind):
@@ -116,8 +116,9 @@ class Bloodied(Rules[BloodiedCharacter]):
 
     def begin(self, work: Workings) -> None:
         if work.state.options["conscious_dc"] == "total":
-            words = "As written, the check to stay conscious is out of reach for most characters. For a gentler one: {}"
-            work.announce(ACTING, words, _GENTLER)
+            words = "As written, the check to stay conscious is out of reach for most characters."
+            option, value = _GENTLER
+            work.announce(ACTING, words, advice=advise("For a gentler one", "house-rule", option=option, value=value))
 
     def first_level(self, work: Workings, c: BloodiedCharacter) -> FirstLevel:
         return "max" if work.state.options["first_level_vp"] == "max" else "none"
@@ -169,7 +170,9 @@ class Bloodied(Rules[BloodiedCharacter]):
         if c.marks:
             self.leave_combat(work, c)
         if _pays_to_act(c) and "unconscious" not in c.marks:
-            work.announce(ACTING, "bloodied: an action costs 1 WP. If they take one: wounds act {:arg}", c.name)
+            work.announce(
+                ACTING, "bloodied: an action costs 1 WP.", advice=advise("If they take one", "act", name=c.name)
+            )
 
     def leave_combat(self, work: Workings, c: BloodiedCharacter) -> None:
         c.unmark("flat-footed", _UNSTRUCK)
@@ -210,7 +213,9 @@ class Bloodied(Rules[BloodiedCharacter]):
 
     def act(self, work: Workings, c: BloodiedCharacter) -> None:
         if c.owed:
-            raise Refusal(f"{c.name} must first make the check to stay conscious.", checks.hint(c))
+            raise Refusal(
+                f"{c.name} must first make the check to stay conscious.", checks.settle_it(c), code="check-owed"
+            )
         if not _pays_to_act(c):
             return
         before = c.copy()
@@ -226,7 +231,7 @@ class Bloodied(Rules[BloodiedCharacter]):
     def check(self, options: Options, c: BloodiedCharacter, name: str) -> Check:
         as_written = options["conscious_dc"] == "total"
         dc = 10 + (c.wp_damage if as_written else -c.wp)
-        return Check(name, "Con check", ACTING, dc, checks.con_bonus(c), way_out=_GENTLER if as_written else "")
+        return Check(name, "Con check", ACTING, dc, checks.con_bonus(c), gentler=_GENTLER if as_written else None)
 
     def checked(self, work: Workings, c: BloodiedCharacter, name: str, face: int, margin: int) -> None:
         if margin < 0:
@@ -243,9 +248,13 @@ class Bloodied(Rules[BloodiedCharacter]):
     def heal(self, work: Workings, c: BloodiedCharacter, spell: Healed) -> None:
         mercy = "mercy" in spell.flags
         if mercy and spell.source != "lay-on-hands":
-            raise Refusal("A mercy comes only with lay-on-hands.")
+            raise Refusal("A mercy comes only with lay-on-hands.", code="conflict")
         if mercy and spell.caster_level < 6 and not work.override:
-            raise LimitRefusal(f"A mercy needs a paladin of level 6 or more, not {spell.caster_level}.", "Give --cl.")
+            raise LimitRefusal(
+                f"A mercy needs a paladin of level 6 or more, not {spell.caster_level}.",
+                "Give `caster_level`.",
+                code="prerequisite",
+            )
         vigor.heal(work, c, spell)
         if mercy and c.living and c.wp <= 0:
             work.explain(MERCY, "the mercy lifts bloodied and staggered")
@@ -269,11 +278,12 @@ def _threaten(work: Workings, blow: Blow) -> None:
         work.announce(
             SURPRISE, "a critical threat if it took an attack roll; record a confirmed one by itself, with crit"
         )
+        return
+    if blow.parts[0].faces:
+        advice = advise("If confirmed", "amend", entry=work.place, crit=2)
     else:
-        total = "" if blow.parts[0].faces else " --amount TOTAL"
-        work.announce(
-            SURPRISE, "an automatic critical threat. If confirmed: wounds amend {} --crit 2{}", work.place, total
-        )
+        advice = advise_with_blanks("If confirmed", "amend", "amount", entry=work.place, crit=2)
+    work.announce(SURPRISE, "an automatic critical threat.", advice=advice)
 
 
 def _pays_to_act(c: BloodiedCharacter) -> bool:

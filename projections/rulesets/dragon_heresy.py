@@ -4,12 +4,11 @@ from msgspec.structs import replace
 
 from projections.character import Pool
 from projections.events import Attacked, Blow, Critical, Healed
-from projections.refusal import Refusal
+from projections.refusal import Refusal, advise_with_blanks, refusal_of
 from projections.rules import checks, pools, rest, vigor
 from projections.rules.blows import Landing
 from projections.rules.protocol import Check, Dice, FirstLevel, Option, Options, Recovery, Rules, Throw, Workings
 from projections.sheet import SIZES
-from projections.words import quote
 from projections.workings import ARTICLE, CORE, RULING, Rule
 
 POOLS = Rule("dragon-heresy.pools", ARTICLE, "The wound maximum is Con + Str modifier, more or less for size.")
@@ -108,9 +107,12 @@ class DragonHeresy(Rules[HeresyCharacter]):
 
     def throws(self, options: Options, blow: Blow, typed: list[Throw], attacker_level: int) -> list[Throw]:
         if "threat" in blow.flags and (type(blow) is not Blow or {"frantic", "sneak"} & set(blow.flags)):
-            raise Refusal("--threat goes with a plain `hit` alone: not with crit, attack, --frantic or --sneak.")
+            raise Refusal(
+                "`threat` goes with a plain hit alone: not with a critical, an attack, `frantic` or `sneak`.",
+                code="conflict",
+            )
         if "sneak" in blow.flags and not blow.by:
-            raise Refusal("A sneak attack needs its attacker.", "Name them with --by.")
+            raise Refusal("A sneak attack needs its attacker.", "Name them with `by`.", code="missing-field")
         if "sneak" in blow.flags and typed[0].dice.terms:
             count = min(4, (attacker_level + 4) // 5)
             typed = [typed[0], Throw(Dice(f"{count}d6", ((count, 6),), 0), "sneak"), *typed[1:]]
@@ -246,7 +248,8 @@ def _decide(work: Workings, c: HeresyCharacter, attack: Attacked) -> str:
     if threat_dc is None or hit_dc is None:
         raise Refusal(
             f"{c.name} has no {'Threat' if threat_dc is None else 'Hit'} DC to attack against.",
-            f"Give them: wounds set {quote(c.name)} --threat-dc N --hit-dc N",
+            advise_with_blanks("Give them", "set", "threat_dc", "hit_dc", name=c.name),
+            code="not-allowed",
         )
     result = "hit" if attack.total >= hit_dc else "threat"
     work.announce(ATTACK, "a {}: {} against Threat DC {} and Hit DC {}", result, attack.total, threat_dc, hit_dc)
@@ -257,7 +260,9 @@ def _react(work: Workings, c: HeresyCharacter) -> None:
     bars = {"unconscious": "is unconscious", "surprised": "is surprised", _REACTION: "has used their reaction"}
     bar = "is a mook" if c.role == "mook" else next((why for mark, why in bars.items() if mark in c.marks), "")
     if bar:
-        raise Refusal(f"{c.name} {bar}, and cannot defend frantically.", "Record the blow without --frantic.")
+        raise refusal_of(
+            c.name, f"{bar}, and cannot defend frantically", "Record the blow without `frantic`.", code="not-allowed"
+        )
     if work.is_fighting(c):
         c.mark(_REACTION)
 
@@ -267,7 +272,9 @@ def _sneak(work: Workings, blow: Blow) -> None:
         used = dict(combat.spent).get(blow.by, work.place)
         if used != work.place:
             raise Refusal(
-                f"{work.state.name_of(blow.by)} has made this turn's sneak attack (#{used}).", "Drop --sneak."
+                f"{work.state.name_of(blow.by)} has made this turn's sneak attack (#{used}).",
+                "Record the blow without `sneak`.",
+                code="not-allowed",
             )
         combat.spent += ((blow.by, work.place),)
 

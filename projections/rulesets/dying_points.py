@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from projections.character import Character, Pool
 from projections.events import Blow, Critical, Healed
-from projections.refusal import LimitRefusal, Refusal
+from projections.refusal import LimitRefusal, refusal_of
 from projections.rules import checks, pools, rest
 from projections.rules.blows import Landing
 from projections.rules.dice_sizes import enlarged
@@ -164,7 +164,7 @@ class DyingPoints(Rules[DyingPointsCharacter]):
             landing.spill(sum(landing.amounts))
         if multiplier > 2 and not blow.parts[0].faces:
             sized = work.state.options["big_crits"] == "size"
-            words = "roll dice {} size(s) larger" if sized else "give the {} further roll(s) as --extra"
+            words = "roll dice {} size(s) larger" if sized else "give the {} further roll(s) as extras"
             work.announce(
                 CRITICAL, "a typed number is not multiplied: for a x{} critical, " + words, multiplier, multiplier - 2
             )
@@ -265,10 +265,10 @@ class DyingPoints(Rules[DyingPointsCharacter]):
             and not work.override
             and (not spell.by or (caster and "Great Healer" not in caster.feats))
         ):
-            hint = f"{caster.name} lacks that feat." if caster else "Name the caster with --by."
-            raise LimitRefusal("--augment 2 needs a caster with Great Healer.", hint)
+            hint = f"{caster.name} lacks that feat." if caster else "Name the caster with `by`."
+            raise LimitRefusal("`augment` 2 needs a caster with Great Healer.", hint, code="prerequisite")
         if spell.augment and not c.living:
-            raise Refusal(f"{c.name} is unliving, and has no wounds for an augmented cure to heal.")
+            raise refusal_of(c.name, "is unliving, and has no wounds for an augmented cure to heal", code="unliving")
         share = _nights(c, spell.spell_level * (2 if work.state.options["day_of_healing"] == "full-day" else 1))
         healed_pools = ("vp",) if "vp-only" in spell.flags or not c.living else ("vp", "wp", "dp")
         amounts = {key: share[key] for key in healed_pools}

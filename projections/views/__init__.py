@@ -1,1 +1,1 @@
-"""What is shown of a campaign, as structs. Their fields are the keys of `--json`."""
+"""What is shown of a campaign, as structs. Their fields are the keys of the JSON."""

@@ -1,10 +1,11 @@
 """An entry as `log`, `why`, `replay` and a write's own answer show it."""
 
-from typing import Any
+from typing import Any, Literal
 
 from msgspec import Struct
 
-from projections.entries import Outcome, Recorded
+from projections.entries import Entry, Outcome, Recorded
+from projections.refusal import Code
 from projections.rules.protocol import Workings
 from projections.state import State
 from projections.views import changes, status
@@ -12,6 +13,7 @@ from projections.views.changes import Change
 from projections.views.headlines import Headline
 from projections.views.status import Clock
 from projections.views.steps import Reason, reasons
+from projections.words import listed
 
 
 class Omission(Struct, frozen=True):
@@ -20,13 +22,17 @@ class Omission(Struct, frozen=True):
     entry: int
     name: str  # "" where it concerns no one character
     reason: str
+    code: Code
+
+
+Standing = Literal["stands", "amended", "inserted", "stranded", "undone", "voided", "replaced", "first recorded"]
 
 
 class Account(Struct, frozen=True, kw_only=True):
     entry: int
     verb: str
     headline: str
-    standing: str  # stands, amended, inserted, stranded, undone, voided or replaced
+    standing: Standing
     clock: Clock
     clock_after: Clock
     round: int | None = None
@@ -60,19 +66,15 @@ def _facts(recorded: Recorded) -> dict[str, Any]:
 def account(work: Workings) -> Account:
     """Of an entry just folded, before the table's state moves on."""
     state, entry = work.state, work.recorded.entry
-    headline = Headline(state, work.recorded, work.ends - work.began)
-    omissions: dict[bool, list[Omission]] = {True: [], False: []}
-    for event, refusal in work.refused:
-        name = headline.name(event.who) if event else ""
-        omissions[bool(event and event.skipped)].append(Omission(work.place, name, refusal.message))
+    headline = Headline(state, work.recorded, work.ends - work.began, folded=True)
+    skipped, stranded_now = omissions(work, skipped=True), omissions(work, skipped=False)
     aimed_at = {event.who for event in work.recorded.events}
     every = {who: changes.change(state, state, pair) for who, pair in work.changes.items()}
-    kind = entry.reference.kind if entry.reference else ""
     return Account(
         entry=work.place,
         verb=entry.verb,
         headline=headline.of_deed(),
-        standing="stranded" if omissions[False] else {"amend": "amended", "insert": "inserted"}.get(kind, "stands"),
+        standing="stranded" if stranded_now else _how_it_stands(entry),
         clock=status.clock(state, work.began if entry.action is None or work.ends > work.began else state.now),
         clock_after=status.clock(state, state.now),
         round=state.combat.round if state.combat else None,
@@ -80,13 +82,46 @@ def account(work: Workings) -> Account:
         critical=work.critical,
         changes=[change for who, change in every.items() if change.summary or who in aimed_at],
         steps=reasons(state, work.steps),
-        skipped=omissions[True],
-        stranded=omissions[False],
+        skipped=skipped,
+        stranded=stranded_now,
         **_facts(work.recorded),
     )
 
 
-def as_stored(state: State, recorded: Recorded, standing: str = "stands", *, deed: bool = False) -> Account:
+def omissions(work: Workings, *, skipped: bool) -> list[Omission]:
+    """Of those whom a group left out when it was written, or else of the others."""
+    found = []
+    for event, refusal in work.refused:
+        if skipped == bool(event and event.skipped):
+            name = _name_in(work, event.who) if event else ""
+            found.append(Omission(work.place, name, refusal.message, refusal.code))
+    return found
+
+
+def _name_in(work: Workings, who: str) -> str:
+    found = work.state.find(who)
+    return found.name if found else Headline(work.state, work.recorded, 0).name(who)
+
+
+def in_few_lines(found: list[Omission]) -> list[str]:
+    """Those who were left out for the same reason share a line."""
+    alike: dict[str, list[Omission]] = {}
+    for each in found:
+        alike.setdefault(each.reason.removeprefix(f"{each.name} "), []).append(each)
+    lines = []
+    for shared, group in alike.items():
+        differ_by_name = len({each.reason for each in group}) > 1
+        lines.append(f"Each of {listed(each.name for each in group)} {shared}" if differ_by_name else group[0].reason)
+    return lines
+
+
+def _how_it_stands(entry: Entry) -> Standing:
+    if entry.reference is None:
+        return "stands"
+    return "amended" if entry.reference.kind == "amend" else "inserted"
+
+
+def as_stored(state: State, recorded: Recorded, standing: Standing = "stands", *, deed: bool = False) -> Account:
     """Of an entry that is not folded: a correction, a dispute, or one that no longer stands.
 
     With `deed`, an amendment or insertion is shown as the command that it puts in."""
@@ -112,7 +147,7 @@ def outcome(work: Workings) -> tuple[Outcome, ...]:
 
 def stranded(state: State, entries: list[int]) -> list[Omission]:
     return [
-        Omission(entry, state.name_of(who) if who else "", reason)
+        Omission(entry, state.name_of(who) if who else "", reason, code)
         for entry in sorted(entries)
-        for who, reason in state.archive.stranded[entry]
+        for who, reason, code in state.archive.stranded[entry]
     ]

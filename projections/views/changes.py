@@ -19,6 +19,8 @@ class Change(Struct, frozen=True):
     summary: list[str]  # "VP 8 -> 2", "now bloodied"; empty if nothing that shows has changed
     before: CharacterStatus | None
     after: CharacterStatus | None
+    gained: str = ""  # the one of `summary` that names new conditions
+    nights: str = ""  # and the one that counts nights
 
 
 def change(old_state: State, new_state: State, pair: Pair) -> Change:
@@ -31,7 +33,10 @@ def change(old_state: State, new_state: State, pair: Pair) -> Change:
         pools = [(label, getattr(after, pool), getattr(after, f"{pool}_max")) for pool, label in rules.labels.items()]
         summary = [f"{label} {now}/{most}" for label, now, most in pools if now is not None]
         return Change(after.name, summary + after.conditions, before, after)
-    return Change(after.name, _pools(rules, before, after) + _standing(before, after), before, after)
+    renamed = f"was {before.name}" if before.name != after.name else ""
+    nights, gained = _nights(before, after), _gained(before, after)
+    facts = [*_pools(rules, before, after), renamed, nights, gained, _lost(before, after), _in_play(before, after)]
+    return Change(after.name, [fact for fact in facts if fact], before, after, gained, nights)
 
 
 def _pools(rules: RuleSet, before: CharacterStatus, after: CharacterStatus) -> list[str]:
@@ -54,18 +59,25 @@ def _pools(rules: RuleSet, before: CharacterStatus, after: CharacterStatus) -> l
     return said + [f"{label} {old} -> {new}" for label, (old, new) in counts.items() if old != new]
 
 
-def _standing(before: CharacterStatus, after: CharacterStatus) -> list[str]:
-    said = [f"was {before.name}"] if before.name != after.name else []
-    if nights := after.nights - before.nights:
-        said.append(f"{counted(abs(nights), 'night')} {'gained' if nights > 0 else 'lost'}")
-    if new := [word for word in after.conditions if word not in before.conditions]:
-        said.append(f"now {', '.join(new)}")
+def _nights(before: CharacterStatus, after: CharacterStatus) -> str:
+    nights = after.nights - before.nights
+    return f"{counted(abs(nights), 'night')} {'gained' if nights > 0 else 'lost'}" if nights else ""
+
+
+def _gained(before: CharacterStatus, after: CharacterStatus) -> str:
+    new = [word for word in after.conditions if word not in before.conditions]
+    return f"now {', '.join(new)}" if new else ""
+
+
+def _lost(before: CharacterStatus, after: CharacterStatus) -> str:
     gone = [word for word in before.conditions if word not in after.conditions]
-    if gone and "dead" not in after.conditions:
-        said.append(f"no longer {listed(gone, 'or')}")
-    if before.retired != after.retired:
-        said.append("retired" if after.retired else "back in play")
-    return said
+    return f"no longer {listed(gone, 'or')}" if gone and "dead" not in after.conditions else ""
+
+
+def _in_play(before: CharacterStatus, after: CharacterStatus) -> str:
+    if before.retired == after.retired:
+        return ""
+    return "retired" if after.retired else "back in play"
 
 
 def differing(old: State, new: State) -> list[Pair]:
@@ -125,6 +137,6 @@ def told(state: State, outcome: Outcome) -> str:
     """A stored outcome, in words."""
     pools = [(label, getattr(outcome, pool)) for pool, label in RULE_SETS[state.rules].labels.items()]
     facts = [f"{label} {value}" for label, value in pools if value is not None]
-    return f"{outcome.name}: " + ", ".join(
-        [*facts, *([f"temp {outcome.temp}"] if outcome.temp else []), *outcome.conditions]
-    )
+    if outcome.temp:
+        facts.append(f"temp {outcome.temp}")
+    return f"{outcome.name}: {', '.join([*facts, *outcome.conditions])}"

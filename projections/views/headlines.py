@@ -3,14 +3,18 @@
 from projections import entries as a
 from projections import events as e
 from projections.gametime.durations import DAY, write_duration
+from projections.rules.blows import modifier_count
+from projections.rulesets import RULE_SETS
+from projections.sheet import USUAL_CONDITIONS
 from projections.state import State
 from projections.words import counted, listed
 
 
 class Headline:
-    """`passed` is the time that the entry took."""
+    """`passed` is the time that the entry took. If it is not `folded`, the state is a later one."""
 
-    def __init__(self, state: State, recorded: a.Recorded, passed: int) -> None:
+    def __init__(self, state: State, recorded: a.Recorded, passed: int, *, folded: bool = False) -> None:
+        self.folded = folded
         self.state, self.entry, self.passed = state, recorded.entry, passed
         self.events = [event for event in recorded.events if not event.skipped] or recorded.events
         self.names = {outcome.who: outcome.name for outcome in recorded.entry.outcome}
@@ -67,10 +71,7 @@ class Headline:
         if blow.types:
             amounts[0] += f" {','.join(blow.types)}"
         faces = [face for part in blow.parts for face in part.faces]
-        # Whether a repeated roll repeats its modifier is for the rule set to say, so that sum is left to `why`.
-        plain = not any(part.repeats and part.bonus for part in blow.parts)
-        total = f": {sum(part.total() for part in blow.parts)} in all" if plain else ""
-        details = [f"rolled {listed(map(str, faces), most=13)}{total}"] if faces else []
+        details = [f"rolled {listed(map(str, faces), most=13)}{self._total(blow)}"] if faces else []
         details += blow.flags
         amount = " + ".join(amounts) + (f" ({'; '.join(details)})" if details else "")
         verb, done = "hits", "hit"
@@ -81,6 +82,35 @@ class Headline:
         if blow.by:
             return f"{self.name(blow.by)} {verb} {self.who} for {amount}"
         return f"{self.does('is', 'are')} {done} for {amount}"
+
+    def _total(self, blow: e.Blow) -> str:
+        # Whether a repeated roll repeats its modifier may hang on an option, which a later state may have changed.
+        if not self.folded and any(part.repeats and part.bonus for part in blow.parts):
+            return ""
+        rules, options = RULE_SETS[self.state.rules], self.state.options
+        return f": {sum(part.total(modifier_count(part, rules, options)) for part in blow.parts)} in all"
+
+    def _condition(self, event: e.ConditionGiven) -> str:
+        # The GM's own word may be a noun, such as bleed.
+        said = f"{self.does('gains', 'gain')} the condition {event.condition}"
+        if event.condition in USUAL_CONDITIONS:
+            said = f"{self.does('is', 'are')} {event.condition}"
+        if event.rounds:
+            return f"{said} for {counted(event.rounds, 'round')}"
+        if event.seconds:
+            return f"{said} for {write_duration(event.seconds)}"
+        if event.turn_of:
+            return f"{said} until {self.name(event.turn_of)}'s next turn {'ends' if event.turn_end else 'starts'}"
+        return said
+
+    def _rest(self, event: e.Rested) -> str:
+        said = self.does("rests", "rest")
+        if event.care:
+            said += " under care"
+        if event.meanwhile:
+            return f"{said} meanwhile for {write_duration(event.meanwhile)}"
+        said += f" for {write_duration(max(0, self.passed - event.after))}"
+        return f"{said}, after {write_duration(event.after)} awake" if event.after else said
 
     def _in_play(self, event: e.Event) -> str:
         match event:
@@ -99,19 +129,14 @@ class Headline:
                 terms = {"against": only, "from": source, "for": seconds and write_duration(seconds)}
                 said = "".join(f" {word} {term}" for word, term in terms.items() if term)
                 return f"{self.does('gains', 'gain')} {roll.total()} temporary points{said}"
-            case e.ConditionGiven(condition, rounds, seconds, turn_of, turn_end):
-                lasts = (
-                    f" for {counted(rounds, 'round')}" if rounds else f" for {write_duration(seconds)}" * bool(seconds)
-                )
-                until = f" until {self.name(turn_of)}'s next turn {'ends' if turn_end else 'starts'}" if turn_of else ""
-                return f"{self.does('is', 'are')} {condition}{lasts}{until}"
-            case e.ConditionRemoved(condition):
+            case e.ConditionGiven():
+                return self._condition(event)
+            case e.ConditionRemoved(condition) if condition in USUAL_CONDITIONS:
                 return f"{self.does('is', 'are')} no longer {condition}"
-            case e.Rested(care, after, meanwhile):
-                length = write_duration(meanwhile or max(0, self.passed - after))
-                how = " under care" * care + " meanwhile" * bool(meanwhile)
-                first = f", after {write_duration(after)} awake" if after else ""
-                return f"{self.does('rests', 'rest')}{how} for {length}{first}"
+            case e.ConditionRemoved(condition):
+                return f"{self.does('loses', 'lose')} the condition {condition}"
+            case e.Rested():
+                return self._rest(event)
             case e.DaysSpent():
                 return f"{counted(self.passed // DAY, 'day')} of downtime for {self.who}"
             case e.SecondWindTaken():
@@ -129,9 +154,8 @@ class Headline:
             case e.Added():
                 return f"Added {self.who}"
             case e.SheetChanged(sheet, vp_max):
-                return f"{self.who} now has " + "; ".join(
-                    sheet.phrases() + [f"maximum {vp_max}"] * (vp_max is not None)
-                )
+                phrases = sheet.phrases() if vp_max is None else [*sheet.phrases(), f"maximum {vp_max}"]
+                return f"{self.who} now has {'; '.join(phrases)}"
             case e.LevelGained():
                 return f"{self.who} gains a level"
             case e.FeatTaken(feat):
@@ -142,5 +166,10 @@ class Headline:
                 return f"Adjusted {self.who}, {' '.join(f'{pool}{sign}{n}' for pool, sign, n in changes)}: {reason}"
             case e.Renamed(name):
                 return f"Renamed to {name}"
-        # Retired, Recalled and Revived read as they are named.
-        return f"{type(event).__name__} {self.who}"
+            case e.Retired():
+                return f"Retired {self.who}"
+            case e.Recalled():
+                return f"Recalled {self.who}"
+            case e.Revived():
+                return f"Revived {self.who}"
+        return f"{self.entry.verb.capitalize()}: {self.who}"

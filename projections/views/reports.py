@@ -3,9 +3,10 @@
 from msgspec import Struct
 
 from projections.entries import Setting
+from projections.refusal import Advice
 from projections.rules.protocol import Options
 from projections.rulesets import RULE_SETS, SHARED_RULES
-from projections.views.accounts import Account, Omission
+from projections.views.accounts import Account, Omission, Standing
 from projections.views.changes import Change
 from projections.views.downtime import Convalescence
 from projections.views.status import CharacterStatus, CombatStatus, Status
@@ -24,11 +25,17 @@ class Receipt(Account, frozen=True, kw_only=True):
     freed: list[int] = []
     downtime: list[Convalescence] = []
     remarks: list[str] = []
+    advice: list[Advice] = []
+
+
+class Log(Struct, frozen=True):
+    entries: list[Account]
+    more: bool  # whether earlier ones fit too
 
 
 class Explanation(Struct, frozen=True):
     entry: int
-    standing: str
+    standing: Standing
     now: Account | None  # None if it no longer stands
     first: Account | None  # as first recorded, where that differs
     related: list[Account]  # its corrections, disputes and rulings

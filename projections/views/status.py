@@ -8,11 +8,16 @@ from msgspec import Struct
 from projections.character import Character, Condition
 from projections.entries import Outcome, Setting
 from projections.gametime.durations import write_duration
+from projections.refusal import Advice, advise
 from projections.rules import rest
 from projections.rules.blows import REGENERATION_OFF
+from projections.rules.protocol import Check
 from projections.rulesets import RULE_SETS
 from projections.state import State
 from projections.words import counted
+
+# `Owed.way_out` was released as a line to type, so it stays one. No other such line is made in this package.
+_PROGRAM = "wounds"
 
 
 class Clock(Struct, frozen=True):
@@ -29,10 +34,12 @@ class Owed(Struct, frozen=True):
     passable: bool
     remark: str
     way_out: str  # a command that would bring the DC within reach
+    advice: Advice | None  # the same, as data
 
 
 class CharacterStatus(Struct, frozen=True, kw_only=True):
     name: str
+    id: str  # it stays the same when they are renamed
     role: str
     level: int
     # A pool or a counter that the rule set or the creature lacks is None.
@@ -56,10 +63,13 @@ class CharacterStatus(Struct, frozen=True, kw_only=True):
     sheet: list[str]
     feats: list[str]
 
+    def conditions_with_time_left(self) -> list[str]:
+        return [f"{word} ({self.lasting[word]})" if word in self.lasting else word for word in self.conditions]
+
 
 class Fighter(Struct, frozen=True):
     name: str
-    initiative: int
+    initiative: int | None  # None where a player may not know it
 
 
 class CombatStatus(Struct, frozen=True):
@@ -98,19 +108,16 @@ def outcome(state: State, c: Character) -> Outcome:
 
 
 def owed(state: State, c: Character) -> list[Owed]:
-    checks = [RULE_SETS[state.rules].check(state.options, c, name) for name in c.owed]
-    return [
-        Owed(
-            each.name,
-            each.dc,
-            each.title,
-            each.bonus,
-            each.naturals or 20 + each.bonus >= each.dc,
-            each.remark,
-            each.way_out,
-        )
-        for each in checks
-    ]
+    return [_owed(RULE_SETS[state.rules].check(state.options, c, name)) for name in c.owed]
+
+
+def _owed(check: Check) -> Owed:
+    passable, way_out, advice = check.naturals or 20 + check.bonus >= check.dc, "", None
+    if check.gentler:
+        option, value = check.gentler
+        way_out = f"{_PROGRAM} house-rule {option}={value}"
+        advice = advise("For a gentler DC", "house-rule", option=option, value=value)
+    return Owed(check.name, check.dc, check.title, check.bonus, passable, check.remark, way_out, advice)
 
 
 def character(state: State, c: Character) -> CharacterStatus:
@@ -125,6 +132,7 @@ def character(state: State, c: Character) -> CharacterStatus:
             wards[temp.only] = wards.get(temp.only, 0) + temp.left
     return CharacterStatus(
         name=c.name,
+        id=c.id,
         role=c.role,
         level=c.level,
         temp=c.temp,

@@ -8,11 +8,12 @@ from typing import Any
 from msgspec import Struct
 
 from projections.gametime.durations import write_duration
+from projections.refusal import Advice
 from projections.rules.protocol import CON, Amounts
 from projections.rules.rest import Recovered, recovered
 from projections.rulesets import RULE_SETS
 from projections.state import State
-from projections.words import counted, quote
+from projections.words import counted
 from projections.workings import Step
 
 
@@ -25,6 +26,7 @@ class Reason(Struct, frozen=True):
     source: str  # article, core or ruling
     statement: str
     notable: bool
+    advice: Advice | None = None
 
 
 class _Words(Formatter):
@@ -37,8 +39,6 @@ class _Words(Formatter):
                 return self.state.calendar.write(value)
             case "span":
                 return write_duration(value)
-            case "arg":
-                return quote(value)
             case "roll":
                 return str(value[0].working(value[1]))
             case "points":
@@ -82,6 +82,7 @@ def reasons(state: State, steps: list[Step]) -> list[Reason]:
             step.rule.source_in(state.rules),
             step.rule.text,
             step.notable,
+            step.advice,
         )
         for step in _folded(steps)
     ]

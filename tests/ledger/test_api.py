@@ -4,7 +4,6 @@ import asyncio
 import io
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from pathlib import Path
 
 import psycopg
 import pytest
@@ -138,9 +137,9 @@ def test_a_closed_campaign_says_so(campaign):
         (lambda c: c.why("2"), "In why, `entry` has the wrong type. Expected `int`, got `str`"),
         (lambda c: c.status(at=True), "`at`"),
         (lambda c: c.verify(progress=None), "`progress` must be a function"),
-        (lambda c: c.export("out.jsonl"), "`out` must be a file opened in binary mode"),
+        (lambda c: c.export(3), "`out`"),
         (lambda c: c.export(io.StringIO(), "csv"), "`out`"),
-        (lambda c: c.restore("new.db", Path("out.jsonl")), "`source`"),
+        (lambda c: c.restore("new.db", 3), "`source`"),
         (lambda c: c.open(None), "`location`"),
         (lambda c: c.create("new.db", options=["bedtime=21"]), "`options`"),
         (lambda c: c.record(w.Next), "`command` must be a command"),

@@ -10,14 +10,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ledger as w
-from ledger.cli.root import MODULES
+from ledger.commands import catalogue
+from ledger.commands.spelling import quote
 from ledger.formats.calendar import read_calendar
 from ledger.text import lines
 from ledger.writing.dice import read_dice
 from projections.gametime.calendars import CALENDARS
 from projections.gametime.dates import read_time
 from projections.gametime.durations import DAY, read_duration
-from projections.words import quote
 from tests.generated_play import new_campaign
 from tests.ledger.formats.samples import CALENDAR, OLD_BLOCK, PATHFINDER_BLOCK, ROSTER
 
@@ -93,7 +93,10 @@ WORDS = (
 
 
 @settings(max_examples=400)
-@given(verb=st.sampled_from(list(MODULES)), words=st.lists(st.sampled_from(WORDS) | st.text(max_size=3), max_size=5))
+@given(
+    verb=st.sampled_from([verb for kind in catalogue.requests() for verb in catalogue.spellings(kind)]),
+    words=st.lists(st.sampled_from(WORDS) | st.text(max_size=3), max_size=5),
+)
 def test_scripts(game, verb, words):
     script = f"init\nadd Ana --level 3 --con 14 --vp 20\nhit Ana 25\n{verb} {' '.join(words)}\nlog --all"
     Path("fuzz.txt").write_text(script, "utf-8")

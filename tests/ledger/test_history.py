@@ -132,7 +132,7 @@ def test_a_correction_says_what_it_strands_and_frees_and_a_dry_run_says_the_same
     rehearsed, real = ana.json("amend 3 --amount 99 --dry-run"), ana.json("amend 3 --amount 99")
     assert (rehearsed["changes"], rehearsed["stranded"]) == (real["changes"], real["stranded"])
     assert real["changes"][0]["summary"] == ["VP 20 -> 0", "WP 14 -> -65", "1 night lost", "now dead"]
-    assert real["stranded"] == [{"entry": 4, "name": "Ana", "reason": "Ana is dead."}]
+    assert real["stranded"] == [{"entry": 4, "name": "Ana", "reason": "Ana is dead.", "code": "dead"}]
     assert ana.json("void 5")["freed"] == [4]
 
 

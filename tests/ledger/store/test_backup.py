@@ -66,7 +66,7 @@ def test_an_export_survives_crlf_and_a_bom(backup, game):
 def test_export_never_lands_on_a_campaign(ana, target):
     Game("other.db")("init")
     Path("link.db").symlink_to("campaign.db")
-    assert "is a campaign" in ana.refused(f"export -o {target}")
+    assert "never overwritten" in ana.refused(f"export -o {target}")
 
 
 def test_csv_has_a_row_for_each_character_in_each_entry_and_no_formula(ana):

@@ -131,7 +131,7 @@ def test_when_it_cannot_be_known_it_says_so_and_how_to_find_out(direct, relayed,
     assert (result.code, "not known whether this was recorded" in result.err) == (3, True)
     # A write waits for the commit that is on its way.
     direct("note later")
-    assert (direct.attempt(re.search(r"wounds (verify .*)", result.err)[1]).code == 0) == found
+    assert (direct.attempt(re.search(r"wounds .*(verify .*)", result.err)[1]).code == 0) == found
 
 
 def test_the_first_call_after_an_outage_works_and_each_during_it_gives_the_cause(direct, relayed, relay):

@@ -146,3 +146,29 @@ def test_a_table_or_a_page_replaces_its_own_kind_but_not_a_backup(ana, backup, l
 
 def test_force_never_replaces_a_campaign(ana):
     assert "is a campaign" in ana.refused("export -o campaign.db --force")
+
+
+@pytest.mark.parametrize("head", [b"", b"garbage\n", b'{"type":"wounds-exp\n'])
+def test_salvage_does_without_the_first_line(backup, head):
+    backup.write_bytes(head + backup.read_bytes().partition(b"\n")[2])
+    Game("copy.db").refused("restore b.jsonl")
+    assert Game("copy.db").json("restore b.jsonl --salvage")["entries"] == 6
+
+
+def test_a_file_that_lacks_its_last_bytes_takes_no_more_entries(ana):
+    os.truncate("campaign.db", os.path.getsize("campaign.db") - 3)
+    assert "Do not play on in it" in ana.refused("note more", 3)
+
+
+def test_not_even_force_overwrites_a_campaign_that_has_lost_its_start(ana):
+    damaged = bytes(100) + Path("campaign.db").read_bytes()[100:]
+    Path("other.db").write_bytes(damaged)
+    assert "is a campaign" in ana.refused("export -o other.db --force")
+    assert "keeps for itself" in ana.refused("export -o campaign.db-journal --force")
+    assert Path("other.db").read_bytes() == damaged
+
+
+def test_the_way_out_of_damage_names_the_damaged_campaign(ana):
+    shutil.copy("campaign.db", "other.db")
+    Game("other.db").sql("UPDATE stored_events SET topic = 'x' WHERE rowid = 3")
+    assert "wounds -c other.db export -o saved.jsonl" in Game("other.db").refused("status", 3)

@@ -185,6 +185,22 @@ def test_a_write_cut_short_is_taken_back_but_never_onto_a_backup_that_was_copied
     assert ana.json("verify")["entries"] == 2
 
 
+def test_a_write_cut_short_is_not_taken_back_onto_a_longer_copy(ana):
+    shutil.copy("campaign.db", "later.db")
+    Game("later.db").play(f"note {'x' * 5000}\n" * 8)
+    python(POWER_CUT)
+    replace_in_place("later.db")
+    assert (ana.json("verify")["entries"], beside()) == (10, [])
+
+
+def test_the_journal_of_a_live_writer_is_left_alone(ana, monkeypatch):
+    monkeypatch.setattr("ledger.store.sqlite.LOCK_SECONDS", 0.05)
+    with closing(sqlite3.connect("campaign.db", isolation_level=None)) as writer:
+        # Without syncs the journal is marked complete at once, while the file is still whole.
+        writer.executescript("PRAGMA synchronous = OFF; BEGIN IMMEDIATE; DELETE FROM stored_events")
+        assert (ana.json("verify")["entries"], beside()) == (2, ["campaign.db-journal"])
+
+
 @pytest.mark.parametrize("suffix", ["-wal", "-journal"])
 def test_what_a_moved_campaign_left_behind_is_not_mixed_with_a_new_one(left_open, suffix):
     if suffix == "-journal":

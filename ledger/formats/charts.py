@@ -74,9 +74,9 @@ def pools(title: str, name: str, labels: dict[str, str], accounts: Iterable[Acco
         if getattr(values[0], pool) is not None
     }
     marks = [
-        (kind, x, f"#{account.entry} {account.headline}")
+        ("critical" if account.critical else "rest", x, f"#{account.entry} {account.headline}")
         for x, (account, _) in enumerate(own, 1)
-        if (kind := "critical" if account.critical else "rest" if account.verb in _RESTS else "")
+        if account.critical or account.verb in _RESTS
     ]
     return _chart(title, series, marks, (own[0][0].clock.text, own[-1][0].clock_after.text))
 

@@ -1,0 +1,40 @@
+"""The corrected state at a game time."""
+
+from ledger.reading.timeline import View
+from projections.entries import TimePassed
+from projections.fold import finish_time, fold
+from projections.gametime.dates import read_time
+from projections.gametime.durations import DAY
+from projections.refusal import Refusal
+from projections.state import State
+
+
+def past_moment(state: State, typed: str, date_alone: int = 0) -> int:
+    return read_time(typed, state.calendar, state.start, state.now, past=True, date_alone=date_alone)
+
+
+def moment_on(state: State, typed: str) -> int:
+    """A date alone is the end of that day, or now if that is today."""
+    opens, probe = (past_moment(state, typed, at) for at in (0, 1))
+    ends = opens if probe == opens else opens + DAY - 1
+    if opens > state.now or ends < state.start:
+        asked, first, last = map(state.calendar.write, (opens, state.start, state.now))
+        raise Refusal(f"{asked} is outside the campaign, which runs from {first} to {last}.", code="no-entry")
+    return min(ends, state.now)
+
+
+def state_on(view: View, moment: int) -> tuple[State, int]:
+    """The corrected state at a game time, and the last entry that it takes in."""
+    floor, state = next(view.starts(lambda label: label.now <= moment))
+    reached = floor
+    for place, recorded in view.slots(floor, view.newest):
+        action = recorded.entry.action
+        if state.rules and finish_time(state, action) > moment:
+            if isinstance(action, TimePassed) and state.now < moment:
+                fold(state, recorded, place, stop=moment)
+                reached = place
+            break
+        fold(state, recorded, place)
+        reached = place
+    state.now = moment
+    return state, reached

@@ -1,0 +1,36 @@
+"""Puts a line to a campaign, and words the answer. The terminal and the browser's command box both come here."""
+
+from collections.abc import Callable
+
+from ledger.campaign import Campaign
+from ledger.commands import spelling
+from ledger.commands.command import Command
+from ledger.text import receipts
+from ledger.text.result import Answer
+from ledger.text.verbs import Line
+
+
+def answer(
+    campaign: Campaign, line: Line, seen: int | None, progress: Callable[[int], None] = lambda _: None
+) -> Answer:
+    """`seen` is the newest entry that the user has been shown, where that is known. An undo will not reach past it."""
+    command = line.request
+    if not isinstance(command, Command):
+        # A blow should not pay for importing these.
+        from ledger.text import questions
+
+        return questions.answer(campaign, command, progress)
+    names_its_own_newest = getattr(command, "newest", None) is not None
+    receipt = campaign.record(
+        command,
+        note=line.note or "",
+        author=line.author,
+        dry_run=line.dry_run,
+        typed=typed(line),
+        seen=seen if command._depends_on == "the newest entry" and not names_its_own_newest else None,
+    )
+    return Answer(receipt, receipts.receipt, None if line.dry_run else receipt.entry)
+
+
+def typed(line: Line) -> str:
+    return " ".join(map(spelling.quote, line.words))

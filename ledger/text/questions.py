@@ -1,0 +1,70 @@
+"""For each verb that reads a campaign: the call that answers it, and the words for the answer."""
+
+from collections.abc import Callable
+
+from ledger.campaign import Campaign
+from ledger.commands import questions as q
+from ledger.commands.declaration import Request
+from ledger.text import downtime, history, rules, status
+from ledger.text.result import Answer
+from ledger.text.values import UsageError
+from ledger.writing import limits
+from projections.refusal import Refusal, advise_with_blanks
+from projections.views.reports import Log
+
+
+def answer(campaign: Campaign, question: Request, progress: Callable[[int], None] = lambda _: None) -> Answer:
+    match question:
+        case q.ShowStatus(targets, excepting, at, on):
+            return Answer(campaign.status(targets, excepting=excepting, at=at, on=on), status.status)
+        case q.ShowLog():
+            return Answer(_log(campaign, question), history.log_page)
+        case q.Why(what, str(subject)):
+            return Answer(campaign.why_value(str(what), subject), history.provenance)
+        case q.Why(int(entry)):
+            return Answer(campaign.why(entry), history.explanation)
+        case q.Why():
+            raise UsageError("After a name, say what to explain: vp, wp, dp, rest, second-wind or a condition.")
+        case q.ShowReplay(combat, first, last):
+            return Answer(campaign.replay(combat, first=first, last=last), history.replay)
+        case q.ShowAudit():
+            return Answer(campaign.audit(), history.audit)
+        case q.ShowWhatIf(option, value):
+            return Answer(campaign.what_if(option, value), history.what_if)
+        case q.ShowForecast(targets, excepting):
+            return Answer(campaign.forecast(targets, excepting=excepting), downtime.forecast)
+        case q.ShowRules():
+            return Answer(campaign.rules(), rules.rulebook)
+        case q.Expect(name, facts):
+            found = campaign.expect(name, *facts).name
+            return Answer({"name": found, "facts": facts, "ok": True}, lambda _: [f"{found} is as expected."])
+        case q.Verify():
+            return _verify(campaign, question, progress)
+    raise NotImplementedError(question)
+
+
+def _log(campaign: Campaign, question: q.ShowLog) -> Log:
+    last = limits.number(question.last, "`last`", 1)
+    # One more than is shown tells whether there are more.
+    found = campaign.log(
+        question.targets,
+        excepting=question.excepting,
+        last=min(last + 1, limits.MOST),
+        kind=question.kind,
+        since=question.since,
+        everything=question.everything,
+    )
+    return Log(found[-last:], more=len(found) > last)
+
+
+def _verify(campaign: Campaign, question: q.Verify, progress: Callable[[int], None]) -> Answer:
+    verdict, failure = campaign.verify(hash=question.hash, outcomes=question.outcomes, progress=progress), None
+    if verdict.different_outcomes:
+        failure = Refusal(
+            f"{len(verdict.different_outcomes):,} of the stored outcomes differ from what this release works out.",
+            advise_with_blanks(
+                "The store itself is sound. Look into the first", "why", what=verdict.different_outcomes[0]
+            ),
+            code="not-as-expected",
+        )
+    return Answer(verdict, history.verdict, failure=failure)
