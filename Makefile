@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+NODE_BIN := .venv/node/node_modules/.bin
 
 .PHONY: demo test test-oldest bench docs
 
@@ -7,11 +8,13 @@ demo: .venv/.plain
 	@rm -f demo.db demo.db-wal demo.db-shm demo.db-journal
 	$(BIN)/wounds -c demo.db demo
 
-test: .venv/.dev
+test: .venv/.dev .venv/.node
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
+	$(NODE_BIN)/biome ci --error-on-warnings --config-path .ci ledger/web/static/*.js
+	$(NODE_BIN)/tsc --project .ci
 	$(BIN)/pytest -n auto
 
 # The help pages are laid out by click, so they are compared only under the newest.
@@ -38,4 +41,8 @@ $(BIN)/python:
 .venv/.dev: pyproject.toml | $(BIN)/python
 	$(BIN)/pip install --quiet --editable '.[dev]'
 	@$(BIN)/python -m compileall -q ledger projections
+	@touch $@
+
+.venv/.node: Makefile | $(BIN)/python
+	npm install --silent --no-package-lock --no-save --prefix .venv/node @biomejs/biome@2.6.11 typescript@7.1.2
 	@touch $@

@@ -1,24 +1,41 @@
 // Keeps a page in step with the campaign. Only the parts that the server sends are replaced, so typing is safe.
+import { element } from "./dom.js";
 
-export const seen = () => document.getElementById("clock").dataset.entry;
+const POLL_MILLISECONDS = 400;
 
+/** The newest entry that the page shows. */
+export function seen() {
+  return element("clock").dataset.entry ?? "";
+}
+
+/** @param {string} html */
+function replaceParts(html) {
+  for (const part of [...new DOMParser().parseFromString(html, "text/html").body.children]) {
+    const old = element(part.id);
+    const scrolled = old.scrollTop;
+    old.replaceWith(part);
+    part.scrollTop = scrolled;
+  }
+}
+
+/**
+ * Returns a function that looks for news at once.
+ * @param {string} url
+ * @param {() => void} [afterwards]
+ */
 export function follow(url, afterwards = () => {}) {
-  const offline = document.getElementById("offline");
+  const offline = element("offline");
 
   async function refresh() {
     try {
       const since = seen();
-      const response = await fetch(`${url}?since=${since}&edition=${document.getElementById("clock").dataset.edition}`);
+      const response = await fetch(`${url}?since=${since}&edition=${element("clock").dataset.edition}`);
       const text = await response.text();
       offline.hidden = response.ok;
       if (!response.ok) offline.textContent = text;
-      if (response.status !== 200 || since !== seen()) return;
-      for (const part of [...new DOMParser().parseFromString(text, "text/html").body.children]) {
-        const old = document.getElementById(part.id);
-        const scrolled = old.scrollTop;
-        old.replaceWith(part);
-        part.scrollTop = scrolled;
-      }
+      const overtaken = since !== seen();
+      if (response.status !== 200 || overtaken) return;
+      replaceParts(text);
       afterwards();
     } catch {
       offline.hidden = false;
@@ -26,7 +43,11 @@ export function follow(url, afterwards = () => {}) {
     }
   }
 
-  const poll = () => refresh().then(() => setTimeout(poll, 400));
+  async function poll() {
+    await refresh();
+    setTimeout(poll, POLL_MILLISECONDS);
+  }
+
   poll();
   return refresh;
 }

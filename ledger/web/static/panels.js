@@ -1,76 +1,117 @@
 // The dialogs: an entry's explanation and its corrections, a replay, charts, and adding characters.
+import { element, find, findAll, valuesOf } from "./dom.js";
 import { quote, send } from "./send.js";
 
-const panel = document.getElementById("panel");
-const body = document.getElementById("panel-body");
-const adding = document.getElementById("adding");
-let previewed = null;
+const panel = find("#panel", HTMLDialogElement);
+const body = element("panel-body");
+const adding = find("#adding", HTMLDialogElement);
+let previewedLine = "";
 
+/** @param {string} url */
 export async function openPanel(url) {
   const response = await fetch(url);
-  body[response.ok ? "innerHTML" : "textContent"] = await response.text();
+  if (response.ok) body.innerHTML = await response.text();
+  else body.textContent = await response.text();
   if (!panel.open) panel.showModal();
-  body.querySelector("[autofocus]")?.focus({ preventScroll: true });
+  findAll("[autofocus]", body).at(0)?.focus({ preventScroll: true });
 }
 
-export const openAdding = () => adding.showModal();
+export function openAdding() {
+  adding.showModal();
+}
 
-async function correct(form, verb) {
-  const { amount, target, command, reason } = Object.fromEntries(new FormData(form));
-  const said = body.querySelector(".said");
-  if (verb === "dispute" || verb === "resolve") {
-    if ((await send({ line: `${verb} ${form.dataset.entry} -- ${quote(reason)}` }, said)).ok) panel.close();
-    return;
+/** @param {string} line */
+async function sendAndClose(line) {
+  const reply = await send({ line }, find(".said", HTMLElement, body));
+  if (reply.ok) panel.close();
+}
+
+/**
+ * @param {HTMLFormElement} form
+ * @param {string} verb
+ * @param {string[]} moreFlags
+ */
+function correctionLine(form, verb, moreFlags = []) {
+  const { amount, target, command, reason } = valuesOf(form);
+  const words = [verb, form.dataset.entry, ...moreFlags, "--reason", quote(reason)];
+  if (verb === "amend") {
+    if (amount) words.push("--amount", quote(amount));
+    if (target) words.push("--target", quote(target));
+    if (command) words.push("--", command);
   }
-  const changes = verb === "void" ? [] : [amount && `--amount ${quote(amount)}`, target && `--target ${quote(target)}`, command && `-- ${command}`];
-  const line = (flag) => [verb, form.dataset.entry, flag, `--reason ${quote(reason)}`, ...changes].filter(Boolean).join(" ");
-  const filledIn = () => JSON.stringify([...new FormData(form)]);
-  const asked = filledIn();
-  const { ok } = await send({ line: line("--dry-run") }, said);
-  const stale = !form.isConnected || filledIn() !== asked;
-  if (stale) said.textContent = "The form was changed meanwhile. Press again for a new preview.";
-  previewed = ok && !stale ? line("") : null;
-  const confirm = document.getElementById("confirm");
-  if (!confirm) return;
-  confirm.hidden = !previewed;
-  confirm.focus();
+  return words.join(" ");
+}
+
+/**
+ * @param {HTMLFormElement} form
+ * @param {string} verb
+ */
+async function preview(form, verb) {
+  const said = find(".said", HTMLElement, body);
+  const asked = JSON.stringify(valuesOf(form));
+  const reply = await send({ line: correctionLine(form, verb, ["--dry-run"]) }, said);
+  const isStale = !form.isConnected || JSON.stringify(valuesOf(form)) !== asked;
+  if (isStale) said.textContent = "The form was changed meanwhile. Press again for a new preview.";
+  previewedLine = reply.ok && !isStale ? correctionLine(form, verb) : "";
+  for (const confirm of findAll("#confirm")) {
+    confirm.hidden = !previewedLine;
+    confirm.focus();
+  }
 }
 
 body.addEventListener("submit", (event) => {
   event.preventDefault();
-  correct(event.target, event.submitter.value);
+  const { target: form, submitter } = event;
+  if (!(form instanceof HTMLFormElement && submitter instanceof HTMLButtonElement)) return;
+  const verb = submitter.value;
+  if (verb === "dispute" || verb === "resolve") {
+    sendAndClose(`${verb} ${form.dataset.entry} -- ${quote(valuesOf(form).reason)}`);
+  } else {
+    preview(form, verb);
+  }
 });
 
 body.addEventListener("input", ({ target }) => {
-  if (target.id === "slider") {
-    body.querySelectorAll(".frame").forEach((frame, at) => { frame.hidden = at !== target.valueAsNumber; });
+  if (target instanceof HTMLInputElement && target.id === "slider") {
+    for (const [at, frame] of findAll(".frame", body).entries()) frame.hidden = at !== target.valueAsNumber;
   } else {
-    document.getElementById("confirm").hidden = true;
+    element("confirm").hidden = true;
   }
 });
 
-body.addEventListener("click", async ({ target }) => {
+body.addEventListener("click", ({ target }) => {
+  if (!(target instanceof HTMLElement)) return;
   if (target.dataset.combat) openPanel(`/fight?combat=${target.dataset.combat}`);
-  if (target.id === "confirm" && previewed) {
-    const line = previewed;
-    previewed = null;
-    if ((await send({ line }, body.querySelector(".said"))).ok) panel.close();
+  if (target.id === "confirm" && previewedLine) {
+    sendAndClose(previewedLine);
+    previewedLine = "";
   }
 });
+
+/** @param {HTMLFormElement} form */
+function addLine(form) {
+  const { name, role, unliving, ...numbers } = valuesOf(form);
+  const words = ["add"];
+  for (const [flag, value] of Object.entries(numbers)) {
+    if (value) words.push(`--${flag}`, quote(value));
+  }
+  if (role) words.push(`--${role}`);
+  if (unliving) words.push("--unliving");
+  return [...words, "--", quote(name)].join(" ");
+}
 
 adding.addEventListener("submit", async (event) => {
   const form = event.target;
-  if (form.method === "dialog") return;
+  if (!(form instanceof HTMLFormElement) || form.method === "dialog") return;
   event.preventDefault();
   if (form.inert) return;
   form.inert = true;
-  const said = adding.querySelector(".said");
-  const { name, role, unliving, ...fields } = Object.fromEntries(new FormData(form));
-  const flags = Object.entries(fields).filter(([, value]) => value).map(([flag, value]) => `--${flag} ${quote(value)}`);
-  const line = () => ["add", ...flags, role && `--${role}`, unliving && "--unliving", "--", quote(name)].filter(Boolean).join(" ");
-  const answer = await (form.id === "paste" ? send(fields, said, "/import") : send({ line: line() }, said));
+  const said = find(".said", HTMLElement, adding);
+  const sent = form.id === "paste" ? send(valuesOf(form), said, "/import") : send({ line: addLine(form) }, said);
+  const reply = await sent;
   form.inert = false;
-  if (answer.ok) form.reset();
-  // The GM may have gone on to the other form while waiting.
-  if (form.contains(document.activeElement) || !document.activeElement.matches("input, select, textarea")) form.elements[0].focus();
+  if (reply.ok) form.reset();
+  const focused = document.activeElement;
+  const hasGoneOn = focused?.matches("input, select, textarea") && !form.contains(focused);
+  if (!hasGoneOn) find("input, textarea", HTMLElement, form).focus();
 });

@@ -164,3 +164,17 @@ def test_characters_are_added_and_pasted_in_and_markup_stays_text(links, visit, 
     for page in (gm, visit(links["players"]), visit(Path("fight.html").resolve().as_uri())):
         expect(page.locator("body")).to_contain_text(MARKUP)
         assert page.locator("img, script:not([src])").count() == 0
+
+
+def test_a_refusal_offers_its_ways_forward_as_buttons(links, visit, ana):
+    ana.play("hit ana 19\nsecond-wind ana\nhit orc 99")
+    gm = visit(links["gm"])
+    gm.locator("#line").fill("heal orc potion")
+    gm.keyboard.press("Enter")
+    gm.get_by_role("button", name="Bring them back to life").click()
+    expect(gm.locator("#timeline li").first).to_contain_text("Revived Orc")
+    gm.locator("#line").fill("second-wind ana")
+    gm.locator("#line").press("Enter")
+    gm.get_by_role("button", name="To allow it anyway").click()
+    gm.keyboard.type("blessed\n")
+    expect(gm.locator("#answer")).to_contain_text("blessed")
