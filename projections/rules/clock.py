@@ -7,6 +7,7 @@ from projections.rules.protocol import Workings
 def pass_time(work: Workings, until: int) -> None:
     """Jumps from one moment at which something falls due to the next. At each, healing comes before endings."""
     state = work.state
+    effects.stop_watching_the_untimed(state)
     if not (work.resting or state.timed):
         state.now = until
         return

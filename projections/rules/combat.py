@@ -145,6 +145,7 @@ def begin_turn(work: Workings, turn: TurnStarted) -> None:
     place = combat.places.get(turn.who)
     combat.turn, combat.at, combat.spent = turn.who, place or combat.at, ()
     if state.timed:
+        effects.stop_watching_the_untimed(state)
         effects.end_what_is_over(work)
     if place is None or not gets_turn(work.rules, state.active[turn.who], turn.round):
         raise Refusal(f"{state.name_of(turn.who)} gets no turn in round {turn.round}.", code="no-turn")

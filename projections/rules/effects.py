@@ -81,14 +81,19 @@ def next_ending(work: Workings, latest: int) -> int:
     return soonest
 
 
+def stop_watching_the_untimed(state: State) -> None:
+    """So that a turn costs nothing for those who have nothing left to end."""
+    for who in list(state.timed):
+        if not (state.active[who].temps or state.active[who].conditions):
+            del state.timed[who]
+
+
 def end_what_is_over(work: Workings) -> None:
     """By the clock or by the turns."""
     state = work.state
     for who in list(state.timed):
         c = state.active[who]
-        if not (c.temps or c.conditions):
-            del state.timed[who]
-        elif any(_is_over(state, each) for each in c.conditions) or any(_has_run_out(state, each) for each in c.temps):
+        if any(_is_over(state, each) for each in c.conditions) or any(_has_run_out(state, each) for each in c.temps):
             c = work.working_copy(who)
             _end(work, c)
             work.keep(c)

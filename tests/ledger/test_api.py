@@ -164,3 +164,27 @@ def test_one_word_can_stand_for_a_list(ana):
     with w.Campaign.open(ana.location) as campaign:
         campaign.record(w.Set("Ana", resist="fire:5", immune="cold"))
         assert campaign.record(w.Hit("Ana", 9, types="fire", extras="7:cold")).changes[0].after.vp == 16
+
+
+def test_export_and_restore_take_paths(ana, tmp_path):
+    with w.Campaign.open(ana.location) as campaign:
+        assert campaign.export("backup.jsonl") == 2
+    with w.Campaign.restore("copy.db", tmp_path / "backup.jsonl") as copy:
+        assert copy.expect("ana", "vp=20", "-dead").name == "Ana"
+        with pytest.raises(w.Refusal) as caught:
+            copy.expect("ana", "vp=19")
+    assert caught.value.code == "not-as-expected"
+
+
+def test_a_limit_is_a_refusal_of_its_own_kind_whose_suggestion_lifts_it(ana):
+    ana.play("hit ana 19\nsecond-wind ana")
+    with w.Campaign.open(ana.location) as campaign:
+        with pytest.raises(w.LimitRefusal) as caught:
+            campaign.record(w.SecondWind("Ana"))
+        assert campaign.record(caught.value.suggestions[-1].command).override
+
+
+def test_there_is_no_campaign_in_memory(tmp_path):
+    with pytest.raises(w.Refusal):
+        w.Campaign.create(":memory:")
+    assert list(tmp_path.iterdir()) == []

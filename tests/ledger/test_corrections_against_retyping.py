@@ -4,9 +4,10 @@ The model below decides which entries stand with plain lists, and shares no code
 
 from contextlib import ExitStack
 
-from hypothesis import assume, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition, rule
+from msgspec.structs import replace
 
 import ledger as w
 from tests import generated_play as play
@@ -104,3 +105,68 @@ class Corrections(RuleBasedStateMachine):
 
 TestCorrections = Corrections.TestCase
 TestCorrections.settings = settings(max_examples=60, stateful_step_count=25)
+
+
+# Nobody falls in these fights. A turn is stored with its fighter's name, so after a fall it would not be retyped alike.
+HEROES = ["Cy", "Di", "Eve"]
+heroes = st.sampled_from(HEROES)
+groups = st.sampled_from(["party", "Cy,Di", "E*", "Cy"])
+blows = st.builds(w.Hit, groups, play.damage, types=st.sampled_from([(), ("fire",)])) | st.builds(
+    w.Hit, st.just("party"), play.damage, half=heroes
+)
+leaving_the_turns_alone = st.one_of(
+    blows,
+    st.builds(w.Temp, groups, st.integers(1, 9), duration=st.sampled_from([6, 12, 3600])),
+    st.builds(w.Condition, groups, st.just("dazed"), rounds=st.integers(1, 3)),
+    st.builds(w.Heal, groups, st.just("heal"), caster_level=st.just(1)),
+)
+of_the_turns = st.one_of(
+    st.just(w.Next()),
+    st.builds(w.StartCombat, st.fixed_dictionaries({name: st.integers(1, 20) for name in HEROES})),
+    st.just(w.EndCombat()),
+    st.builds(w.Retire, heroes),
+    st.builds(w.Recall, heroes),
+    st.builds(w.Wait, play.hours),
+)
+changes = st.one_of(
+    st.fixed_dictionaries({"amount": st.integers(1, 16)}),
+    st.fixed_dictionaries({"target": st.just("party")}),
+    st.fixed_dictionaries({"crit": st.just(2)}),
+)
+
+
+def begin_the_fight(campaign):
+    for name in HEROES:
+        campaign.record(w.Add(name, 5, con=200, vp=30, resist="fire:3", fast_healing=1))
+    campaign.record(w.StartCombat(dict(zip(HEROES, (3, 2, 1), strict=True))))
+
+
+def with_change(blow, change):
+    if "crit" in change:
+        return w.Crit(blow.targets, blow.amount, multiplier=change["crit"], types=blow.types, half=blow.half)
+    return replace(blow, amount=change.get("amount", blow.amount), targets=change.get("target", blow.targets))
+
+
+@settings(max_examples=60)
+@given(
+    rules=play.rule_sets,
+    before=st.lists(leaving_the_turns_alone | st.just(w.Next()), max_size=4),
+    blow=blows,
+    after=st.lists(leaving_the_turns_alone | of_the_turns | st.just(w.Next()), min_size=4, max_size=16),
+    change=changes,
+    forgotten=leaving_the_turns_alone,
+)
+def test_a_corrected_fight_is_the_fight_typed_again(rules, before, blow, after, change, forgotten):
+    with new_campaign(rules) as campaign, new_campaign(rules) as fresh:
+        begin_the_fight(campaign)
+        for command in before:
+            campaign.record(command)
+        entry = campaign.record(blow).entry
+        taken = [command for command in after if attempt(campaign, command)]
+        campaign.record(w.Amend(entry, **change))
+        campaign.record(w.Insert(entry, forgotten))
+
+        begin_the_fight(fresh)
+        for command in (*before, with_change(blow, change), forgotten, *taken):
+            fresh.record(command)
+        assert seen(campaign) == seen(fresh)

@@ -2,7 +2,6 @@
 
 import io
 import tempfile
-from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -39,30 +38,48 @@ def mangled(draw, text):
     return text
 
 
-@many
-@given(soup("d", "D", "1", "20", "0", "+", "-", "–", " ", "%", "9" * 5000, "٣"))
-def test_dice(text):
-    with suppress(w.Refusal):
+def fuzz(inputs, check, examples=300):
+    """Some inputs must be taken and some refused, or the run has shown nothing."""
+    outcomes = set()
+
+    @settings(max_examples=examples)
+    @given(inputs)
+    def attempt(each):
+        try:
+            check(each)
+        except w.Refusal:
+            outcomes.add("refused")
+        else:
+            outcomes.add("taken")
+
+    attempt()
+    assert outcomes == {"refused", "taken"}
+
+
+def test_dice():
+    def check(text):
         dice = read_dice(text)
         assert read_dice(dice.text or dice.bonus) == dice
 
+    fuzz(soup("d", "D", "1", "20", "0", "+", "-", "–", " ", "%", "9" * 5000, "٣"), check)
 
-@many
-@given(soup("1", "0", "8", "h", "d", " weeks", ".", "-", " ", "and", "9" * 5000, "٣"))
-def test_durations(text):
-    with suppress(w.Refusal):
+
+def test_durations():
+    def check(text):
         assert 1 <= read_duration(text) <= 365_250 * DAY
 
+    fuzz(soup("1", "0", "8h", "h", "d", " weeks", ".", "-", " ", "and", "9" * 5000, "٣"), check)
 
-@many
-@given(
-    soup("1", "31", "4707", "0", " ", "-", ":", ",", "pm", "st", "Rova", "Day", "Shieldmeet", "of", "²", "٣"),
-    st.sampled_from(list(CALENDARS.values())),
-)
-def test_times(text, calendar):
-    with suppress(w.Refusal):
+
+@pytest.mark.parametrize("name", CALENDARS)
+def test_times(name):
+    calendar = CALENDARS[name]
+
+    def check(text):
         time = read_time(text, calendar, calendar.first_day * DAY, calendar.first_day * DAY + DAY)
         assert read_time(calendar.write(time), calendar, 0, 0) == time
+
+    fuzz(soup("1", "31", "4707", "9:30", " ", "-", ":", ",", "pm", "st", "Rova", "Day", "Shieldmeet", "²"), check, 100)
 
 
 @many
@@ -72,57 +89,41 @@ def test_a_quoted_word_is_read_back_as_it_was(words):
 
 
 WORDS = (
-    *("Ana", "party", "npcs", "3", "-1", "0", "2d6", "8h", "22:00", "potion", "vp=3", "Ana=5", "start", "--", "'", "*"),
-    *("--by", "--for", "--until", "--amount", "--target", "--after", "--days", "--total", "--faces", "--dr", "--at"),
-    *(
-        "--json",
-        "--level",
-        "--con",
-        "--vp",
-        "--reason",
-        "--count",
-        "--from",
-        "--to",
-        "--on",
-        "hit",
-        "wp",
-        "9" * 30,
-        "''",
-    ),
-)
+    "Ana", "party", "npcs", "3", "-1", "0", "2d6", "8h", "22:00", "potion", "vp=3", "Ana=5", "start", "--", "'", "*",
+    "--by", "--for", "--until", "--amount", "--target", "--after", "--days", "--total", "--faces", "--dr", "--at",
+    "--json", "--level", "--con", "--vp", "--reason", "--count", "--from", "--to", "--on", "hit", "wp", "9" * 30, "''",
+)  # fmt: skip
 
 
-@settings(max_examples=400)
-@given(
-    verb=st.sampled_from([verb for kind in catalogue.requests() for verb in catalogue.spellings(kind)]),
-    words=st.lists(st.sampled_from(WORDS) | st.text(max_size=3), max_size=5),
-)
-def test_scripts(game, verb, words):
-    script = f"init\nadd Ana --level 3 --con 14 --vp 20\nhit Ana 25\n{verb} {' '.join(words)}\nlog --all"
-    Path("fuzz.txt").write_text(script, "utf-8")
-    result = game.attempt("run fuzz.txt --dry-run")
-    assert (result.code, bool(result.err)) in ((0, False), (1, True))
+def test_scripts(game):
+    def check(verb_and_words):
+        verb, words = verb_and_words
+        script = f"init\nadd Ana --level 3 --con 14 --vp 20\nhit Ana 25\n{verb} {' '.join(words)}\nlog --all"
+        Path("fuzz.txt").write_text(script, "utf-8")
+        result = game.attempt("run fuzz.txt --dry-run")
+        assert (result.code, bool(result.err)) in ((0, False), (1, True))
+        if result.code:
+            raise w.Refusal(result.err)
+
+    verbs = st.sampled_from([verb for kind in catalogue.requests() for verb in catalogue.spellings(kind)])
+    fuzz(st.tuples(verbs, st.lists(st.sampled_from(WORDS) | st.text(max_size=3), max_size=5)), check, 400)
 
 
 @pytest.mark.parametrize("sample", [PATHFINDER_BLOCK, OLD_BLOCK, ROSTER], ids=["pathfinder", "3.5", "roster"])
 def test_imports(sample):
+    def check(text):
+        assert campaign.record(w.Import(text), dry_run=True).changes
+
     with new_campaign("bloodied") as campaign:
-
-        @many
-        @given(mangled(sample))
-        def imports(text):
-            with suppress(w.Refusal):
-                assert campaign.record(w.Import(text), dry_run=True).changes
-
-        imports()
+        fuzz(mangled(sample), check)
 
 
-@many
-@given(mangled(CALENDAR))
-def test_calendars(text):
-    with suppress(w.Refusal):
+def test_calendars():
+    def check(text):
         calendar = read_calendar(text, "fuzz.json")
         assert calendar.day_number(*calendar.date(calendar.first_day)) == calendar.first_day
+
+    fuzz(mangled(CALENDAR), check)
 
 
 def test_exports():
@@ -130,14 +131,13 @@ def test_exports():
         campaign.export(backup := io.BytesIO())
         verdict = campaign.verify()
 
-    @settings(max_examples=150)
-    @given(mangled(backup.getvalue().decode()))
-    def restores(text):
+    def check(text):
         with tempfile.TemporaryDirectory() as folder:
             try:
                 with w.Campaign.restore(Path(folder, "c.db"), io.BytesIO(text.encode())) as restored:
                     assert restored.verify() == verdict
-            except w.LedgerError:
+            except w.LedgerError as error:
                 assert not list(Path(folder).iterdir())
+                raise w.Refusal(error.message) from None
 
-    restores()
+    fuzz(mangled(backup.getvalue().decode()), check, 150)

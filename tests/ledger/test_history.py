@@ -1,6 +1,6 @@
 import pytest
 
-from tests.projections.rules.transcripts import cases
+from tests.ledger.transcripts import cases
 
 
 @cases("""
@@ -30,15 +30,15 @@ expect ana vp=17
 add Rat --level 1 --con 4 --vp 0 --count 2 --npc
 hit rat2 1
 amend 4 -- add Rat --level 1 --con 9 --vp 0 --count 1 --npc
-! expect rat2 wp=8
+!unknown-name expect rat2 wp=8
 amend 4 -- add Bat --level 1 --con 9 --vp 0 --count 2 --npc
 expect bat2 wp=8
 
 == the past cannot take a name that another has later
 add Cy --level 1 --con 10 --vp 0
-! amend 2 -- add Cy --level 3 --con 14 --vp 20
-! insert --after 2 -- rename ana Cy
-! insert --after 2 -- undo
+!name-taken amend 2 -- add Cy --level 3 --con 14 --vp 20
+!name-taken insert --after 2 -- rename ana Cy
+!bad-aim insert --after 2 -- undo
 
 == insertions keep their order, and their place if it is voided
 hit ana 10
@@ -58,7 +58,7 @@ combat start
 combat end
 rest
 void 5
-! next
+!no-combat next
 expect ana nights=1
 """)
 def test_refold(ana, script):

@@ -145,6 +145,24 @@ def test_a_snapshot_from_other_code_is_not_used(long, monkeypatch):
     assert rows_read(long, "status", monkeypatch) > 1200
 
 
+def test_the_key_of_a_snapshot_changes_with_any_file_of_the_rules(tmp_path, monkeypatch):
+    rule = tmp_path / "rules" / "deep" / "night.py"
+    rule.parent.mkdir(parents=True)
+    monkeypatch.setattr("projections.__path__", [str(tmp_path / "rules")])
+    keys = set()
+    for source in ("HOURS = 8", "HOURS = 6"):
+        rule.write_text(source)
+        keys.add(snapshots.code_key.__wrapped__())
+    assert len(keys) == 2
+
+
+def test_a_snapshot_that_still_reads_after_an_edit_is_not_believed(long):
+    for version, state in long.sql("SELECT originator_version, state FROM snapshots"):
+        assert b"Ana" in state
+        long.sql("UPDATE snapshots SET state = ? WHERE originator_version = ?", state.replace(b"Ana", b"Eve"), version)
+    assert long.json("status")["characters"][0]["name"] == "Ana"
+
+
 def test_a_snapshot_of_entries_that_were_cut_off_is_not_used(long):
     long.sql("DELETE FROM stored_events WHERE rowid > 5")
     long.play("hit Ana 0\n" * 650 + "expect Ana vp=19")

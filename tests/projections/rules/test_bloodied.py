@@ -1,154 +1,185 @@
-from tests.projections.rules.transcripts import cases
+import pytest
+
+from ledger import (
+    Act,
+    Add,
+    Check,
+    ConDamage,
+    Crit,
+    EndCombat,
+    Feat,
+    FirstAid,
+    Heal,
+    Hit,
+    HouseRule,
+    LevelUp,
+    Revive,
+    SecondWind,
+    Set,
+    StartCombat,
+    Treat,
+    Wait,
+)
+from tests.projections.rules.table import Table
 
 
-@cases("""
-== bloodied begins at 0 WP, and death at minus Con
-hit ana 33
-expect ana wp=1 -bloodied
-hit ana 1
-expect ana +bloodied +staggered
-hit ana 13
-expect ana -dead
-hit ana 1
-expect ana +dead -bloodied
-! heal ana potion
-revive ana
-expect ana vp=0 wp=1 -dead
-
-== a critical repeats its dice and modifier, but not its extras
-crit ana 1d6+2 -x 3 --extra 1d4 --faces 1,2,3,4
-expect ana vp=4 wp=11
-
-== a critical takes WP past DR, but not past immunity to every part
-set ana --dr 50/- --immune fire
-crit ana 9 --type fire
-expect ana wp=14
-crit ana 9 --type fire --extra 1:cold
-expect ana vp=19 wp=12
-
-== the check to stay conscious passes on meeting the DC, and Con damage counts against it
-house-rule conscious_dc=below-zero
-hit ana 34
-act ana
-! act ana
-check ana --roll 9
-expect ana -unconscious
-con-damage ana 2
-act ana
-check ana --roll 10
-expect ana +unconscious -staggered
-! act ana
-heal ana cure-serious --cl 4
-expect ana wp=1 -unconscious
-
-== first aid needs 15, and lasts until WP are lost
-! first-aid ana
-hit ana 35
-act ana
-first-aid ana --total 14
-expect ana owes=conscious
-first-aid ana --total 15
-! first-aid ana
-act ana
-expect ana wp=-2 owes=none +staggered
-hit ana 1
-expect ana -first-aid
-
-== a mercy needs level 6
-hit ana 44
-! heal ana lay-on-hands --cl 5 --mercy
-! heal ana potion --cl 6 --mercy
-! heal ana 5 --vp-only --cl 6 --mercy
-heal ana lay-on-hands --cl 6 --mercy
-act ana
-expect ana wp=-6 +mercy -bloodied
-
-== magic heals a WP more at each fifth level, up to twice its dice
-hit ana 46
-heal ana cure-moderate --cl 4
-expect ana wp=-10
-heal ana cure-moderate --cl 5
-expect ana wp=-7
-heal ana cure-moderate --cl 20
-expect ana wp=-3
-heal ana heal
-expect ana wp=8
-
-== a total must be one that the dice can give
-hit ana 20
-! heal ana potion 1
-! heal ana potion 10
-! heal ana 9
-heal ana potion 9
-heal ana potion 10 --override maximised
-expect ana vp=19
-
-== a second wind needs new damage or a finished combat, and a use
-! second-wind ana --override anyway
-hit ana 19
-second-wind ana
-! second-wind ana
-combat start
-! second-wind ana
-combat end
-second-wind ana
-hit ana 1
-! second-wind ana
-second-wind ana --override blessed
-expect ana vp=15 second_winds=0
-
-== another's combat does not count
-add Bo --level 1 --con 10 --vp 1
-hit ana 19
-second-wind ana
-combat start bo
-combat end
-! second-wind ana
-
-== treating starts within 24 hours of the damage, and 24 after the last that worked
-hit ana 30
-wait 24h
-treat ana --total 29
-expect ana vp=5 wp=5
-hit ana 1
-wait "22h 59m 59s"
-! treat ana
-wait 1s
-treat ana --total 30
-expect ana wp=7
-hit ana 1
-wait "24h 1s"
-! treat ana
-
-== feats follow later levels
-! feat ana improved-second-wind
-feat ana combat-endurance
-feat ana toughness
-! feat ana Toughness
-feat ana "Second Wind, Improved"
-expect ana vp_max=23 wp_max=17 second_winds=3
-level-up ana --roll 1 --favored
-expect ana vp_max=28 wp_max=18
-set ana --con 13
-! feat ana improved-second-wind
-
-== the first level can be made to count
-add Bo --level 2 --con 12 --hit-die 8 --rolls 3
-house-rule first_level_vp=max
-expect bo vp_max=13
-expect ana vp_max=20
-
-== a word that is no feat is not taken for one
-feat ana -
-hit ana 34
-act ana
-expect ana owes=conscious
-""")
-def test_rule(ana, script):
-    ana.play(script)
+@pytest.fixture
+def table():
+    return Table("bloodied", Add("Ana", level=3, vp=20, con=14))
 
 
-def test_only_the_first_blow_on_the_flat_footed_is_a_threat(ana):
-    ana.play("add Bo --level 1 --con 10 --vp 9 --feat uncanny-dodge\nadd Orc --level 1 --con 10 --vp 0 --npc")
-    ana("combat start orc=1 ana=2 bo=3 --surprised party")
-    assert ["threat" in ana(line) for line in ("hit ana 1", "hit ana 1", "hit bo 1")] == [True, False, False]
+def test_bloodied_begins_at_0_wp_and_death_at_minus_con(table):
+    table.when(Hit("Ana", 33))
+    table.then("Ana", wp=1, lacks=["bloodied"])
+    table.when(Hit("Ana", 1))
+    table.then("Ana", has=["bloodied", "staggered"])
+    table.when(Hit("Ana", 13))
+    table.then("Ana", lacks=["dead"])
+    table.when(Hit("Ana", 1))
+    table.then("Ana", has=["dead"], lacks=["bloodied"])
+    table.refuses(Heal("Ana", "potion"), "dead")
+    table.when(Revive("Ana"))
+    table.then("Ana", vp=0, wp=1, lacks=["dead"])
+
+
+def test_a_critical_repeats_its_dice_and_modifier_but_not_its_extras(table):
+    table.when(Crit("Ana", "1d6+2", multiplier=3, extras=["1d4"], faces=[1, 2, 3, 4]))
+    table.then("Ana", vp=4, wp=11)
+
+
+def test_a_critical_takes_wp_past_dr_but_not_past_immunity_to_every_part(table):
+    table.given(Set("Ana", dr=["50/-"], immune="fire"))
+    table.when(Crit("Ana", 9, types="fire"))
+    table.then("Ana", wp=14)
+    table.when(Crit("Ana", 9, types="fire", extras=["1:cold"]))
+    table.then("Ana", vp=19, wp=12)
+
+
+def test_the_check_to_stay_conscious_passes_on_meeting_the_dc_and_con_damage_counts_against_it(table):
+    table.given(HouseRule("conscious_dc", "below-zero"), Hit("Ana", 34), Act("Ana"))
+    table.refuses(Act("Ana"), "check-owed")
+    table.when(Check("Ana", roll=9))
+    table.then("Ana", lacks=["unconscious"])
+    table.given(ConDamage("Ana", 2), Act("Ana"))
+    table.when(Check("Ana", roll=10))
+    table.then("Ana", has=["unconscious"], lacks=["staggered"])
+    table.refuses(Act("Ana"), "unconscious")
+    table.when(Heal("Ana", "cure-serious", caster_level=4))
+    table.then("Ana", wp=1, lacks=["unconscious"])
+
+
+def test_first_aid_needs_15_and_lasts_until_wp_are_lost(table):
+    table.refuses(FirstAid("Ana"), "nothing-to-do")
+    table.given(Hit("Ana", 35), Act("Ana"))
+    table.when(FirstAid("Ana", total=14))
+    table.then("Ana", owes=[("conscious", 26)])
+    table.given(FirstAid("Ana", total=15))
+    table.refuses(FirstAid("Ana"), "nothing-to-do")
+    table.when(Act("Ana"))
+    table.then("Ana", wp=-2, owes=[], has=["staggered"])
+    table.when(Hit("Ana", 1))
+    table.then("Ana", lacks=["first-aid"])
+
+
+def test_a_mercy_needs_level_6(table):
+    table.given(Hit("Ana", 44))
+    table.refuses(Heal("Ana", "lay-on-hands", caster_level=5, mercy=True), "prerequisite")
+    table.refuses(Heal("Ana", "potion", caster_level=6, mercy=True), "conflict")
+    table.refuses(Heal("Ana", 5, caster_level=6, mercy=True, vp_only=True), "conflict")
+    table.given(Heal("Ana", "lay-on-hands", caster_level=6, mercy=True))
+    table.when(Act("Ana"))
+    table.then("Ana", wp=-6, has=["mercy"], lacks=["bloodied"])
+
+
+def test_magic_heals_a_wp_more_at_each_fifth_level_up_to_twice_its_dice(table):
+    table.given(Hit("Ana", 46))
+    table.when(Heal("Ana", "cure-moderate", caster_level=4))
+    table.then("Ana", wp=-10)
+    table.when(Heal("Ana", "cure-moderate", caster_level=5))
+    table.then("Ana", wp=-7)
+    table.when(Heal("Ana", "cure-moderate", caster_level=20))
+    table.then("Ana", wp=-3)
+    table.when(Heal("Ana", "heal"))
+    table.then("Ana", wp=8)
+
+
+def test_a_total_must_be_one_that_the_dice_can_give(table):
+    table.given(Hit("Ana", 20))
+    table.refuses(Heal("Ana", "potion", 1), "total")
+    table.refuses(Heal("Ana", "potion", 10), "total")
+    table.refuses(Heal("Ana", 9), "missing-field")
+    table.given(Heal("Ana", "potion", 9))
+    table.when(Heal("Ana", "potion", 10, override="maximised"))
+    table.then("Ana", vp=19)
+
+
+def test_a_second_wind_needs_new_damage_or_a_finished_combat_and_a_use(table):
+    table.refuses(SecondWind("Ana", override="anyway"), "nothing-to-do")
+    table.given(Hit("Ana", 19), SecondWind("Ana"))
+    table.refuses(SecondWind("Ana"), "second-wind")
+    table.given(StartCombat())
+    table.refuses(SecondWind("Ana"), "in-combat")
+    table.given(EndCombat(), SecondWind("Ana"), Hit("Ana", 1))
+    table.refuses(SecondWind("Ana"), "second-wind")
+    table.when(SecondWind("Ana", override="blessed"))
+    table.then("Ana", vp=15, second_winds=0)
+
+
+def test_anothers_combat_does_not_count(table):
+    table.given(
+        Add("Bo", level=1, vp=1, con=10), Hit("Ana", 19), SecondWind("Ana"), StartCombat({"Bo": None}), EndCombat()
+    )
+    table.refuses(SecondWind("Ana"), "second-wind")
+
+
+def test_treating_starts_within_24_hours_of_the_damage_and_24_after_the_last_that_worked(table):
+    table.given(Hit("Ana", 30), Wait("24h"))
+    table.when(Treat("Ana", total=29))
+    table.then("Ana", vp=5, wp=5)
+    table.given(Hit("Ana", 1), Wait("22h 59m 59s"))
+    table.refuses(Treat("Ana"), "treat")
+    table.given(Wait("1s"))
+    table.when(Treat("Ana", total=30))
+    table.then("Ana", wp=7)
+    table.given(Hit("Ana", 1), Wait("24h 1s"))
+    table.refuses(Treat("Ana"), "treat")
+
+
+def test_feats_follow_later_levels(table):
+    table.refuses(Feat("Ana", "improved-second-wind"), "prerequisite")
+    table.given(Feat("Ana", "combat-endurance"), Feat("Ana", "toughness"))
+    table.refuses(Feat("Ana", "Toughness"), "nothing-to-do")
+    table.when(Feat("Ana", "Second Wind, Improved"))
+    table.then("Ana", vp_max=23, wp_max=17, second_winds=3)
+    table.when(LevelUp("Ana", roll=1, favored=True))
+    table.then("Ana", vp_max=28, wp_max=18)
+    table.given(Set("Ana", con=13))
+    table.refuses(Feat("Ana", "improved-second-wind"), "prerequisite")
+
+
+def test_the_first_level_can_be_made_to_count(table):
+    table.given(Add("Bo", level=2, hit_die=8, rolls=[3], con=12))
+    table.when(HouseRule("first_level_vp", "max"))
+    table.then("Bo", vp_max=13)
+    table.then("Ana", vp_max=20)
+
+
+def test_a_word_that_is_no_feat_is_not_taken_for_one(table):
+    table.given(Feat("Ana", "-"), Hit("Ana", 34))
+    table.when(Act("Ana"))
+    table.then("Ana", owes=[("conscious", 25)])
+
+
+def test_only_the_first_blow_on_the_flat_footed_is_a_threat(table):
+    table.given(Add("Bo", level=1, con=10, vp=9, feats="uncanny-dodge"), Add("Orc", level=1, con=10, vp=0, role="npc"))
+    table.given(StartCombat({"Orc": 1, "Ana": 2, "Bo": 3}, surprised="party"))
+    steps = [table.when(Hit(name, 1)).steps for name in ("Ana", "Ana", "Bo")]
+    assert [any(step.rule == "bloodied.surprise" for step in each) for each in steps] == [True, False, False]
+
+
+def test_a_treatment_that_fails_heals_nothing_and_can_be_tried_again(table):
+    table.given(Hit("Ana", 30))
+    table.when(Treat("Ana", total=19))
+    table.then("Ana", vp=0, wp=4)
+    table.when(Treat("Ana", total=20))
+    table.then("Ana", wp=5)

@@ -1,129 +1,153 @@
-from tests.projections.rules.transcripts import cases
+import pytest
+
+from ledger import (
+    Add,
+    Adjust,
+    Attack,
+    Check,
+    Crit,
+    FirstAid,
+    Heal,
+    Hit,
+    HouseRule,
+    LevelUp,
+    Next,
+    Rest,
+    Set,
+    StartCombat,
+    Treat,
+)
+from tests.projections.rules.table import Table
 
 
-@cases("""
-== each threshold of wounds is "more than"
-hit ana 8
-expect ana vp=11 owes=morale
-hit ana 1
-expect ana owes=conscious,morale
-hit ana 7
-expect ana wp=0 -dying
-hit ana 1
-expect ana +dying owes=death
-hit ana 15
-expect ana wp=-16 -dead
-adjust ana wp-=1 --reason bleeding
-expect ana +dead
-
-== an attack misses below the Threat DC, and hits from the Hit DC
-attack ana 3 --total 11
-expect ana vp=11 wp=16
-attack ana 3 --total 12
-attack ana 3 --total 21
-expect ana vp=5 wp=16
-attack ana 3 --total 22
-attack ana 3 --total 12 --swift
-expect ana vp=5 wp=10
-
-== a critical is a natural 20, or 15 on a called shot
-attack ana 1d4 --total 12 --natural 19 --faces 1
-attack ana 1d4 --total 12 --natural 14 --called-shot --faces 1
-expect ana vp=9 wp=16
-attack ana 1d4+1 --total 12 --natural 15 --called-shot --faces 1,1
-expect ana wp=13
-house-rule crit_doubles=all
-attack ana 1d4+1 --total 12 --natural 20 --faces 1,1
-expect ana wp=9
-
-== frantic defense leaves an odd point, and the rest meets DR
-set ana --armor 1
-hit ana 8 --frantic
-expect ana vp=1 wp=14
-
-== the reaction comes back with one's turn, and a sneak attack with the next
-combat start rogue=2 ana=1
-hit ana 1 --frantic --sneak --by rogue
-! hit ana 1 --frantic
-! hit ana 1 --sneak --by rogue
-next
-hit ana 1 --frantic --sneak --by rogue
-expect ana vp=7
-
-== sneak dice come at each five levels begun
-hit ana 1d4 --sneak --by rogue --faces 1,1
-level-up rogue --roll 1
-hit ana 1d4 --sneak --by rogue --faces 1,1,1
-expect ana wp=11
-
-== both checks pass on meeting their DC
-house-rule morale_dc=12
-hit ana 9
-check ana --total 10
-check ana --total 12
-expect ana -unconscious -demoralized
-hit ana 1
-check ana --total 10
-check ana --total 11
-expect ana +demoralized
-rest
-expect ana -demoralized
-hit ana 1
-check ana --total 9
-expect ana +unconscious owes=none
-hit ana 2 --threat
-expect ana vp=11 wp=4
-
-== a mook falls past half, without a roll
-add Thug --level 1 --con 10 --vp 0 --mook
-hit thug 5
-expect thug -unconscious
-hit thug 1
-expect thug +unconscious owes=none
-
-== three passes are stable, and a wound starts it afresh
-hit ana 17
-check ana --roll 10
-check ana --roll 1
-check ana --roll 19
-expect ana +dying
-check ana --total 10
-expect ana +stable
-hit ana 1
-check ana --roll 9
-check ana --roll 9
-expect ana +dying
-check ana --roll 9
-expect ana +dead
-
-== a 20 is stable, and healing wakes only at the maximum or less
-hit ana 18
-! check ana --total 21
-check ana --roll 20
-! first-aid ana
-heal ana potion
-expect ana wp=-1 +stable +unconscious
-heal ana potion
-expect ana wp=0 -stable -unconscious
-
-== size multiplies the maximum
-set ana --size tiny
-expect ana wp_max=8
-set ana --size large
-expect ana wp_max=16
-set ana --size colossal
-expect ana wp_max=128
-
-== what does not go together is refused
-! crit ana 1 --threat
-! crit ana 1 -x 3
-! hit ana 1 --threat --frantic
-! hit ana 1 --sneak
-! attack rogue 1 --total 30
-! treat ana
-""")
-def test_rule(game, script):
-    game.play(
-        "init --rules dragon-heresy\nadd Ana --level 3 --con 16 --vp 11 --threat-dc 12 --hit-dc 22\n"
-        f"add Rogue --level 5 --con 10 --vp 5 --npc\n{script}"
+@pytest.fixture
+def table():
+    return Table(
+        "dragon-heresy",
+        Add("Ana", level=3, vp=11, con=16, threat_dc=12, hit_dc=22),
+        Add("Rogue", level=5, vp=5, role="npc", con=10),
     )
+
+
+def test_each_threshold_of_wounds_is_more_than(table):
+    table.when(Hit("Ana", 8))
+    table.then("Ana", vp=11, owes=[("morale", 10)])
+    table.when(Hit("Ana", 1))
+    table.then("Ana", owes=[("conscious", 10), ("morale", 10)])
+    table.when(Hit("Ana", 7))
+    table.then("Ana", wp=0, lacks=["dying"])
+    table.when(Hit("Ana", 1))
+    table.then("Ana", owes=[("death", 10)], has=["dying"])
+    table.when(Hit("Ana", 15))
+    table.then("Ana", wp=-16, lacks=["dead"])
+    table.when(Adjust("Ana", ["wp-=1"], "bleeding"))
+    table.then("Ana", has=["dead"])
+
+
+def test_an_attack_misses_below_the_threat_dc_and_hits_from_the_hit_dc(table):
+    table.when(Attack("Ana", 3, 11))
+    table.then("Ana", vp=11, wp=16)
+    table.given(Attack("Ana", 3, 12))
+    table.when(Attack("Ana", 3, 21))
+    table.then("Ana", vp=5, wp=16)
+    table.given(Attack("Ana", 3, 22))
+    table.when(Attack("Ana", 3, 12, swift=True))
+    table.then("Ana", vp=5, wp=10)
+
+
+def test_a_critical_is_a_natural_20_or_15_on_a_called_shot(table):
+    table.given(Attack("Ana", "1d4", 12, natural=19, faces=[1]))
+    table.when(Attack("Ana", "1d4", 12, natural=14, called_shot=True, faces=[1]))
+    table.then("Ana", vp=9, wp=16)
+    table.when(Attack("Ana", "1d4+1", 12, natural=15, called_shot=True, faces=[1, 1]))
+    table.then("Ana", wp=13)
+    table.given(HouseRule("crit_doubles", "all"))
+    table.when(Attack("Ana", "1d4+1", 12, natural=20, faces=[1, 1]))
+    table.then("Ana", wp=9)
+
+
+def test_frantic_defense_leaves_an_odd_point_and_the_rest_meets_dr(table):
+    table.given(Set("Ana", armor=1))
+    table.when(Hit("Ana", 8, frantic=True))
+    table.then("Ana", vp=1, wp=14)
+
+
+def test_the_reaction_comes_back_with_ones_turn_and_a_sneak_attack_with_the_next(table):
+    table.given(StartCombat({"Rogue": 2, "Ana": 1}), Hit("Ana", 1, by="Rogue", frantic=True, sneak=True))
+    table.refuses(Hit("Ana", 1, frantic=True), "not-allowed")
+    table.refuses(Hit("Ana", 1, by="Rogue", sneak=True), "not-allowed")
+    table.given(Next())
+    table.when(Hit("Ana", 1, by="Rogue", frantic=True, sneak=True))
+    table.then("Ana", vp=7)
+
+
+def test_sneak_dice_come_at_each_five_levels_begun(table):
+    table.given(Hit("Ana", "1d4", by="Rogue", faces=[1, 1], sneak=True), LevelUp("Rogue", roll=1))
+    table.when(Hit("Ana", "1d4", by="Rogue", faces=[1, 1, 1], sneak=True))
+    table.then("Ana", wp=11)
+
+
+def test_both_checks_pass_on_meeting_their_dc(table):
+    table.given(HouseRule("morale_dc", 12), Hit("Ana", 9), Check("Ana", total=10))
+    table.when(Check("Ana", total=12))
+    table.then("Ana", lacks=["unconscious", "demoralized"])
+    table.given(Hit("Ana", 1), Check("Ana", total=10))
+    table.when(Check("Ana", total=11))
+    table.then("Ana", has=["demoralized"])
+    table.when(Rest())
+    table.then("Ana", lacks=["demoralized"])
+    table.given(Hit("Ana", 1))
+    table.when(Check("Ana", total=9))
+    table.then("Ana", owes=[], has=["unconscious"])
+    table.when(Hit("Ana", 2, threat=True))
+    table.then("Ana", vp=11, wp=4)
+
+
+def test_a_mook_falls_past_half_without_a_roll(table):
+    table.given(Add("Thug", level=1, vp=0, role="mook", con=10))
+    table.when(Hit("Thug", 5))
+    table.then("Thug", lacks=["unconscious"])
+    table.when(Hit("Thug", 1))
+    table.then("Thug", owes=[], has=["unconscious"])
+
+
+def test_three_passes_are_stable_and_a_wound_starts_it_afresh(table):
+    table.given(Hit("Ana", 17), Check("Ana", roll=10), Check("Ana", roll=1))
+    table.when(Check("Ana", roll=19))
+    table.then("Ana", has=["dying"])
+    table.when(Check("Ana", total=10))
+    table.then("Ana", has=["stable"])
+    table.given(Hit("Ana", 1), Check("Ana", roll=9))
+    table.when(Check("Ana", roll=9))
+    table.then("Ana", has=["dying"])
+    table.when(Check("Ana", roll=9))
+    table.then("Ana", has=["dead"])
+
+
+def test_a_20_is_stable_and_healing_wakes_only_at_the_maximum_or_less(table):
+    table.given(Hit("Ana", 18))
+    table.refuses(Check("Ana", total=21), "bad-value")
+    table.given(Check("Ana", roll=20))
+    table.refuses(FirstAid("Ana"), "nothing-to-do")
+    table.when(Heal("Ana", "potion"))
+    table.then("Ana", wp=-1, has=["stable", "unconscious"])
+    table.when(Heal("Ana", "potion"))
+    table.then("Ana", wp=0, lacks=["stable", "unconscious"])
+
+
+def test_size_multiplies_the_maximum(table):
+    table.when(Set("Ana", size="tiny"))
+    table.then("Ana", wp_max=8)
+    table.when(Set("Ana", size="large"))
+    table.then("Ana", wp_max=16)
+    table.when(Set("Ana", size="colossal"))
+    table.then("Ana", wp_max=128)
+
+
+def test_what_does_not_go_together_is_refused(table):
+    table.refuses(Crit("Ana", 1, threat=True), "conflict")
+    table.refuses(Crit("Ana", 1, multiplier=3), "not-in-rules")
+    table.refuses(Hit("Ana", 1, threat=True, frantic=True), "conflict")
+    table.refuses(Hit("Ana", 1, sneak=True), "missing-field")
+    table.refuses(Attack("Rogue", 1, 30), "not-allowed")
+    table.refuses(Treat("Ana"), "not-in-rules")

@@ -1,0 +1,56 @@
+"""Amending one thing is the same as typing the command again with that thing changed."""
+
+import pytest
+
+from tests.harness import Game
+
+HURT = """
+init --set conscious_dc=below-zero
+add Ana --level 3 --con 14 --vp 20
+add Bo --level 1 --con 10 --vp 5
+hit ana 34
+act ana"""
+
+
+def sheets(game):
+    status = game.json("status")
+    return status["clock"], [{**each, "id": None} for each in status["characters"]]
+
+
+@pytest.mark.parametrize(
+    ("first", "change", "retyped"),
+    [
+        ("heal ana potion 3", "--amount 8", "heal ana potion 8"),
+        ("heal ana 3 --vp-only", "--amount 8", "heal ana 8 --vp-only"),
+        ("temp ana 3 --source aid --for 1h", "--amount 8", "temp ana 8 --source aid --for 1h"),
+        ("check ana --roll 20", "--amount 1", "check ana --roll 1"),
+        ("check ana --total 25", "--amount 2", "check ana --total 2"),
+        ("downtime --days 1 --bed ana", "--amount 3", "downtime --days 3 --bed ana"),
+        ("hit ana,bo 2 --half bo", "--amount 8", "hit ana,bo 8 --half bo"),
+        ("hit bo 2 --poison", "--crit 3", "crit bo 2 -x 3 --poison"),
+        ("hit bo 1d6 --faces 1", "--faces 5", "hit bo 1d6 --faces 5"),
+        ("hit bo 2", "--target ana", "hit ana 2"),
+    ],
+)
+def test_it_comes_to_the_same_as_retyping(game, first, change, retyped):
+    game.play(f"{HURT}\n{first}")
+    before = sheets(game)
+    game(f"amend 6 {change}")
+    (fresh := Game("fresh.db")).play(f"{HURT}\n{retyped}")
+    assert sheets(game) == sheets(fresh) != before
+
+
+def test_it_is_refused_as_the_verb_would_refuse_it(ana):
+    ana.play("temp ana 3\n!past-limit temp ana 0\n!past-limit amend 3 --amount 0")
+
+
+def test_the_entry_keeps_its_note(ana):
+    ana.play("hit ana 3 --note 'from the tower'\namend 3 --amount 4")
+    assert ana.json("why 3")["now"]["note"] == "from the tower"
+
+
+def test_an_entry_stays_stranded_for_someone_who_died_before_it(ana):
+    ana.play("add Bo --level 1 --con 10 --vp 5\nhit ana,bo 3\ninsert --after 3 -- hit bo 99")
+    assert ana.json("amend 4 --amount 5")["freed"] == []
+    assert ana.json("audit")["stranded"] == [4]
+    ana("expect ana vp=15")

@@ -1,0 +1,57 @@
+"""What an answer must say, and say once."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from tests.harness import ROOT
+
+
+def test_a_log_that_is_cut_off_says_so(ana):
+    ana.play("hit ana 0\n" * 21)
+    assert "--last" in ana("log ana --since 'Day 1'")
+    assert "--last" not in ana("log ana --since 'Day 1' --last 22")
+    assert ana.json("log ana --since 'Day 1'")["more"]
+
+
+def test_a_rolled_critical_shows_its_total(ana):
+    assert re.search(r"\b11\b", ana("crit ana 1d6+2 --faces 3,4"))
+
+
+def test_halved_armor_is_called_so(game):
+    game.play("init --rules dragon-heresy\nadd Ana --level 3 --con 16 --vp 11 --armor 5")
+    assert "halved" in game("hit ana 6 --halve-dr")
+
+
+@pytest.mark.parametrize(
+    ("sheet", "remark"), [("--immune fire", "immune"), ("--regeneration 5/acid", "regenerat")], ids=["immune", "troll"]
+)
+def test_a_blow_with_two_parts_makes_its_remark_once(ana, sheet, remark):
+    ana(f"set ana {sheet}")
+    assert ana("hit ana 50 --type fire --extra 50:fire").lower().count(remark) == 1
+
+
+def test_a_condition_is_put_in_plain_words(ana):
+    assert "is bleed" not in ana("condition ana bleed")
+    assert "Did you mean" not in ana("condition ana hasted")
+
+
+def test_those_left_out_for_one_reason_share_a_line(ana):
+    ana.play("add Bo --level 1 --con 10 --vp 5\nadd Cy --level 1 --con 10 --vp 5\nhit ana 9")
+    [line] = [line for line in ana("second-wind party").splitlines() if "full VP" in line]
+    assert "Bo and Cy" in line
+
+
+def test_a_saved_replay_has_no_note_of_the_gms(ana):
+    ana.play("combat start\nhit ana 3 --note phylactery\nnote 'the traitor'\ncombat end")
+    assert "traitor" in ana("replay")
+    ana("replay --html fight.html")
+    assert not re.search("phylactery|traitor", Path("fight.html").read_text("utf-8"))
+
+
+def test_the_rules_name_no_flag():
+    with_flags = [
+        path.name for path in ROOT.glob("projections/**/*.py") if re.search(r"--[a-z]", path.read_text("utf-8"))
+    ]
+    assert with_flags == []
