@@ -7,10 +7,12 @@ import click
 from msgspec import NODEFAULT, structs
 
 import ledger
+from ledger.commands.declaration import verb_of
 from ledger.text.parsing import wounds
 from projections.rulesets import RULE_SETS, SHARED_RULES
 from projections.views.reports import rulebook
 from tests.harness import ROOT
+from tests.transcripts_in_docs import played
 
 MARK = "<!-- generated -->"
 MADE = "<!-- Made by `make docs`. -->"
@@ -62,11 +64,15 @@ def _api():
     for command in (getattr(ledger, name) for name in ledger.__all__):
         if isinstance(command, type) and issubclass(command, ledger.Command) and command is not ledger.Command:
             fields = [f.name if f.default is NODEFAULT else f"{f.name}=" for f in structs.fields(command)]
-            commands.append((f"`{command.__name__}({', '.join(fields)})`", summary(command)))
+            for_players = " A player may record it." if command._players_may else ""
+            commands.append(
+                (f"`{command.__name__}({', '.join(fields)})`", verb_of(command), summary(command) + for_players)
+            )
     return [
-        "\n## Campaign\n\n" + _table(("Call", "Does"), methods),
-        "## Commands\n\nEach is the verb of that name, and its optional fields (`=`) are that verb's flags.\n",
-        _table(("Command", "Notes"), commands),
+        "\n## Campaign\n\n" + _table(("Call", "What it does"), methods),
+        "## Commands\n\nEach class is one verb. A field that ends in `=` is optional. Most fields have the name of their "
+        "flag, but some differ: `--for` is `duration`, `--type` is `types` and `--except` is `excepting`.\n",
+        _table(("Command", "Verb", "What it does"), commands),
     ]
 
 
@@ -78,7 +84,9 @@ def pages():
         "rules/shared.md": _shared(),
         **{f"rules/{name}.md": _rule_set(name) for name in RULE_SETS},
     }
-    return {ROOT / "docs" / name: "\n".join(each) for name, each in parts.items()}
+    made = {ROOT / "docs" / name: "\n".join(each) for name, each in parts.items()}
+    by_hand = [page for page in (ROOT / "README.md", *ROOT.glob("docs/*.md")) if page not in made]
+    return made | {page: played(page.read_text("utf-8")) for page in by_hand}
 
 
 if __name__ == "__main__":

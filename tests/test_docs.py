@@ -1,5 +1,7 @@
 import re
+from typing import get_args
 
+from projections.refusal import Code
 from tests import generated_docs
 from tests.harness import ROOT
 
@@ -13,19 +15,22 @@ def test_the_generated_pages_are_not_stale():
     assert not stale, "Run: make docs"
 
 
-def test_the_readmes_transcript_is_real(game):
-    transcript = block("README.md", "console")
-    commands = re.findall(r"(?m)^\$ wounds (.*)", transcript)
-    assert "".join(f"$ wounds {command}\n{game(command)}" for command in commands) == transcript
+def test_every_code_of_a_refusal_is_in_the_manual():
+    page = (ROOT / "docs/api.md").read_text("utf-8")
+    assert [code for code in get_args(Code) if f"`{code}`" not in page] == []
+
+
+def test_every_file_that_the_architecture_names_is_there():
+    named = re.findall(
+        r"`((?:ledger|projections|tests)/[a-z_/.]*)`", (ROOT / "docs/architecture.md").read_text("utf-8")
+    )
+    assert len(named) > 20
+    assert [name for name in named if not (ROOT / name).exists()] == []
 
 
 def test_the_api_example_runs(capsys):
     exec(block("docs/api.md", "python"))
     assert "one second wind that follows a fight" in capsys.readouterr().out
-
-
-def test_the_script_example_runs(game):
-    assert "Recorded 3 of 5 commands" in game.play(block("docs/files.md", "sh"))
 
 
 def test_every_link_leads_to_a_file():

@@ -38,7 +38,7 @@ expect bat2 wp=8
 add Cy --level 1 --con 10 --vp 0
 !name-taken amend 2 -- add Cy --level 3 --con 14 --vp 20
 !name-taken insert --after 2 -- rename ana Cy
-!bad-aim insert --after 2 -- undo
+!not-allowed insert --after 2 -- undo
 
 == insertions keep their order, and their place if it is voided
 hit ana 10
