@@ -70,8 +70,9 @@ def _api():
             )
     return [
         "\n## Campaign\n\n" + _table(("Call", "What it does"), methods),
-        "## Commands\n\nEach class is one verb. A field that ends in `=` is optional. Most fields have the name of their "
-        "flag, but some differ: `--for` is `duration`, `--type` is `types` and `--except` is `excepting`.\n",
+        "## Commands\n\nEach class is one verb. A field that ends in `=` is optional. Most fields have the name "
+        "of their flag, but some differ: `--for` is `duration`, `--type` is `types` and "
+        "`--except` is `excepting`.\n",
         _table(("Command", "Verb", "What it does"), commands),
     ]
 
