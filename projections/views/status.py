@@ -18,6 +18,7 @@ from projections.words import counted
 
 # `Owed.way_out` was released as a line to type, so it stays one. No other such line is made in this package.
 _PROGRAM = "wounds"
+_NOT_EVERYONES = ("wp", "wp_max", "dp", "dp_max", "second_winds", "second_winds_max")
 
 
 class Clock(Struct, frozen=True):
@@ -37,23 +38,22 @@ class Owed(Struct, frozen=True):
     advice: Advice | None  # the same, as data
 
 
-class CharacterStatus(Struct, frozen=True, kw_only=True):
+class CharacterStatus(Struct, frozen=True):
     name: str
-    id: str  # it stays the same when they are renamed
     role: str
     level: int
     # A pool or a counter that the rule set or the creature lacks is None.
     vp: int
     vp_max: int
-    wp: int | None = None
-    wp_max: int | None = None
-    dp: int | None = None
-    dp_max: int | None = None
+    wp: int | None
+    wp_max: int | None
+    dp: int | None
+    dp_max: int | None
     temp: int
     wards: dict[str, int]  # temporary points that absorb one energy type
     con_damage: int | None
-    second_winds: int | None = None
-    second_winds_max: int | None = None
+    second_winds: int | None
+    second_winds_max: int | None
     conditions: list[str]
     lasting: dict[str, str]  # what some of those have left
     owes: list[Owed]
@@ -62,6 +62,8 @@ class CharacterStatus(Struct, frozen=True, kw_only=True):
     retired: bool
     sheet: list[str]
     feats: list[str]
+    # The order above was released, so later fields come last and have defaults.
+    id: str = ""  # it stays the same when they are renamed
 
     def conditions_with_time_left(self) -> list[str]:
         return [f"{word} ({self.lasting[word]})" if word in self.lasting else word for word in self.conditions]
@@ -122,7 +124,7 @@ def _owed(check: Check) -> Owed:
 
 def character(state: State, c: Character) -> CharacterStatus:
     rules = RULE_SETS[state.rules]
-    pools: dict[str, Any] = {}
+    pools: dict[str, Any] = dict.fromkeys(_NOT_EVERYONES)
     for pool in (*rules.pools_of(c), *rules.counters_of(c)):
         pools |= {pool.key: pool.left(c), f"{pool.key}_max": pool.maximum(c)}
     rests = c.living and not c.dead and "dying" not in c.marks
