@@ -12,8 +12,10 @@ if TYPE_CHECKING:
     from ledger.commands.combat import EndCombat, JoinCombat, LeaveCombat, MoveInCombat, Next, StartCombat
     from ledger.commands.command import Command
     from ledger.commands.conditions import Condition, Temp
+    from ledger.commands.effects import Define, Effect
     from ledger.commands.history import Amend, Dispute, Insert, Note, Redo, Resolve, Undo, Void
     from ledger.commands.importing import Import
+    from ledger.commands.losses import AbilityDamage, Drain, Kill, Use, Uses
     from ledger.commands.players import Player
     from ledger.commands.sheets import Add, LevelUp, Set
     from ledger.commands.suggestions import Suggestion
@@ -24,12 +26,12 @@ if TYPE_CHECKING:
     from projections.views.status import CharacterStatus, Status
 
 __all__ = [
-    "Account", "Act", "Add", "Adjust", "Amend", "Attack", "Campaign", "CharacterStatus", "Check", "Command",
-    "ConDamage", "Condition", "Crit", "Dispute", "Downtime", "EndCombat", "Feat", "FirstAid", "Heal", "Hit",
-    "HouseRule", "Import", "Insert", "JoinCombat", "LeaveCombat", "LedgerError", "LevelUp", "LimitRefusal",
-    "MoveInCombat", "Next", "Note", "Player", "Recall", "Receipt", "Redo", "Refusal", "Rename", "Resolve", "Rest",
-    "Retire", "Revive", "SecondWind", "Set", "Sleep", "StartCombat", "Status", "StoreError", "Suggestion", "Temp",
-    "Treat", "Undo", "Void", "Wait",
+    "AbilityDamage", "Account", "Act", "Add", "Adjust", "Amend", "Attack", "Campaign", "CharacterStatus", "Check",
+    "Command", "ConDamage", "Condition", "Crit", "Define", "Dispute", "Downtime", "Drain", "Effect", "EndCombat",
+    "Feat", "FirstAid", "Heal", "Hit", "HouseRule", "Import", "Insert", "JoinCombat", "Kill", "LeaveCombat",
+    "LedgerError", "LevelUp", "LimitRefusal", "MoveInCombat", "Next", "Note", "Player", "Recall", "Receipt", "Redo",
+    "Refusal", "Rename", "Resolve", "Rest", "Retire", "Revive", "SecondWind", "Set", "Sleep", "StartCombat", "Status",
+    "StoreError", "Suggestion", "Temp", "Treat", "Undo", "Use", "Uses", "Void", "Wait",
 ]  # fmt: skip
 
 # Those that are not commands. The catalogue knows where the commands are.

@@ -297,6 +297,8 @@ class Campaign:
             state, entry = moments.state_on(timeline.view(), moments.moment_on(timeline.present, on))
         else:
             state, entry = timeline.present, timeline.newest
+        if asker and asker.character is not None:
+            self._own(asker)
         found = status.status(state, entry, names.chosen(state, targets, excepting))
         return players.status_for(found) if asker else found
 
@@ -304,7 +306,9 @@ class Campaign:
     def character(self, name: str, *, asker: Player | None = None) -> CharacterStatus:
         """One character now."""
         state = self._fresh().present
-        return status.character(state, self._own(asker, name) if asker else names.one(state, name))
+        if asker:
+            return players.character_for(status.character(state, self._own(asker, name)))
+        return status.character(state, names.one(state, name))
 
     @_one_at_a_time
     def expect(self, name: str, *facts: str) -> CharacterStatus:
@@ -399,13 +403,14 @@ class Campaign:
         state = self._fresh().present
         if asker and (targets, excepting) != ("party", None):
             self._own(asker, targets)
-        return downtime.forecast(state, names.chosen(state, targets, excepting))
+        found = downtime.forecast(state, names.chosen(state, targets, excepting))
+        return players.forecast_for(found) if asker else found
 
     @_one_at_a_time
     def rules(self) -> reports.Rulebook:
         """The rules and options in force."""
         state = self._fresh().present
-        return reports.rulebook(state.rules, state.options)
+        return reports.rulebook(state.rules, state.options, state.defined.values())
 
     @_one_at_a_time
     def verify(

@@ -6,34 +6,17 @@ from typing import Any, Self
 
 from msgspec import Struct, msgpack
 
-from projections.sheet import Role, Sheet, modifier
+from projections.lasting import Condition, Counter, Drain, Effect, Temp
+from projections.sheet import ABILITIES, Role, Sheet, Trait, modifier
+from projections.terms import Score
 
-Place = tuple[int, int]  # in the turn order: minus the initiative, then the order of joining
+REGENERATION_OFF = "regeneration-off"  # a mark
 
 
 class Moment(Struct, frozen=True, array_like=True, gc=False):
     time: int
     entry: int
     what: str = ""
-
-
-class Temp(Struct, frozen=True, array_like=True, gc=False):
-    source: str
-    left: int
-    until: int | None
-    only: str
-
-
-class Condition(Struct, frozen=True, array_like=True, gc=False):
-    """A condition that the GM gave. While `round` is set it ends by the turns, otherwise by the clock."""
-
-    name: str
-    until: int | None = None
-    round: int | None = None
-    place: Place = (0, 0)
-    turn_of: str = ""  # whose place that is, if it follows them
-    turn_end: bool = False
-    combat: int = 0  # whose rounds it counts
 
 
 class Character(Struct, array_like=True, gc=False, tag=True):
@@ -56,8 +39,13 @@ class Character(Struct, array_like=True, gc=False, tag=True):
 
     vp_max: int = 0
     vp_damage: int = 0
+    vp_shift: int = 0  # the part of the maximum that comes and goes, with effects and negative levels
     con_damage: int = 0
+    ability_damage: tuple[tuple[str, int], ...] = ()  # of the others
 
+    effects: tuple[Effect, ...] = ()
+    drains: tuple[Drain, ...] = ()
+    uses: tuple[Counter, ...] = ()
     temps: tuple[Temp, ...] = ()
     conditions: tuple[Condition, ...] = ()
     marks: tuple[str, ...] = ()  # what the rules must remember: unconscious, stable, a reaction spent
@@ -103,6 +91,54 @@ class Character(Struct, array_like=True, gc=False, tag=True):
     @property
     def temp(self) -> int:
         return sum(temp.left for temp in self.temps if not temp.only) if self.temps else 0
+
+    @property
+    def defences(self) -> Sheet:
+        """The sheet, with what effects add to it."""
+        sheet = self.sheet
+        for effect in self.effects:
+            if effect.terms.defences:
+                sheet = sheet.joined_by(effect.terms.defences)
+        return sheet
+
+    def defence_types(self) -> list[str]:
+        sheets = (self.sheet, *(effect.terms.defences for effect in self.effects))
+        return [kind for sheet in sheets if sheet for kind in sheet.types()]
+
+    def has_trait(self, trait: Trait) -> bool:
+        return trait in (self.defences.traits or ())
+
+    def bonus(self, score: Score) -> int:
+        """From effects."""
+        return sum(amount for effect in self.effects for key, amount in effect.terms.bonuses if key == score)
+
+    @property
+    def con_shift(self) -> int:
+        """What effects add to the Con modifier: 1 for each full 2 points, up or down."""
+        return int(self.bonus("con") / 2) if self.effects and self.living else 0
+
+    @property
+    def heals_by_itself(self) -> bool:
+        return not any(effect.terms.no_rest for effect in self.effects)
+
+    @property
+    def knocked_out(self) -> bool:
+        """Unconscious whatever the rule set says: it was given as a condition, or an ability is gone."""
+        for ability, damage in self.ability_damage:
+            score = self.sheet.score(ability)
+            if score is not None and damage >= score:
+                return True
+        return any(condition.name == "unconscious" for condition in self.conditions) if self.conditions else False
+
+    def damage_to(self, ability: str) -> int:
+        return self.con_damage if ability == "con" else dict(self.ability_damage).get(ability, 0)
+
+    def set_damage_to(self, ability: str, points: int) -> None:
+        if ability == "con":
+            self.con_damage = points
+        else:
+            damaged = dict(self.ability_damage) | {ability: points}
+            self.ability_damage = tuple((key, damaged[key]) for key in ABILITIES if damaged.get(key))
 
     def copy(self) -> Self:
         return self.__copy__()  # type: ignore[attr-defined, no-any-return, unused-ignore]

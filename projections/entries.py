@@ -7,8 +7,9 @@ from msgspec import Struct
 from projections.events import Event
 from projections.fact import Fact
 from projections.gametime.calendar import Calendar
+from projections.terms import Terms
 
-FORMAT = 1
+FORMAT = 2  # the newest that this release reads
 Setting = int | str
 ReferenceKind = Literal["undo", "redo", "void", "amend", "insert", "dispute", "resolve"]
 
@@ -45,7 +46,11 @@ class CombatEnded(Fact, frozen=True, tag="combat-end"):
     keep: bool = False
 
 
-Action = Begun | OptionSet | TimePassed | CombatStarted | TurnStarted | CombatEnded
+class Defined(Fact, frozen=True, tag="define"):
+    terms: Terms
+
+
+Action = Begun | Defined | OptionSet | TimePassed | CombatStarted | TurnStarted | CombatEnded
 
 
 class Reference(Fact, frozen=True):
@@ -89,6 +94,7 @@ class Entry(Fact, frozen=True):
     override: str = ""
     rows: tuple[tuple[str, int], ...] = ()
     outcome: tuple[Outcome, ...] = ()
+    format: int = 0  # that it needs, if not the first. Release 1.0.0 does not know this field, and so refuses it
 
 
 class Recorded(Struct, gc=False):

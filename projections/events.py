@@ -5,7 +5,8 @@ from itertools import groupby
 from typing import Literal, TypeVar
 
 from projections.fact import Fact
-from projections.sheet import Role, Sheet
+from projections.sheet import Ability, Role, Sheet
+from projections.terms import Terms
 
 PartKind = Literal["", "repeat", "sneak", "extra"]  # "" is the main part
 Regimen = Literal["ordinary", "bed", "care"]
@@ -138,6 +139,8 @@ class Blow(Event, frozen=True):
     flags: tuple[str, ...] = ()
     by: str = ""
     half: bool = False
+    inflicts: tuple[Terms, ...] = ()
+    seed: int = 0  # of their sealed dice
 
 
 @stored_as("critical.v1", "crit")
@@ -163,6 +166,8 @@ class Healed(Event, frozen=True):
     by: str = ""
     flags: tuple[str, ...] = ()
     augment: int = 0
+    spend: str = ""  # a counter, where it is not the one called after the source
+    nth: int = 0  # of several healings in one entry, each of which takes a use
 
 
 @stored_as("first-aid.v1", "first-aid")
@@ -193,6 +198,7 @@ class TempGranted(Event, frozen=True):
     source: str = ""
     seconds: int = 0
     only: str = ""  # the one energy type that they absorb
+    rounds: int = 0  # in a combat, these count in place of the seconds
 
 
 @stored_as("condition.v1", "condition")
@@ -202,6 +208,8 @@ class ConditionGiven(Event, frozen=True):
     seconds: int = 0
     turn_of: str = ""  # lasts until this character's next turn starts,
     turn_end: bool = False  # or until it ends
+    keep_later: bool = False  # if it is already there. Otherwise the new end replaces the old
+    secret: bool = False
 
 
 @stored_as("condition-removed.v1", "condition")
@@ -244,3 +252,63 @@ class Moved(Event, frozen=True):
 @stored_as("left.v1", "combat")
 class Left(Event, frozen=True):
     pass
+
+
+@stored_as("effect.v1", "effect")
+class EffectGiven(Event, frozen=True):
+    terms: Terms
+    seed: int
+
+
+@stored_as("effect-ended.v1", "effect")
+class EffectEnded(Event, frozen=True):
+    condition: str
+
+
+@stored_as("save.v1", "check")
+class Saved(Event, frozen=True):
+    against: str  # an effect, or drain
+    face: int = 0
+    total: int | None = None
+    faces: tuple[int, ...] = ()  # of the damage that follows a failure, from real dice
+
+
+@stored_as("lifted.v1", "condition")
+class Lifted(Event, frozen=True):
+    condition: str  # one that the rule set works out
+
+
+@stored_as("ability-damage.v1", "ability-damage")
+class AbilityDamaged(Event, frozen=True):
+    ability: Ability
+    roll: Roll
+    restore: bool = False
+
+
+@stored_as("drained.v1", "drain")
+class Drained(Event, frozen=True):
+    levels: int
+    dc: int = 0
+    restore: bool = False
+
+
+@stored_as("uses.v1", "uses")
+class CounterSet(Event, frozen=True):
+    counter: str
+    count: int
+    charges: bool = False
+
+
+@stored_as("used.v1", "use")
+class CounterUsed(Event, frozen=True):
+    counter: str
+    count: int
+    restore: bool = False
+
+
+@stored_as("killed.v1", "kill")
+class Killed(Event, frozen=True):
+    reason: str = ""
+
+
+SINCE_FORMAT_2 = (EffectGiven, EffectEnded, Saved, Lifted, AbilityDamaged, Drained, CounterSet, CounterUsed, Killed)

@@ -1,16 +1,18 @@
 """Applies one entry to a state. The same function serves a new command and a refold of the past."""
 
+from msgspec.structs import replace
+
 from projections import entries as a
 from projections import events as e
 from projections.character import Character
 from projections.gametime.durations import ROUND
 from projections.refusal import LimitRefusal, Refusal, advise, advise_with_blanks, refusal_of
-from projections.rules import checks, clock, combat, roster
+from projections.rules import checks, clock, combat, effects, roster, ticks
 from projections.rules.judges import JUDGES
 from projections.rules.protocol import Workings
 from projections.rulesets import RULE_SETS
 from projections.state import State
-from projections.words import listed
+from projections.words import listed, word_key
 from projections.workings import WorkingsUnder
 
 
@@ -30,6 +32,8 @@ def fold(state: State, recorded: a.Recorded, place: int, stop: int | None = None
             work.ends, events = stop, [event for event in events if JUDGES[type(event)].gradual]
         for event in events:
             judge(work, event)
+        if state.timed:
+            _follow_up(work)
         if type(action) is a.CombatStarted:
             combat.first_turn(work)
         elif type(action) is a.TimePassed:
@@ -37,6 +41,14 @@ def fold(state: State, recorded: a.Recorded, place: int, stop: int | None = None
     if work.refused:
         _note_the_stranded(work)
     return work
+
+
+def _follow_up(work: Workings) -> None:
+    """What the events of an entry bring on others, once all of them have had their own."""
+    for who, of, amount, is_nonlethal in work.shares:
+        if who in work.state.active and not work.state.active[who].dead:
+            ticks.take_a_share(work, who, of, amount, is_nonlethal)
+    effects.end_what_cannot_go_on(work)
 
 
 def _note_the_stranded(work: Workings) -> None:
@@ -52,7 +64,7 @@ def _note_the_stranded(work: Workings) -> None:
 
 def judge(work: Workings, event: e.Event) -> None:
     """One event, on a working copy of its character: either all of it happens or none."""
-    steps, work.who = len(work.steps), event.who
+    steps, shares, work.who = len(work.steps), work.shares, event.who
     try:
         if type(event) is e.Added:
             c = roster.add(work, event)
@@ -63,18 +75,23 @@ def judge(work: Workings, event: e.Event) -> None:
     except Refusal as refusal:
         del work.steps[steps:]
         work.refused.append((event, refusal.with_traceback(None)))
-        work.who = ""
+        work.shares, work.who = shares, ""
     else:
         work.keep(c)
 
 
 def trial(state: State, event: e.Event, seconds: int = 0) -> Workings:
-    """Judges an event that is not recorded, with its character alone and no combat. `state` stays as it is."""
+    """Judges an event that is not recorded, with its character alone, no combat and no ticks.
+
+    `state` stays as it is."""
     alone = State(state.rules, state.options, calendar=state.calendar, start=state.start, now=state.now)
     if c := state.find(event.who):
-        alone.put(c)
-    entry = a.Entry(0, "", "", "", "", "", "", state.now, state.now, a.TimePassed(seconds))
-    return fold(alone, a.Recorded(entry, [event]), 0)
+        alone.put(replace(c, effects=tuple(replace(each, next_tick=None) for each in c.effects)))
+    return fold(alone, unrecorded(state, a.TimePassed(seconds), event), 0)
+
+
+def unrecorded(state: State, action: a.Action, *events: e.Event) -> a.Recorded:
+    return a.Recorded(a.Entry(0, "", "", "", "", "", "", state.now, state.now, action), list(events))
 
 
 def _subject(work: Workings, event: e.Event, for_the_dead: bool) -> Character:
@@ -117,6 +134,9 @@ def _open(work: Workings, action: a.Action) -> None:
             if c == state.active[who]:
                 del work.steps[steps:]
             work.keep(c)
+    elif type(action) is a.Defined:
+        state.defined = {**state.defined, word_key(action.terms.name): action.terms}
+        work.announce(effects.EFFECT, "{:terms}", action.terms)
     elif type(action) is a.Begun:
         state.rules, state.calendar = action.rules, action.calendar
         state.options = work.rules.options_as_played(action.options) | state.pinned
@@ -152,10 +172,26 @@ def admit(state: State, entry: a.Entry) -> None:
             advise("End the combat", "combat end"),
             code="in-combat",
         )
-    dying = [c for c in state.active.values() if "dying" in c.marks and c.role == "party"]
-    if dying and not entry.override:
+    if not entry.override:
+        _require_none_in_peril([c for c in state.active.values() if c.role == "party"])
+
+
+def _require_none_in_peril(party: list[Character]) -> None:
+    if dying := [c for c in party if "dying" in c.marks]:
         raise LimitRefusal(
             f"{listed(c.name for c in dying)} {'is' if len(dying) == 1 else 'are'} dying, so time cannot just pass.",
             *checks.ways_to_stabilise(dying[0]),
             code="dying",
         )
+    for c in party:
+        for effect in c.effects:
+            terms = effect.terms
+            has_an_end = terms.save or terms.times or effect.span.until is not None
+            if terms.damage and terms.period == ROUND and not has_an_end:
+                ways = [advise("Give first aid", "first-aid", name=c.name)] if terms.kind == "bleed" else []
+                raise LimitRefusal(
+                    f"{c.name} takes damage from {terms.name} every round, so time cannot just pass.",
+                    *ways,
+                    advise("End it", "effect", targets=c.name, effect=terms.name, remove=True),
+                    code="bleeding",
+                )

@@ -56,11 +56,15 @@ class History(Struct):
     links: list[Link] = []
     audited: list[int] = []
     rules: str = ""
+    readable_by: str = ""  # release 1.0.0, if it began the campaign and no entry has yet shut it out
 
     def add(self, entry: Entry) -> None:
         self.newest = entry.number
         if isinstance(entry.action, Begun):
             self.rules = entry.action.rules
+            self.readable_by = entry.program if entry.program == "1.0.0" else ""
+        if entry.format:
+            self.readable_by = ""
         if entry.override or entry.verb in AUDITED:
             self.audited.append(entry.number)
         if reference := entry.reference:
@@ -72,7 +76,7 @@ class History(Struct):
             self.links.append(Link(entry.number, reference.kind, reference.target, anchor))
 
     def plus(self, entry: Entry) -> "History":
-        grown = History(self.newest, self.links.copy(), self.audited.copy(), self.rules)
+        grown = History(self.newest, self.links.copy(), self.audited.copy(), self.rules, self.readable_by)
         grown.add(entry)
         return grown
 

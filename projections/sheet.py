@@ -2,11 +2,20 @@
 
 from typing import Literal, get_args
 
+from msgspec.structs import replace
+
 from projections.fact import Fact
 
 Role = Literal["party", "npc", "mook"]
 Size = Literal["fine", "diminutive", "tiny", "small", "medium", "large", "huge", "gargantuan", "colossal"]
 SIZES: tuple[Size, ...] = get_args(Size)
+Ability = Literal["str", "dex", "con", "int", "wis", "cha"]
+ABILITIES: tuple[Ability, ...] = get_args(Ability)
+Trait = Literal[
+    "undead", "construct", "incorporeal", "swarm", "no-criticals", "evasion", "improved-evasion", "ferocity"
+]  # fmt: skip
+TRAITS: tuple[Trait, ...] = get_args(Trait)
+UNLIVING_TRAITS = ("undead", "construct")
 ENERGY = ("acid", "cold", "electricity", "fire", "sonic", "force", "negative", "positive", "spell")
 PHYSICAL = ("bludgeoning", "piercing", "slashing")
 USUAL_TYPES = (
@@ -63,6 +72,27 @@ class Sheet(Fact, frozen=True):
     regeneration: Regeneration | None = None
     threat_dc: int | None = None
     hit_dc: int | None = None
+    dex: int | None = None
+    intelligence: int | None = None
+    wis: int | None = None
+    cha: int | None = None
+    ref: int | None = None  # None on a character: follows Dex
+    traits: tuple[Trait, ...] | None = None
+
+    def score(self, ability: str) -> int | None:
+        scores = (self.strength, self.dex, self.con, self.intelligence, self.wis, self.cha)
+        return dict[str, int | None](zip(ABILITIES, scores, strict=True))[ability]
+
+    def joined_by(self, other: "Sheet") -> "Sheet":
+        """With the defences of an effect, other than its DR, which must know where it is from."""
+        return replace(
+            self,
+            resist=(*(self.resist or ()), *(other.resist or ())),
+            immune=(*(self.immune or ()), *(other.immune or ())),
+            vulnerable=(*(self.vulnerable or ()), *(other.vulnerable or ())),
+            traits=(*(self.traits or ()), *(other.traits or ())),
+            fast_healing=max(self.fast_healing or 0, other.fast_healing or 0),
+        )
 
     def types(self) -> list[str]:
         """Every type of damage that these defences name."""
@@ -81,9 +111,18 @@ class Sheet(Fact, frozen=True):
             "resist": self.resist and [f"{kind} {amount}" for kind, amount in self.resist],
             "immune": self.immune,
             "vulnerable": self.vulnerable,
+            "traits": self.traits,
         }
-        scores = {"Con": self.con, "Str": self.strength, "size": self.size}
-        bonuses = {"Fort": self.fort, "Will": self.will, "Init": self.init}
+        scores = {
+            "Con": self.con,
+            "Str": self.strength,
+            "Dex": self.dex,
+            "Int": self.intelligence,
+            "Wis": self.wis,
+            "Cha": self.cha,
+            "size": self.size,
+        }
+        bonuses = {"Fort": self.fort, "Ref": self.ref, "Will": self.will, "Init": self.init}
         others = {
             "armor": self.armor,
             "fast healing": self.fast_healing,

@@ -5,10 +5,12 @@ from collections.abc import Iterable
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from projections.character import Character, Place, pack, unpack
+from projections.character import Character, pack, unpack
 from projections.entries import Setting
 from projections.gametime.calendar import Calendar
+from projections.lasting import Place
 from projections.refusal import Code
+from projections.terms import Terms
 from projections.words import name_key, split_number
 
 
@@ -43,6 +45,7 @@ class State(Struct):
     rules: str = ""
     options: dict[str, Setting] = {}
     pinned: dict[str, Setting] = {}  # options that `what-if` holds still
+    defined: dict[str, Terms] = {}  # the campaign's own effects, by the key of their names
     calendar: Calendar = field(default_factory=lambda: Calendar(""))
     start: int = 0
     now: int = 0
@@ -99,7 +102,7 @@ class State(Struct):
         if who not in self.active and who in self.archive.retired:
             del self.own_archive().retired[who]
         self.active[who] = character
-        if character.temps or character.conditions:
+        if character.temps or character.conditions or character.effects:
             self.timed[who] = None
 
     def claim_name(self, character: Character) -> None:

@@ -12,7 +12,7 @@ from projections.rules.protocol import Options, RuleSet
 from projections.rulesets import lacks
 from projections.sheet import ENERGY
 
-_VERBS_WITHOUT_EVENTS = ("init", "house-rule", "next", "wait", "note", *get_args(a.ReferenceKind))
+_VERBS_WITHOUT_EVENTS = ("init", "house-rule", "define", "next", "wait", "note", *get_args(a.ReferenceKind))
 VERBS = dict.fromkeys((*(verb for verbs in e.VERBS_OF.values() for verb in verbs), *_VERBS_WITHOUT_EVENTS))
 _BLOW_FLAGS = ("nonlethal", "poison", "disease", "touch", "threat", "frantic", "sneak", "halve-dr")
 _ATTACK_FLAGS = (*_BLOW_FLAGS, "swift", "called-shot")
@@ -52,6 +52,8 @@ def _unknown_in(event: e.Event, rules: RuleSet) -> str | None:
         return _unknown_in_healing(event, rules)
     if isinstance(event, e.Checked) and event.check not in rules.checks:
         return f"check {event.check!r}"
+    if isinstance(event, e.Lifted) and event.condition not in rules.liftable:
+        return f"condition to lift {event.condition!r}"
     if isinstance(event, e.TempGranted) and event.only and event.only not in ENERGY:
         return f"energy {event.only!r}"
     if isinstance(event, e.Adjusted):

@@ -1,5 +1,7 @@
 """What the rules work with while they judge one entry, and the record that they leave of it."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Generic, Literal, TypeVar
 
 from msgspec import Struct
@@ -35,6 +37,7 @@ class Step(Struct, gc=False):
     values: tuple[object, ...]
     notable: bool  # shown in the short answer too
     advice: Advice | None = None
+    secret: bool = False  # it tells of something that players are not shown
 
 
 class Resting(Struct, gc=False):
@@ -53,8 +56,8 @@ class WorkingsUnder(Generic[R]):
     """The rules know it as `Workings`."""
 
     __slots__ = (
-        "began", "changes", "critical", "ends", "place", "recorded", "refused", "resting", "rules", "state", "steps",
-        "who",
+        "began", "changes", "critical", "ends", "paid", "place", "recorded", "refused", "resting", "rules", "shares",
+        "state", "steps", "who",
     )  # fmt: skip
 
     def __init__(self, rules: R, state: State, recorded: Recorded, place: int) -> None:
@@ -67,6 +70,8 @@ class WorkingsUnder(Generic[R]):
         self.critical = False  # whether a critical landed, which only the rule set can say
         self.steps: list[Step] = []
         self.resting: dict[str, Resting] = {}
+        self.shares: tuple[tuple[str, str, int, bool], ...] = ()  # who is to take how much for whom, and if nonlethal
+        self.paid: int | None = None  # the latest healing of the entry whose use has been spent
         self.changes: dict[str, tuple[Character | None, Character]] = {}
         self.refused: list[tuple[Event | None, Refusal]] = []  # None: the entry's own action
 
@@ -81,6 +86,15 @@ class WorkingsUnder(Generic[R]):
     def announce(self, rule: Rule, words: str, *values: object, advice: Advice | None = None) -> None:
         """A step that the GM sees without asking why."""
         self.steps.append(Step(rule, self.who, words, values, True, advice))
+
+    @contextmanager
+    def secretly(self, is_secret: bool) -> Iterator[None]:
+        """Keeps the steps that are taken inside from players."""
+        first = len(self.steps)
+        yield
+        if is_secret:
+            for step in self.steps[first:]:
+                step.secret = True
 
     def working_copy(self, who: str) -> Character:
         """A working copy of an active character. It counts only once it is given to `keep`."""
@@ -102,6 +116,10 @@ class WorkingsUnder(Generic[R]):
 
     def is_fighting(self, character: Character) -> bool:
         return self.state.combat is not None and character.id in self.state.combat.places
+
+    def is_an_npc(self, who: str) -> bool:
+        found = self.state.find(who) if who else None
+        return found is not None and found.role != "party"
 
     def number(self, option: str) -> int:
         return int(self.state.options[option])

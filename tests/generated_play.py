@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 import ledger as w
 from tests.harness import RULE_SETS
@@ -32,7 +33,24 @@ plain = st.one_of(
     st.builds(w.Rest, names, hours, care=st.booleans()),
     st.builds(w.SecondWind, names),
 )
+# No seed matters to these, since they have neither dice nor a save that the program might roll.
+lasting = st.one_of(
+    st.builds(w.Effect, names, st.just("burn"), damage=st.sampled_from(["2", "3:fire", "1:con", "2:str"]),
+              every=st.sampled_from([6, 3 * 3600, 86_400]), times=st.integers(1, 6)),
+    st.builds(w.Effect, names, st.sampled_from(["rage", "bears-endurance", "stoneskin", "bleed:1", "summoned"])),
+    st.builds(w.Effect, names, st.just("shield-other"), by=names),
+    st.builds(w.Effect, names, st.just("fast"), no_rest=st.just(True), duration=hours),
+    st.builds(w.Effect, names, st.sampled_from(["rage", "burn", "bleed"]), remove=st.just(True)),
+    st.builds(w.AbilityDamage, names, st.sampled_from(["con", "str", "wis"]), st.integers(1, 5)),
+    st.builds(w.Drain, names, st.just(1), dc=st.just(12)),
+    st.builds(w.Uses, names, st.just("rage"), st.integers(0, 2)),
+    st.builds(w.Use, names, st.just("rage")),
+)  # fmt: skip
+afflictions = st.sampled_from(["wyvern-poison", "filth-fever", "arsenic", "burning", "false-life", "bleed:1d2"])
+sealed = st.builds(w.Effect, names, afflictions) | st.builds(w.Hit, names, damage, inflicts=afflictions)
 fighting = st.one_of(
+    lasting,
+    sealed,
     st.just(w.Next()),
     st.just(w.Next()),
     st.builds(w.Hit, st.sampled_from([*NAMES, "all"]), st.sampled_from(["2d6", "1d8+4"])),
@@ -81,6 +99,7 @@ def attempt(campaign, command):
 
 
 def seen(campaign):
-    """All that `status` shows, but the entry number."""
+    """All that `status` shows, but the numbers of entries."""
     status = campaign.status()
-    return status.clock, status.combat, status.options, status.characters
+    characters = [replace(c, effects=[replace(each, entry=0) for each in c.effects]) for c in status.characters]
+    return status.clock, status.combat, status.options, characters

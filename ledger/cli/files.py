@@ -63,11 +63,12 @@ def demo(session: Session, line: Line) -> Answer:
 
 
 def export(session: Session, task: Export) -> Answer | None:
-    if task.format not in (None, "jsonl", "csv"):
+    named = None if task.format is None else task.format.lower()
+    if named not in (None, "jsonl", "csv"):
         raise values.UsageError("The formats are jsonl and csv.")
     campaign = session.opened = session.opened or Campaign.open(session.location, salvage=True)
     output = task.output or "-"
-    format = task.format or ("csv" if output.lower().endswith(".csv") else "jsonl")
+    format = named or ("csv" if output.lower().endswith(".csv") else "jsonl")
     total = None
     with suppress(Damaged):
         total = campaign.newest

@@ -8,7 +8,6 @@ import click
 
 from ledger.cli import terminal
 from ledger.cli.session import Session
-from ledger.commands.declaration import Request
 from ledger.store.commits import Stopped, watch
 from ledger.store.errors import StoreError
 from ledger.text import layout, parsing
@@ -33,20 +32,20 @@ def run_as_process() -> int:
 
 
 def run(arguments: list[str]) -> int:
-    session, request = Session(None), None
+    session, line = Session(None), None
     watch.next_command()
     layout.use(terminal.layout())
     try:
         try:
             line = _read(arguments)
             if line:
-                session, request = Session(line.campaign), line.request
+                session = Session(line.campaign)
                 _perform(session, line)
             sys.stdout.flush()
         finally:
             session.close()
     except LedgerError as error:
-        return _failed(session, error, request)
+        return _failed(session, error, line)
     except (KeyboardInterrupt, click.Abort, Stopped) as stop:
         return _interrupted(stop)
     except OSError as error:
@@ -75,12 +74,12 @@ def _perform(session: Session, line: Line) -> None:
         terminal.show(session.answer(line), line.as_json)
 
 
-def _failed(session: Session, error: LedgerError, request: Request | None) -> int:
+def _failed(session: Session, error: LedgerError, line: Line | None) -> int:
     if isinstance(error, UsageError):
         code = 2
     else:
         code = 3 if isinstance(error, StoreError) else 1
-    return _end_with(session.complaint(error, request), code)
+    return _end_with(session.complaint(error, line), code)
 
 
 def _interrupted(stop: BaseException) -> int:

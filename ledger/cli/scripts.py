@@ -9,7 +9,6 @@ from msgspec.structs import replace
 from ledger.campaign import Campaign
 from ledger.cli.founding import begin
 from ledger.cli.session import Rehearsal, Session
-from ledger.commands.declaration import Request
 from ledger.commands.questions import Expect
 from ledger.commands.tasks import Init, built_in_calendar
 from ledger.store.errors import StoreError
@@ -60,7 +59,7 @@ class Script:
         return self._campaign
 
     def _run_line(self, session: Session, transaction: ExitStack, number: int, text: str) -> None:
-        request: Request | None = None
+        line: Line | None = None
         expected: str | None = None  # the code that it must be refused with, or "" for any
         try:
             words = lines.split(text)
@@ -71,7 +70,6 @@ class Script:
             if words[0].startswith("!"):
                 expected = words.pop(0).removeprefix("!")
             line = parsing.parse_at_a_prompt(words, parsing.no_files(_PLACE))
-            request = line.request
             self._show(self._answer(session, transaction, line), line)
         except HelpWanted as wanted:
             self.write(wanted.text)
@@ -81,14 +79,14 @@ class Script:
             if error.code in ("no-campaign", "exists"):
                 raise
             if not isinstance(error, Refusal) or expected not in ("", error.code):
-                raise self._at(number, text, error, request, expected) from None
-            self.write(errors.complaint(error, request))
+                raise self._at(number, text, error, line, expected) from None
+            self.write(errors.complaint(error, line))
             return
         if expected is not None:
             not_refused = Refusal(
                 "A line that starts with ! must be refused, and this one was not.", code="not-as-expected"
             )
-            raise self._at(number, text, not_refused, request, None)
+            raise self._at(number, text, not_refused, line, None)
 
     def _answer(self, session: Session, transaction: ExitStack, line: Line) -> Answer:
         line = replace(
@@ -114,8 +112,8 @@ class Script:
         if line.as_json or not isinstance(line.request, Expect):
             self.write(answer.text(line.as_json))
 
-    def _at(self, number: int, text: str, error: LedgerError, request: Request | None, expected: str | None) -> Refusal:
-        first, *hints = errors.sentences(error, request)
+    def _at(self, number: int, text: str, error: LedgerError, line: Line | None, expected: str | None) -> Refusal:
+        first, *hints = errors.sentences(error, line)
         if expected:
             hints.append(f"It had to be refused as {expected}, and was as {error.code}.")
         shown = f"{number:>5} | {text[:300]}"

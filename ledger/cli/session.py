@@ -4,7 +4,7 @@ import os
 
 from ledger.campaign import Campaign
 from ledger.commands.command import Command
-from ledger.commands.declaration import Request, verb_of
+from ledger.commands.declaration import verb_of
 from ledger.store.errors import StoreError
 from ledger.text import answers
 from ledger.text.result import Answer
@@ -48,10 +48,9 @@ class Session:
             self.seen = answer.entry
         return answer
 
-    def complaint(self, error: LedgerError, request: Request | None) -> str:
+    def complaint(self, error: LedgerError, line: Line | None) -> str:
         from ledger.text.errors import complaint
 
-        # Advice on a damaged store must not be followed in the usual campaign by mistake.
-        return complaint(
-            error, request, self.location if self._is_elsewhere and isinstance(error, StoreError) else None
-        )
+        # At our own prompt the campaign is already chosen, but advice on a damaged store is for a terminal.
+        names_it = isinstance(error, StoreError) or (line is not None and line.campaign is not None)
+        return complaint(error, line, self.location if self._is_elsewhere and names_it else None)

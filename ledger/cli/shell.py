@@ -102,19 +102,18 @@ def converse(session: Session, as_json: bool, perform: Perform) -> None:
 
 def _run_line(session: Session, text: str, as_json: bool, perform: Perform) -> str | None:
     """Returns the message of the error that it showed, if any."""
-    request = None
+    line = None
     # The window may have been resized.
     layout.use(terminal.layout())
     try:
         if words := lines.split(text, comments=False):
             line = parsing.parse_at_a_prompt(words, terminal.read_file)
-            request = line.request
             perform(session, replace(line, as_json=as_json or line.as_json))
     except HelpWanted as wanted:
         click.echo(wanted.text)
     except (KeyboardInterrupt, click.Abort):
         click.echo(terminal.interruption(), err=True)
     except LedgerError as error:
-        click.echo(session.complaint(error, request), err=True)
+        click.echo(session.complaint(error, line), err=True)
         return error.message
     return None

@@ -8,16 +8,17 @@ from msgspec.structs import asdict, replace
 
 from ledger.commands.command import Command, first_event, identity, targets_of
 from ledger.commands.declaration import Excepting, Name, Whom, argument, flag
-from ledger.writing import defences, limits, names
+from ledger.writing import defences, limits, names, terms
 from ledger.writing.context import Context, Plan
 from ledger.writing.dice import Amount, part_purpose, read_dice, sides_of
 from ledger.writing.names import Identity, Targets
 from projections import events as e
+from projections.character import Character
 from projections.entries import Recorded
 from projections.refusal import Refusal
 from projections.rules.protocol import Throw
-from projections.sheet import ENERGY, USUAL_TYPES
-from projections.words import listed, many, nearest
+from projections.terms import Terms
+from projections.words import many
 
 _MOST_EXTRAS = 100
 _STORED_AS_FLAGS = (
@@ -55,6 +56,10 @@ class _Blow(Command, frozen=True, kw_only=True):
     poison: Annotated[bool, flag("switch", "Takes hold if the blow wounds.")] = False
     disease: Annotated[bool, flag("switch", "Takes hold if the blow wounds.")] = False
     touch: Annotated[bool, flag("switch", "Poison or disease takes hold without a wound.")] = False
+    inflicts: Annotated[
+        str | Sequence[str],
+        flag("effect", "A known effect that it gives.", "--inflict", shown_as="EFFECT", repeats=True),
+    ] = ()
     threat: Annotated[bool, flag("switch", "Costs vigor, not wounds.")] = False
     frantic: Annotated[bool, flag("switch", "The target defends frantically.")] = False
     sneak: Annotated[bool, flag("switch", "A sneak attack, which needs its attacker named.")] = False
@@ -68,25 +73,41 @@ class _Blow(Command, frozen=True, kw_only=True):
         limits.number(len(many(self.extras)), "the extras of one blow", 0, _MOST_EXTRAS)
         blow = replace(
             blow,
-            types=tuple(known_type(context, kind) for kind in defences.damage_types(many(self.types))),
+            types=tuple(defences.known_type(context.state, kind) for kind in defences.damage_types(many(self.types))),
             flags=tuple(name.replace("_", "-") for name in _STORED_AS_FLAGS if getattr(self, name, False)),
             by=context.one(self.by).id if self.by else "",
         )
         typed = [Throw(read_dice(amount)), *(_extra(context, extra) for extra in many(self.extras))]
         blow = _rolled(context, blow, typed, self.faces)
         _remark_on_a_fallen_attacker(context, blow)
-        return [replace(blow, who=c.id, half=c.id in halved) for c in struck]
+        if self.inflicts:
+            blow = replace(blow, seed=context.roller.sealed_seed())
+        return [replace(blow, who=c.id, half=c.id in halved, inflicts=self._inflicted(context, c)) for c in struck]
+
+    def _inflicted(self, context: Context, struck: Character) -> tuple[Terms, ...]:
+        limits.number(len(many(self.inflicts)), "the effects of one blow", 0, _MOST_EXTRAS)
+        found = []
+        for typed in many(self.inflicts):
+            known = terms.known(context, typed, struck, context.one(self.by) if self.by else None, None)
+            if known is None:
+                raise terms.unknown(context, typed, "To inflict one of your own, define it first.")
+            found.append(terms.require_sense(known))
+        return tuple(found)
 
     @staticmethod
     def _fields_of(blow: e.Blow, recorded: Recorded) -> dict[str, Any]:
         """Without faces: an amendment's roller gives the same dice the faces that they had."""
         main, extras = blow.parts[0], [part for part in blow.parts if part.kind == "extra"]
+        blows = [event for event in recorded.events if isinstance(event, e.Blow)]
         return {
+            "inflicts": [
+                terms.AsStored.of({each.who: each.inflicts[at] for each in blows}) for at in range(len(blow.inflicts))
+            ],
             "amount": main.dice or main.bonus,
             "by": identity(blow.by),
             "types": blow.types,
             "extras": [f"{part.dice or part.bonus}:{part.type}".removesuffix(":") for part in extras],
-            "half": [Identity(event.who) for event in recorded.events if isinstance(event, e.Blow) and event.half],
+            "half": [Identity(event.who) for event in blows if event.half],
             **{stored.replace("-", "_"): True for stored in blow.flags},
         }
 
@@ -112,23 +133,14 @@ def _rolled(context: Context, blow: e.Blow, typed: list[Throw], faces: Sequence[
 
 def _extra(context: Context, typed: Amount) -> Throw:
     amount, colon, kind = str(typed).partition(":")
-    return Throw(read_dice(amount), "extra", known_type(context, defences.damage_type(kind)) if colon else "")
-
-
-def known_type(context: Context, kind: str) -> str:
-    if kind in USUAL_TYPES or any(kind in c.sheet.types() for c in context.state.active.values()):
-        return kind
-    near = nearest(kind, USUAL_TYPES)
-    guess = f" Did you mean {near}?" if near else ""
-    raise Refusal(
-        f"{kind!r} is not a usual damage type, and is in nobody's defences.{guess}",
-        f"Energy is {listed(ENERGY, 'or', most=9)}. Others are {listed(USUAL_TYPES[len(ENERGY) :], most=30)}.",
+    return Throw(
+        read_dice(amount), "extra", defences.known_type(context.state, defences.damage_type(kind)) if colon else ""
     )
 
 
 def _remark_on_a_fallen_attacker(context: Context, blow: e.Blow) -> None:
     attacker = context.state.find(blow.by)
-    if attacker and (attacker.dead or "unconscious" in context.rules.conditions(attacker)):
+    if attacker and (attacker.dead or context.rules.is_unconscious(attacker)):
         state = "dead" if attacker.dead else "unconscious"
         context.remarks.append(f"{attacker.name} is {state}. The blow stands, since they are only named as its dealer.")
 

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from typing import Annotated
 
+from msgspec.structs import replace
+
 from ledger.commands.command import Command, first_event, for_each, identity, targets_of
 from ledger.commands.declaration import Excepting, Name, Override, Whom, argument, flag
-from ledger.writing import limits
+from ledger.writing import limits, terms
 from ledger.writing.context import Context, Plan
 from ledger.writing.dice import Amount, looks_like_dice, read_dice, sides_of
 from ledger.writing.names import Identity
@@ -13,12 +15,15 @@ from projections import events as e
 from projections.character import Character
 from projections.entries import Recorded, TimePassed
 from projections.gametime.durations import HOUR
+from projections.lasting import Effect
 from projections.refusal import LimitRefusal, Refusal
+from projections.rules import effects
 from projections.rules.healing import SOURCES, Source
 from projections.rules.protocol import Dice
 from projections.rules.roster import MOST_LEVELS
 from projections.rulesets import lacks
-from projections.words import listed, nearest, shown, word_key
+from projections.views import status
+from projections.words import counted, listed, nearest, shown, word_key
 
 _SOURCE_KEYS = {word_key(name): name for name in SOURCES} | {"channelenergy": "channel"}
 HealCheck = Annotated[
@@ -52,6 +57,10 @@ class Heal(Command, frozen=True, tag="heal"):
     vp_only: Annotated[bool, flag("switch", "Heal no wounds. A plain number needs this.")] = False
     excepting: Excepting = None
     override: Override = None
+    spend: Annotated[
+        str | None, flag("counter", "Spend a use of this counter: the caster's, or else the target's.")
+    ] = None
+    times: Annotated[int, flag("number", "Heal this many times, with a roll and a use for each.")] = 1
 
     def _plan(self, context: Context) -> Plan:
         limits.at_most_one(augment=self.augment, vp_only=self.vp_only)
@@ -68,13 +77,29 @@ class Heal(Command, frozen=True, tag="heal"):
             level,
             limits.optional(self.spell_level, "a spell level", 1, 9) or (source.spell_level if source else 1),
             dice=len(sides_of(dice)),
-            roll=self._plain_roll(context, dice) if is_a_plain_number else self._roll(context, dice),
             by=caster.id if caster else "",
             flags=tuple(flag for flag, given in (("mercy", self.mercy), ("vp-only", self.vp_only)) if given),
             augment=limits.optional(self.augment, "`augment`", 1, 2) or 0,
         )
-        events = for_each(context.targets(self.targets, self.excepting), event)
+        healed = context.targets(self.targets, self.excepting)
+        if self.spend is not None:
+            if len(healed) > 1 and not caster:
+                raise Refusal("With several targets, `spend` needs `by` to say whose it is.", code="missing-field")
+            event = replace(event, spend=terms.as_word(self.spend, "a counter's name"))
+        events = []
+        for nth, faces in enumerate(self._faces_of_each(dice, len(healed))):
+            roll = self._plain_roll(context, dice, faces) if is_a_plain_number else self._roll(context, dice, faces)
+            events += for_each(healed, replace(event, roll=roll, nth=nth))
         return Plan("heal", events, override=limits.override(self.override))
+
+    def _faces_of_each(self, dice: Dice, targets: int) -> list[Sequence[int] | None]:
+        times, each = limits.number(self.times, "`times`", 1, limits.MOST_COUNT), len(sides_of(dice))
+        limits.number(times * targets, "the healings of one entry", 0, limits.MOST_TARGETS)
+        if self.faces is None or times == 1:
+            return [self.faces] * times
+        if len(self.faces) != times * each:
+            raise Refusal(f"{times} healings take {counted(times * each, 'face')}, not {len(self.faces)}.")
+        return [self.faces[nth * each : (nth + 1) * each] for nth in range(times)]
 
     def _level(self, source: Source | None, caster: Character | None) -> int:
         if self.caster_level is not None:
@@ -83,18 +108,18 @@ class Heal(Command, frozen=True, tag="heal"):
             return caster.level
         return source.caster_level if source else 1
 
-    def _plain_roll(self, context: Context, number: Dice) -> e.Roll:
+    def _plain_roll(self, context: Context, number: Dice, faces: Sequence[int] | None) -> e.Roll:
         if not self.vp_only:
             raise Refusal(
                 "A plain number does not say how many wound points it heals.",
-                f"Name the source before it, as in potion {number.bonus} or 2d8+3 {number.bonus}, or give `vp_only`.",
+                f'Name the source before it, as in "potion {number.bonus}", or give `vp_only`.',
                 code="missing-field",
             )
         if self.total is not None:
             raise Refusal("A plain number is already the total.", code="conflict")
-        return context.roller.throw("points", number, self.faces)
+        return context.roller.throw("points", number, faces)
 
-    def _roll(self, context: Context, dice: Dice) -> e.Roll | None:
+    def _roll(self, context: Context, dice: Dice, faces: Sequence[int] | None) -> e.Roll | None:
         if not context.rules.rolls_healing:
             if self.total is not None or self.faces is not None:
                 raise Refusal(
@@ -104,7 +129,7 @@ class Heal(Command, frozen=True, tag="heal"):
                 )
             return None
         if self.total is None:
-            return context.roller.throw("points", dice, self.faces)
+            return context.roller.throw("points", dice, faces)
         sides = sides_of(dice)
         low, high = max(1, len(sides) + dice.bonus), max(1, sum(sides) + dice.bonus)
         if not low <= limits.number(self.total, "a total") <= high and self.override is None:
@@ -129,6 +154,8 @@ class Heal(Command, frozen=True, tag="heal"):
             augment=spell.augment or None,
             spell_level=None if lacks(context.rules, "spell-level") else spell.spell_level,
             vp_only="vp-only" in spell.flags,
+            spend=spell.spend or None,
+            times=len(recorded.events) // len(targets_of(recorded)),
             override=recorded.entry.override or None,
         )
 
@@ -215,37 +242,45 @@ class Check(Command, frozen=True, tag="check"):
     name: Name
     roll: Annotated[int | None, flag("number", "The face of the d20.", shown_as="FACE")] = None
     total: Annotated[int | None, flag("number", "The roll with its bonus.", is_the_amount=True)] = None
+    against: Annotated[str | None, flag("effect", "Settle the save against this effect, or drain.")] = None
+    faces: Annotated[Sequence[int] | None, flag("numbers", "From real dice: the damage, if the save fails.")] = None
 
     def _plan(self, context: Context) -> Plan:
         limits.at_most_one(roll=self.roll, total=self.total)
         c = context.one(self.name)
-        check = self._which(context, c)
-        if self.total is not None:
-            return Plan("check", [e.Checked(check, total=limits.signed(self.total, "a total"), who=c.id)])
-        [face] = context.roller.faces([("check", 20)], None if self.roll is None else [self.roll])
-        return Plan("check", [e.Checked(check, face, who=c.id)])
+        check, face, total = self._which(context, c), 0, limits.optional_signed(self.total, "a total")
+        if total is None:
+            [face] = context.roller.faces([("check", 20)], None if self.roll is None else [self.roll])
+        faces = self._faces(context, effects.find(c, check))
+        if check in context.rules.checks:
+            return Plan("check", [e.Checked(check, face, total, who=c.id)])
+        return Plan("check", [e.Saved(check, face, total, faces, who=c.id)])
 
     def _which(self, context: Context, c: Character) -> str:
-        if not c.owed:
-            others = [other.name for other in context.state.everyone() if other.owed]
-            who_does = f"Owing one: {listed(others)}." if others else "Nobody owes one."
-            raise Refusal(f"{c.name} owes no check.", who_does, code="no-check-owed")
-        return c.owed[0]
+        if self.against is not None:
+            return terms.name_of(context, self.against)
+        if owed := status.owed(context.state, c):
+            return owed[0].check
+        others = [other.name for other in context.state.everyone() if status.owed(context.state, other)]
+        who_does = f"Owing one: {listed(others)}." if others else "Nobody owes one."
+        raise Refusal(f"{c.name} owes no check.", who_does, code="no-check-owed")
+
+    def _faces(self, context: Context, effect: Effect | None) -> tuple[int, ...]:
+        if self.faces is None:
+            return ()
+        if effect is None or not effect.terms.damage_dice:
+            raise Refusal("No dice follow from failing this, so leave out `faces`.", code="conflict")
+        return tuple(context.roller.faces([("", sides) for sides in effect.terms.damage_dice], self.faces))
 
     @classmethod
     def _as_recorded(cls, recorded: Recorded, context: Context) -> Command | None:
-        event = first_event(recorded)
-        if not isinstance(event, e.Checked):
-            return None
-        return _SameCheck(Identity(event.who), total=event.total, check=event.check)
-
-
-class _SameCheck(Check, frozen=True):
-    check: Annotated[str, flag("text", "The kind that was settled.")] = ""
-
-    def _which(self, context: Context, c: Character) -> str:
-        return self.check
+        match first_event(recorded):
+            case e.Checked(check, total=total, who=who):
+                return cls(Identity(who), total=total, against=check)
+            case e.Saved(against, total=total, faces=faces, who=who):
+                return cls(Identity(who), total=total, against=against, faces=faces or None)
+        return None
 
     def _with_targets(self, targets: list[Identity]) -> Command:
         """Another character settles whatever they owe."""
-        return self if targets == [self.name] else Check(self.name, total=self.total)._with_targets(targets)
+        return self if targets == [self.name] else Command._with_targets(Check(self.name, total=self.total), targets)

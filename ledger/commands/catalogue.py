@@ -17,6 +17,8 @@ _MODULES: dict[str, Section] = {
     "care": "Play",
     "conditions": "Play",
     "clock": "Time",
+    "effects": "Play",
+    "losses": "Play",
     "sheets": "Characters",
     "characters": "Characters",
     "importing": "Campaign",

@@ -16,6 +16,7 @@ from projections.gametime.dates import read_time
 from projections.gametime.durations import DAY, HOUR, MINUTE, MOST_DAYS, check_duration
 from projections.refusal import Refusal, advise_with_blanks
 from projections.rules import rest
+from projections.rules.nights import NIGHT, next_night
 from projections.views.downtime import days_to_heal
 from projections.words import listed
 
@@ -36,8 +37,8 @@ def _able_to_rest(characters: list[Character]) -> list[Character]:
 
 
 def _until_rested(context: Context, characters: list[Character], start: int) -> int:
-    nights = [rest.next_night(context.state.options, c, start) for c in _able_to_rest(characters)]
-    return max(1, max(nights, default=start + rest.NIGHT) - start)
+    nights = [next_night(context.state.options, c, start) for c in _able_to_rest(characters)]
+    return max(1, max(nights, default=start + NIGHT) - start)
 
 
 def _time_passed(recorded: Recorded) -> TimePassed:
@@ -77,7 +78,7 @@ def _remark_on_nights_lost(context: Context, passed: TimePassed) -> None:
     length = passed.seconds if passed.until is None else passed.until - state.now
     until_bedtime = (int(state.options["bedtime"]) * HOUR - state.now) % DAY
     hurt = [c.name for c in _able_to_rest(state.everyone()) if context.rules.is_hurt(c) and c.role == "party"]
-    if hurt and length >= until_bedtime + rest.NIGHT:
+    if hurt and length >= until_bedtime + NIGHT:
         context.remarks.append(f"Nobody rested, so {listed(hurt)} healed nothing.")
         context.advice.append(advise_with_blanks("For days with their nights, undo this and then", "downtime", "days"))
 
@@ -103,7 +104,7 @@ class Rest(Command, frozen=True, tag="rest"):
         limits.at_most_one(duration=self.duration, until=self.until, until_rested=self.until_rested)
         limits.at_most_one(meanwhile=self.meanwhile, until=self.until, until_rested=self.until_rested)
         resting, reason = context.targets(self.targets, self.excepting), limits.override(self.override)
-        length = rest.NIGHT if self.duration is None else limits.seconds(self.duration)
+        length = NIGHT if self.duration is None else limits.seconds(self.duration)
         if self.until_rested and not reason:
             length = _until_rested(context, resting, context.state.now)
         event = e.Rested(self.care, fresh=bool(reason))
@@ -150,7 +151,7 @@ class Sleep(Command, frozen=True, tag="sleep"):
     def _lengths(self, context: Context, resting: list[Character]) -> tuple[int, int]:
         now = context.state.now
         since_bedtime = (now - int(context.state.options["bedtime"]) * HOUR) % DAY
-        awake = 0 if since_bedtime < rest.NIGHT else DAY - since_bedtime
+        awake = 0 if since_bedtime < NIGHT else DAY - since_bedtime
         return awake, awake + _until_rested(context, resting, now + awake)
 
     @classmethod
@@ -213,7 +214,7 @@ class Downtime(Command, frozen=True, tag="downtime"):
         regimens.update(dict.fromkeys(context.ids(self.bed), "bed"))
         regimens.update(dict.fromkeys(context.ids(self.care), "care"))
         if self.days is not None:
-            days = limits.number(self.days, "`days` (1,000 years)", 1, MOST_DAYS)
+            days = limits.number(self.days, "`days`", 1, MOST_DAYS)
         elif self.until_healed:
             days = _days_until_healed(context, _able_to_rest(everyone), regimens)
         else:

@@ -9,9 +9,12 @@ from ledger.writing import limits, names
 from ledger.writing.context import Context, Plan
 from ledger.writing.names import Identity, Targets
 from projections import events as e
-from projections.entries import CombatEnded, CombatStarted, Recorded
+from projections.entries import CombatEnded, CombatStarted, Recorded, TurnStarted
+from projections.fold import fold, unrecorded
 from projections.refusal import Refusal, advise, advise_with_blanks
 from projections.rules import combat
+from projections.rules.protocol import RuleSet
+from projections.state import State
 
 Initiatives = Mapping[str, int | None]
 _FIGHTERS = argument(
@@ -131,7 +134,7 @@ class Next(Command, frozen=True, tag="next"):
     _examples = ("next",)
 
     def _plan(self, context: Context) -> Plan:
-        turn = combat.following(context.rules, context.state)
+        turn = _next_turn(context.rules, context.state)
         if turn is None:
             raise Refusal(
                 "Nobody is left standing.",
@@ -140,3 +143,14 @@ class Next(Command, frozen=True, tag="next"):
                 code="no-turn",
             )
         return Plan("next", action=turn)
+
+
+def _next_turn(rules: RuleSet, state: State) -> TurnStarted | None:
+    """An effect that ends or ticks just before a turn may take its fighter out, and then the next one is up."""
+    turn = combat.following(rules, state)
+    while turn and any(state.active[who].effects for who in state.timed):
+        work = fold(state.copy(), unrecorded(state, turn), 0)
+        if not work.refused:
+            break
+        turn = combat.following(rules, work.state)
+    return turn

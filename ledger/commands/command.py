@@ -74,7 +74,7 @@ def for_each(characters: Iterable[Character], event: Event) -> list[Event]:
 
 
 def targets_of(recorded: Recorded) -> list[Identity]:
-    return [Identity(event.who) for event in recorded.events]
+    return [Identity(who) for who in dict.fromkeys(event.who for event in recorded.events)]
 
 
 def first_event(recorded: Recorded) -> Event | None:

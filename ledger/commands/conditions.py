@@ -5,17 +5,27 @@ from typing import Annotated
 
 from ledger.commands.command import Command, first_event, for_each, identity, targets_of
 from ledger.commands.declaration import Excepting, Whom, argument, flag
-from ledger.writing import defences, limits
+from ledger.writing import limits, terms
 from ledger.writing.context import Context, Plan
 from ledger.writing.dice import Amount, read_dice
 from projections import events as e
 from projections.entries import Recorded
 from projections.refusal import Refusal
-from projections.rules.blows import REGENERATION_OFF
-from projections.sheet import ENERGY, USUAL_CONDITIONS
-from projections.words import likely_slip, listed, shown, word_key
+from projections.rules.known_effects import KNOWN
+from projections.rules.spans import rounds_in
+from projections.sheet import USUAL_CONDITIONS
+from projections.words import likely_slip, word_key
 
 Lasting = Annotated[int | str | None, flag("duration", "How long it lasts, such as 10m or 1h.", "--for")]
+Rounds = Annotated[int | None, flag("number", "Until this turn comes round for the Nth time.")]
+
+
+def _length(context: Context, rounds: int | None, duration: int | str | None) -> tuple[int, int]:
+    """In rounds and in seconds. In a combat, a length of time counts as rounds."""
+    if duration is None:
+        return limits.optional(rounds, "`rounds`", 1) or 0, 0
+    seconds = limits.seconds(duration)
+    return rounds_in(seconds) if context.state.combat else 0, seconds
 
 
 class Temp(Command, frozen=True, tag="temp"):
@@ -30,29 +40,31 @@ class Temp(Command, frozen=True, tag="temp"):
     only: Annotated[str | None, flag("type", "They absorb this energy type alone.")] = None
     faces: Annotated[Sequence[int] | None, flag("numbers", "From real dice.")] = None
     excepting: Excepting = None
+    rounds: Rounds = None
 
     def _plan(self, context: Context) -> Plan:
-        only = "" if self.only is None else defences.damage_type(self.only)
-        if only and only not in ENERGY:
-            raise Refusal(f"{only!r} is not an energy type.", f"Choose {listed(ENERGY, 'or', most=9)}.")
+        limits.at_most_one(rounds=self.rounds, duration=self.duration)
+        only = "" if self.only is None else terms.energy(self.only)
         roll = context.roller.throw("points", read_dice(self.amount), self.faces)
         limits.number(roll.total(), "temporary points", 1, 2 * limits.MOST)
         source = limits.word(self.source, "a source") if self.source else ""
-        event = e.TempGranted(roll, source, 0 if self.duration is None else limits.seconds(self.duration), only)
+        rounds, seconds = _length(context, self.rounds, self.duration)
+        event = e.TempGranted(roll, source, seconds, only, rounds)
         return Plan("temp", for_each(context.targets(self.targets, self.excepting), event))
 
     @classmethod
     def _as_recorded(cls, recorded: Recorded, context: Context) -> Command | None:
         match first_event(recorded):
-            case e.TempGranted(roll, source, seconds, only):
-                return cls(targets_of(recorded), roll.dice or roll.bonus, source, seconds or None, only or None)
+            case e.TempGranted(roll, source, seconds, only, rounds):
+                given = cls(targets_of(recorded), roll.dice or roll.bonus, source, seconds or None, only or None)
+                return given if seconds else given._with("rounds", rounds or None)
         return None
 
 
 class Condition(Command, frozen=True, tag="condition"):
     """Give or remove a condition, such as prone.
 
-    With no duration it lasts until it is removed."""
+    With no duration it lasts until it is removed. If it is already there, the later end holds."""
 
     _examples = ("condition ana dazed --rounds 1", "condition troll stunned --until-start monk")
 
@@ -61,14 +73,17 @@ class Condition(Command, frozen=True, tag="condition"):
         str,
         argument("choice", "Any word that the rules do not work out.", shown_as="WORD", choices=USUAL_CONDITIONS),
     ]
-    rounds: Annotated[int | None, flag("number", "Until this turn comes round for the Nth time.")] = None
+    rounds: Rounds = None
     duration: Lasting = None
     until_start: Annotated[str | None, flag("character", "Until this character's next turn starts.")] = None
     until_end: Annotated[str | None, flag("character", "Until this character's next turn ends.")] = None
     remove: Annotated[bool, flag("switch", "End it now.")] = False
     excepting: Excepting = None
+    replace: Annotated[bool, flag("switch", "If it is already there, take the new end even if it is sooner.")] = False
+    secret: Annotated[bool, flag("switch", "Players are not shown it.")] = False
 
     def _plan(self, context: Context) -> Plan:
+        limits.at_most_one(remove=self.remove, secret=self.secret)
         limits.at_most_one(
             rounds=self.rounds,
             duration=self.duration,
@@ -78,28 +93,36 @@ class Condition(Command, frozen=True, tag="condition"):
         )
         word, targets = self._word(context), context.targets(self.targets, self.excepting)
         if self.remove:
-            return Plan("condition", for_each(targets, e.ConditionRemoved(word)))
+            removed = e.Lifted(word) if word in context.rules.liftable else e.ConditionRemoved(word)
+            return Plan("condition", for_each(targets, removed))
+        rounds, seconds = _length(context, self.rounds, self.duration)
         whose = self.until_start if self.until_end is None else self.until_end
         event = e.ConditionGiven(
             word,
-            rounds=limits.optional(self.rounds, "`rounds`", 1) or 0,
-            seconds=0 if self.duration is None else limits.seconds(self.duration),
+            rounds=rounds,
+            seconds=seconds,
             turn_of="" if whose is None else context.one(whose).id,
             turn_end=self.until_end is not None,
+            # One with no end is the later in any case.
+            keep_later=bool(rounds or seconds or whose) and not self.replace,
+            secret=self.secret,
         )
         return Plan("condition", for_each(targets, event))
 
     def _word(self, context: Context) -> str:
-        word = "-".join(limits.word(self.condition, "a condition").lower().split())
-        if not word_key(word):
-            raise Refusal(f"{shown(self.condition)} is not a condition.")
-        for known in ("dead", "surprised", REGENERATION_OFF, *context.rules.worked_out):
-            if word_key(known) == word_key(word):
-                raise Refusal(
-                    f"The rules work out {known} themselves, so it cannot be given or removed.",
-                    "Adjust the pool behind it, or use another word, such as asleep.",
-                    code="not-allowed",
-                )
+        word = terms.as_word(self.condition, "a condition")
+        word = next((each for each in terms.ALSO_GIVEN if word_key(each) == word_key(word)), word)
+        known = terms.worked_out(context, word)
+        if known and known not in terms.ALSO_GIVEN and not (self.remove and known in context.rules.liftable):
+            raise Refusal(
+                f"The rules work out {known} themselves, so it cannot be {'removed' if self.remove else 'given'}.",
+                "Adjust the pool behind it, or use another word, such as asleep.",
+                code="not-allowed",
+            )
+        if word in terms.ALSO_GIVEN or known:
+            return known or word
+        if not self.remove and word.partition(":")[0] in KNOWN:
+            context.remarks.append(f"As a condition, {word} is only a word. For one that the rules play, use effect.")
         if word not in USUAL_CONDITIONS and not self.remove and (near := likely_slip(word, USUAL_CONDITIONS)):
             context.remarks.append(f"{word} is taken as a condition of its own. Did you mean {near}?")
         return word
@@ -107,9 +130,11 @@ class Condition(Command, frozen=True, tag="condition"):
     @classmethod
     def _as_recorded(cls, recorded: Recorded, context: Context) -> Command | None:
         match first_event(recorded):
-            case e.ConditionRemoved(word):
+            case e.ConditionRemoved(word) | e.Lifted(word):
                 return cls(targets_of(recorded), word, remove=True)
-            case e.ConditionGiven(word, rounds, seconds, turn_of, turn_end):
-                given = cls(targets_of(recorded), word, rounds or None, seconds or None)
+            case e.ConditionGiven(word, rounds, seconds, turn_of, turn_end, keep_later, secret):
+                given = cls(targets_of(recorded), word, duration=seconds or None, replace=not keep_later, secret=secret)
+                if rounds and not seconds:
+                    given = given._with("rounds", rounds)
                 return given._with("until_end" if turn_end else "until_start", identity(turn_of))
         return None

@@ -10,6 +10,7 @@ from ledger.writing.names import Targets
 Kind = Literal[
     "character", "targets", "amount", "duration", "time", "type", "number", "numbers", "entry", "entry-or-character",
     "switch", "text", "choice", "feat", "option", "initiatives", "command", "path", "contents",
+    "effect", "counter",
 ]  # fmt: skip
 Section = Literal["Campaign", "Characters", "Play", "Time", "History"]
 

@@ -4,10 +4,24 @@ from collections.abc import Sequence
 
 from ledger.writing import limits
 from projections.refusal import Refusal, advise
+from projections.sheet import ABILITIES
 from projections.views.status import CharacterStatus
 from projections.words import listed, shown, word_key
 
-_NUMBERS = ("vp", "vp_max", "wp", "wp_max", "dp", "dp_max", "temp", "con_damage", "second_winds", "level", "nights")
+_NUMBERS = (
+    "vp",
+    "vp_max",
+    "wp",
+    "wp_max",
+    "dp",
+    "dp_max",
+    "temp",
+    "con_damage",
+    "second_winds",
+    "level",
+    "nights",
+    "negative_levels",
+)
 
 
 def expect(c: CharacterStatus, facts: Sequence[str]) -> None:
@@ -32,11 +46,17 @@ def _actual_if_not(c: CharacterStatus, fact: str) -> str | None:
     if name == "owes":
         owed = ",".join(f"{each.check}:{each.dc}" if ":" in typed else each.check for each in c.owes) or "none"
         return None if typed == owed else f"actual owes={owed}"
+    others = dict.fromkeys(ABILITIES, 0) | c.ability_damage
+    others = {word_key(f"{key}_damage"): points for key, points in others.items() if key != "con"}
+    others |= {word_key(f"uses.{key}"): left for key, left in c.uses.items()}
+    if (found := others.get(word_key(name))) is not None:
+        return None if found == limits.read_number(typed, name) else f"actual {name}={found}"
     key = next((key for key in _NUMBERS if word_key(key) == word_key(name)), None)
     if key is None:
         raise Refusal(
             f"Cannot read {shown(fact)} as a fact.",
-            f"Give +CONDITION, -CONDITION, owes=CHECK or a value of {listed(_NUMBERS, 'or', 20)}.",
+            f"Give +CONDITION, -CONDITION, owes=CHECK, str_damage=N, uses.COUNTER=N "
+            f"or a value of {listed(_NUMBERS, 'or', 20)}.",
         )
     expected, actual = None if typed in ("null", "none") else limits.read_number(typed, key), getattr(c, key)
     if expected == actual:

@@ -120,7 +120,9 @@ class Amend(_AboutTheHistory, frozen=True, tag="amend"):
 
     def _or_refuse(self, command: Command | None, why: str) -> Command:
         if command is None:
-            raise Refusal(f"#{self.entry} {why}.", "Say what to put in its place, as `command`.", code="bad-aim")
+            raise Refusal(
+                f"#{self.entry} {why}.", "To put another in its place, give the whole `command`.", code="bad-aim"
+            )
         return command
 
 

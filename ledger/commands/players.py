@@ -7,13 +7,15 @@ from ledger.commands.command import Command
 from ledger.commands.declaration import fields_of, given_in, verb_of
 from ledger.reading.timeline import Timeline
 from ledger.writing import names
-from projections.character import Character
+from projections.character import REGENERATION_OFF, Character
 from projections.refusal import Refusal
-from projections.rules.blows import REGENERATION_OFF
 from projections.state import State
+from projections.views import secrecy
 from projections.views.accounts import Account
+from projections.views.downtime import Forecast
 from projections.views.reports import Explanation, Provenance, Receipt
 from projections.views.status import CharacterStatus, CombatStatus, Status
+from projections.words import word_key
 
 
 class Player(Struct, frozen=True):
@@ -56,6 +58,8 @@ def require_may_record(player: Player, command: Command, timeline: Timeline) -> 
         raise forbidden(f"record {verb_of(type(command))}")
     if "override" in given:
         raise forbidden("lift a limit")
+    if "restore" in given:
+        raise forbidden("give uses back")
     for field in fields_of(type(command)):
         if field.name not in given:
             continue
@@ -91,10 +95,14 @@ def refusal_for(refusal: Refusal) -> Refusal:
     return Refusal(refusal.message, code=refusal.code)
 
 
+def character_for(own: CharacterStatus) -> CharacterStatus:
+    return secrecy.character(own)
+
+
 def status_for(status: Status) -> PlayersStatus:
-    party = [c for c in status.characters if c.role == "party"]
+    party = [secrecy.character(c) for c in status.characters if c.role == "party"]
     others = [
-        Glimpse(c.name, [word for word in c.conditions if word != REGENERATION_OFF])
+        Glimpse(c.name, [word for word in c.conditions if word not in (REGENERATION_OFF, *c.secrets)])
         for c in status.characters
         if c.role != "party" and not c.retired
     ]
@@ -113,8 +121,9 @@ def _order_for(combat: CombatStatus | None, party: list[CharacterStatus]) -> Com
 
 def account_for(own: Character, account: Account) -> Account | None:
     """What an entry did to their own character, and nothing else of it. None if it did nothing to them."""
+    account = secrecy.account(account)
     changes = [change for change in account.changes if change.after and change.after.id == own.id]
-    if not changes:
+    if not changes or (account.secret and not changes[0].summary):
         return None
     name_then = changes[0].name
     return replace(
@@ -124,7 +133,6 @@ def account_for(own: Character, account: Account) -> Account | None:
         skipped=[],
         stranded=[],
         told=[],
-        command="",
         note="",
         override="",
     )
@@ -141,9 +149,21 @@ def explanation_for(own: Character, why: Explanation) -> Explanation:
 
 
 def provenance_for(own: Character, why: Provenance) -> Provenance:
-    return replace(why, entries=accounts_for(own, why.entries))
+    if not _is_in_the_open(why):
+        raise forbidden("ask about that")
+    return replace(why, steps=[step for step in why.steps if not step.secret], entries=accounts_for(own, why.entries))
+
+
+def _is_in_the_open(why: Provenance) -> bool:
+    sides = [side for account in why.entries for change in account.changes for side in (change.before, change.after)]
+    return all(word_key(why.subject) not in map(word_key, side.secrets) for side in sides if side)
+
+
+def forecast_for(forecast: Forecast) -> Forecast:
+    return replace(forecast, characters=[replace(each, ticks_left_out=False) for each in forecast.characters])
 
 
 def receipt_for(own: Character, receipt: Receipt) -> Receipt:
     """A player's command aims at their own character alone, so only what comes with it needs leaving out."""
-    return replace(receipt, owing=[c for c in receipt.owing if c.id == own.id], about=[], remarks=[], advice=[])
+    owing = [secrecy.character(c) for c in receipt.owing if c.id == own.id]
+    return replace(secrecy.account(receipt), owing=owing, about=[], remarks=[], advice=[])

@@ -16,7 +16,7 @@ from projections import events as e
 from projections.entries import Recorded
 from projections.refusal import Refusal
 from projections.rules.roster import MOST_LEVELS
-from projections.sheet import SIZES, USUAL_TYPES, Role, Sheet
+from projections.sheet import SIZES, TRAITS, USUAL_TYPES, Role, Sheet
 from projections.words import counted, likely_slip, many
 
 Words = str | Sequence[str]
@@ -41,9 +41,24 @@ class _WithSheet(Command, frozen=True, kw_only=True):
     ] = None
     threat_dc: Annotated[int | None, flag("number", "An attack threatens from this.")] = None
     hit_dc: Annotated[int | None, flag("number", "An attack hits from this.")] = None
+    dex: Annotated[int | None, flag("number", "Dexterity.")] = None
+    intelligence: Annotated[int | None, flag("number", "Intelligence.", "--int")] = None
+    wis: Annotated[int | None, flag("number", "Wisdom.")] = None
+    cha: Annotated[int | None, flag("number", "Charisma.")] = None
+    ref: Annotated[int | None, flag("number", "Reflex bonus. Default: the Dex modifier, or 0.")] = None
+    traits: Annotated[
+        Words | None,
+        flag("choice", "Such as undead or evasion.", "--trait", shown_as="TRAIT", choices=TRAITS, repeats=True),
+    ] = None
 
     def _sheet(self, context: Context) -> Sheet:
-        sheet = Sheet(
+        sheet = replace(
+            defences.sheet_of(self.dr, self.resist, self.immune, self.vulnerable, self.traits, self.fast_healing),
+            dex=limits.optional(self.dex, "Dex"),
+            intelligence=limits.optional(self.intelligence, "Int"),
+            wis=limits.optional(self.wis, "Wis"),
+            cha=limits.optional(self.cha, "Cha"),
+            ref=limits.optional_signed(self.ref, "Reflex"),
             con=limits.optional(self.con, "Con"),
             strength=limits.optional(self.strength, "Str"),
             size=None if self.size is None else defences.size(self.size),
@@ -51,11 +66,6 @@ class _WithSheet(Command, frozen=True, kw_only=True):
             will=limits.optional_signed(self.will, "Will"),
             init=limits.optional_signed(self.init, "initiative"),
             armor=limits.optional(self.armor, "armor"),
-            dr=None if self.dr is None else defences.reductions(many(self.dr)),
-            resist=None if self.resist is None else defences.resistances(many(self.resist)),
-            immune=None if self.immune is None else defences.damage_types(many(self.immune)),
-            vulnerable=None if self.vulnerable is None else defences.damage_types(many(self.vulnerable)),
-            fast_healing=limits.optional(self.fast_healing, "fast healing"),
             regeneration=None if self.regeneration is None else defences.regeneration(self.regeneration),
             threat_dc=limits.optional_signed(self.threat_dc, "a DC"),
             hit_dc=limits.optional_signed(self.hit_dc, "a DC"),

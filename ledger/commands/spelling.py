@@ -31,18 +31,20 @@ def as_data(request: Request) -> dict[str, Any]:
     return {"verb": verb_of(type(request)), **given}
 
 
-def advice_line(advice: Advice, campaign: str | None = None) -> str:
+def advice_line(advice: Advice, campaign: str | None = None, common: Sequence[str] = ()) -> str:
     campaign = advice.command.get("campaign", campaign)
     program = "wounds" if campaign is None else f"wounds -c {quote(campaign)}"
-    return f"{advice.text}: {program} {line(advice.command, advice.asks)}"
+    return f"{advice.text}: {program} {line(advice.command, advice.asks, common)}"
 
 
-def line(command: Mapping[str, Any], blanks: Sequence[str] = ()) -> str:
-    """Without the program's name. Each of `blanks` is shown by a word in capitals, for the user to replace."""
+def line(command: Mapping[str, Any], blanks: Sequence[str] = (), common: Sequence[str] = ()) -> str:
+    """Without the program's name. Each of `blanks` is shown by a word in capitals, for the user to replace.
+
+    `common` are flags that belong to no verb, such as a dry run's."""
     kind = catalogue.find(command["verb"])
     assert kind is not None
     arguments: list[str] = []
-    flags: list[str] = []
+    flags = list(common)
     inner: list[str] = []
     for field in fields_of(kind):
         if field.name not in command and field.name not in blanks:
@@ -50,7 +52,7 @@ def line(command: Mapping[str, Any], blanks: Sequence[str] = ()) -> str:
         if field.kind == "command":
             inner = ["--", line(command[field.name], blanks)]
             continue
-        values = [field.placeholder] if field.name in blanks else _typed(field, command)
+        values = [_blank(field)] if field.name in blanks else _typed(field, command)
         if field.joined_to:
             arguments[-1] += f"={values[0]}"
         elif field.is_argument:
@@ -60,6 +62,10 @@ def line(command: Mapping[str, Any], blanks: Sequence[str] = ()) -> str:
     if any(word.lstrip("\"'").startswith("-") for word in arguments) and not kind._arguments_may_start_with_a_dash:
         return " ".join([verb_of(kind), *flags, "--", *arguments])
     return " ".join([verb_of(kind), *arguments, *flags, *inner])
+
+
+def _blank(field: Field) -> str:
+    return "NAME" if field.kind == "initiatives" else field.placeholder.partition("[")[0]
 
 
 def _typed(field: Field, command: Mapping[str, Any]) -> list[str]:

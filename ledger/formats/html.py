@@ -8,7 +8,8 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from msgspec.structs import replace
 
 from ledger.formats import charts
-from projections.views.reports import Replay
+from projections.views import secrecy
+from projections.views.reports import Frame, Replay
 
 _TEMPLATES = Path(__file__).parent / "templates"
 STYLE_SHEET = _TEMPLATES / "table.css"
@@ -26,8 +27,13 @@ def environment(*more_templates: Path) -> Environment:
 
 
 def fight_page(replay: Replay) -> str:
-    """One file with no script, and without the GM's notes."""
-    replay = replace(replay, frames=[frame for frame in replay.frames if frame.account.verb != "note"])
+    """One file with no script, and without the GM's notes and secrets."""
+    frames = [
+        Frame(secrecy.account(frame.account), [secrecy.character(c) for c in frame.characters])
+        for frame in replay.frames
+        if frame.account.verb not in ("note", "define")
+    ]
+    replay = replace(replay, frames=frames)
     accounts = [frame.account for frame in replay.frames]
     names = dict.fromkeys(change.name for account in accounts for change in account.changes)
     drawn = [chart for name in names if (chart := charts.pools(name, name, replay.pools, accounts))]

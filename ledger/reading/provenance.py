@@ -13,17 +13,19 @@ from projections.character import Character
 from projections.fold import trial
 from projections.gametime.durations import write_duration
 from projections.refusal import Refusal
-from projections.rules import rest
+from projections.rules import effects, rest, uses
+from projections.rules.nights import next_night
 from projections.rules.protocol import Workings
 from projections.rules.vigor import SECOND_WINDS
 from projections.rulesets import RULE_SETS, pool_called, require
-from projections.sheet import USUAL_CONDITIONS, Sheet
+from projections.sheet import ABILITIES, USUAL_CONDITIONS, Sheet
 from projections.state import State
 from projections.views import accounts, status
 from projections.views.accounts import Account
+from projections.views.lasting import effect_status
 from projections.views.reports import Provenance
 from projections.views.steps import reasons
-from projections.words import listed, shown, word_key
+from projections.words import counted, listed, shown, word_key
 from projections.workings import Step
 
 _MOST_ENTRIES = 30
@@ -46,7 +48,7 @@ def of_value(timeline: Timeline, c: Character, typed: str) -> Provenance:
     if not entries and not subject.answer:
         raise Refusal(
             f"{c.name} has never had the condition {shown(typed)}.",
-            "Ask about a pool, rest, second-wind or a condition.",
+            "Ask about a pool such as vp or wp, or rest, second-wind, an ability, a counter, an effect or a condition.",
         )
     answer = subject.answer or [f"{c.name} no longer has the condition {typed}."]
     return Provenance(c.name, typed, answer, reasons(state, subject.steps), entries, complete)
@@ -76,7 +78,41 @@ def _subject(state: State, c: Character, typed: str) -> _Subject:
             value=lambda _, each: (SECOND_WINDS.left(each), each.last_wind),
             settled=lambda _, each: not SECOND_WINDS.damage(each),
         )
-    return _of_condition(state, c, typed)
+    return _of_a_loss(c, key) or _of_effect(state, c, typed) or _of_condition(state, c, typed)
+
+
+def _of_a_loss(c: Character, key: str) -> _Subject | None:
+    if (ability := key.removesuffix("damage")) in ABILITIES:
+        answer = [f"{c.name} has {c.damage_to(ability)} {ability.title()} damage."]
+        return _Subject(answer, lambda _, each: each.damage_to(ability), lambda _, each: not each.damage_to(ability))
+    if key in ("drain", "negativelevels"):
+        answer = [f"{c.name} has {counted(len(c.drains), 'negative level')}."]
+        return _Subject(answer, lambda _, each: each.drains or False, lambda _, each: not each.drains)
+    if (counter := uses.find(c, key)) and not effects.find(c, key):
+        answer = [f"{c.name} has {counter.left} of {counter.most} uses of {counter.name}."]
+        return _Subject(answer, lambda _, each: uses.find(each, key) or False, lambda _, each: _is_full(each, key))
+    return None
+
+
+def _is_full(c: Character, name: str) -> bool:
+    counter = uses.find(c, name)
+    return counter is None or not counter.spent
+
+
+def _of_effect(state: State, c: Character, typed: str) -> _Subject | None:
+    if effect := effects.find(c, typed):
+        now = effect_status(state, effect)
+        answer = [f"{c.name} has {now.name} from #{now.entry}: {'; '.join(now.does) or 'it only marks them'}."]
+        if now.remaining:
+            answer.append(f"It stands at: {', '.join(now.remaining)}.")
+        return _Subject(answer, lambda _, each: _progress(each, typed), lambda _, each: not effects.find(each, typed))
+    return None
+
+
+def _progress(c: Character, name: str) -> object:
+    """Changes with each tick, save and dose of an effect, and with what it absorbs."""
+    effect = effects.find(c, name)
+    return effect is not None and (effect.entry, effect.tick, effect.owes_save, effect.doses, effect.left)
 
 
 def _of_pool(state: State, c: Character, key: str) -> _Subject:
@@ -98,7 +134,12 @@ def _of_condition(state: State, c: Character, typed: str) -> _Subject:
 
     known = ("dead", "surprised", "poisoned", "diseased", *RULE_SETS[state.rules].worked_out)
     answer = _condition(status.character(state, c), typed, known)
-    return _Subject([answer] if answer else [], holds, lambda then, each: not holds(then, each))
+    # An effect that is over shows its ticks too.
+    return _Subject(
+        [answer] if answer else [],
+        lambda then, each: _progress(each, typed) or holds(then, each),
+        lambda then, each: not holds(then, each),
+    )
 
 
 def _behind(view: View, c: Character, value: Test, settled: Test) -> tuple[list[Account], bool]:
@@ -135,7 +176,7 @@ def _rest(state: State, c: Character) -> list[str]:
         return [*said, f"{c.name} is dead." if c.dead or not refusal else refusal.message]
     if c.rested_until == state.now:
         said.append(f"They have rested for {write_duration(state.now - c.stretch_from)} unbroken, and can go on.")
-    due = rest.next_night(state.options, c, state.now)
+    due = next_night(state.options, c, state.now)
     return [*said, f"Resting from now, the next comes at {write(due)}, after {write_duration(due - state.now)}."]
 
 

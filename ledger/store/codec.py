@@ -117,6 +117,8 @@ def decode(rows: list[Row], digest: str) -> Recorded:
         raise Newer(number, f"unknown topic {error}") from None
     except (DecodeError, UnicodeDecodeError) as error:
         raise Newer(number, str(error)) from None
+    if entry.format > FORMAT:
+        raise Newer(number, f"format {entry.format}")
     if number == 1:
         if not isinstance(entry.action, Begun):
             raise Damaged("entry 1 does not start a campaign", 1)

@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from os import PathLike, fspath
+from pathlib import Path
 from typing import Any
 
 from ledger.store.codec import Row
@@ -23,6 +24,7 @@ class Database(ABC):
 
     name: str  # for messages
     in_transaction = False
+    copy_before_commit: Path | None = None  # where to keep the campaign as it is without the coming transaction
 
     @abstractmethod
     def require_campaign(self) -> None:
@@ -62,6 +64,10 @@ class Database(ABC):
     @abstractmethod
     def check(self) -> None:
         """Raises Damaged if the database finds fault with itself."""
+
+    def name_for_a_copy(self, label: str) -> Path | None:
+        """A free name beside the campaign. None if it is not a file."""
+        return None
 
     def rescued_rows(self) -> list[Row]:
         """Whatever can be read some other way, once queries have met damage."""

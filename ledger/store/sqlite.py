@@ -6,7 +6,8 @@ client is always read as it now is, and between calls nothing holds it."""
 import os
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
+from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -160,6 +161,8 @@ class SQLite(Database):
                     raise Replaced(self.name)
                 if file.version() != version and not self._is_draft:
                     raise Replaced(self.name)
+                if self.copy_before_commit:
+                    _copy(file.path, self.copy_before_commit)
             with signals_held_back():
                 self.query("COMMIT")
                 file.empty_the_log()
@@ -167,8 +170,13 @@ class SQLite(Database):
                 raise Replaced(self.name)
         finally:
             # Closing takes back whatever was not committed.
-            self.in_transaction = False
+            self.in_transaction, self.copy_before_commit = False, None
             self.close()
+
+    def name_for_a_copy(self, label: str) -> Path | None:
+        labels = (f"{label}-{number}" if number > 1 else label for number in count(1))
+        names = (self._path.with_name(f"{self._path.stem}.{each}{self._path.suffix}") for each in labels)
+        return next(name for name in names if not os.path.lexists(name))
 
     def check(self) -> None:
         if (found := self.query("PRAGMA integrity_check({events})")) != [("ok",)]:
@@ -186,6 +194,23 @@ class SQLite(Database):
         if self._file is not None:
             file, self._file = self._file, None
             file.connection.close()
+
+
+def _copy(path: Path, copy: Path) -> None:
+    """Through SQLite, since closing the file any other way would drop this process's locks on it."""
+    draft = copy.with_name(f".wounds-{os.urandom(6).hex()}.new")
+    try:
+        with (
+            closing(sqlite3.connect(f"{uri(path)}?mode=ro", uri=True)) as source,
+            closing(sqlite3.connect(f"{uri(draft)}?mode=rwc", uri=True)) as target,
+        ):
+            make_durable(target)
+            source.backup(target)
+        with suppress(OSError):
+            draft.chmod(path.stat().st_mode)
+        disk.move_to_new_name(draft, copy)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def _make_empty_campaign(path: Path) -> None:

@@ -15,7 +15,7 @@ from projections.sheet import USUAL_TYPES
 from projections.words import name_key
 
 Completer = Callable[[click.Context, click.Parameter, str], list[str]]
-_ON_CAMPAIGN = ("character", "entry-or-character", "targets", "initiatives", "feat", "option")
+_ON_CAMPAIGN = ("character", "entry-or-character", "targets", "initiatives", "feat", "option", "effect", "counter")
 
 
 class Completing(Struct):
@@ -49,6 +49,12 @@ def _offered(field: Field, campaign: Callable[[], Campaign]) -> Iterable[str]:
     now = campaign().status()
     if field.kind == "feat":
         return [feat.name.replace(" ", "-") for feat in RULE_SETS[now.rules].feats]
+    if field.kind == "effect":
+        rules = [each.rule.partition(".") for each in campaign().rules().statements]
+        known = [name for group, _, name in rules if group in ("known", "defined")]
+        return dict.fromkeys([*known, *(effect.name for c in now.characters for effect in c.effects)])
+    if field.kind == "counter":
+        return dict.fromkeys(name for c in now.characters for name in c.uses)
     if field.kind == "option":
         return [f"{name}=" for name in now.options]
     names = [c.name for c in now.characters]

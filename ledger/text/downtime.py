@@ -1,11 +1,11 @@
 """The report of a downtime, and the forecast."""
 
-from ledger.text.accounts import INDENT, NOBODY, WIDEST_NAME
+from ledger.text.accounts import INDENT, NOBODY, WIDEST_NAME, results, step_text
 from ledger.text.layout import cells, columns, pad, style, width, wrap
 from projections.rules.rest import REGIMENS
 from projections.views.downtime import Convalescence, Forecast
 from projections.views.reports import Receipt
-from projections.words import counted
+from projections.words import counted, listed
 
 _LEVELS = "▁▂▃▄▅▆▇█"
 _CHART = 28
@@ -34,7 +34,12 @@ def convalescence(answer: Receipt) -> list[str]:
         if first != last:
             chart = style(_chart(each.wp_by_day, each.wp_max), "green")
             lines.append(f"{margin}WP by day  {first} {chart} {last}  ({counted(length, 'day')})")
-    return lines
+        for step in answer.steps:
+            if step.notable and step.name == each.name:
+                lines += wrap(margin, step_text(step), len(margin) + 2)
+    resting = {each.name for each in answer.downtime}
+    others = [change for change in answer.changes if change.name not in resting]
+    return lines + results(others, [step for step in answer.steps if step.name not in resting], idle="")
 
 
 def _when_whole(healing: Convalescence, answer: Receipt) -> str:
@@ -54,6 +59,8 @@ def forecast(view: Forecast) -> list[str]:
             rows.append(["", *(style(c.dates.get(regimen, ""), dim=True) for regimen in REGIMENS)])
     reasons = [line for c in view.characters if c.why_never for line in wrap("", c.why_never, room=width(80))]
     reasons += [f"{c.name}'s {c.con_damage} Con damage is not counted here." for c in view.characters if c.con_damage]
+    if ticking := [c.name for c in view.characters if c.ticks_left_out]:
+        reasons.append(f"This leaves out the ticks of effects on {listed(ticking)}.")
     return [f"Days until every pool is full, from {view.clock.text}", "", *columns(rows), *reasons]
 
 

@@ -24,9 +24,7 @@ def log_page(page: Log) -> list[str]:
         return ["No entry fits."]
     lines = log(page.entries)
     if page.more:
-        lines.append(
-            style(f"These are the newest {len(page.entries):,}. There are more: ask for them with --last N.", dim=True)
-        )
+        lines.append(style("Earlier entries are left out. To see more, give --last N.", dim=True))
     return lines
 
 

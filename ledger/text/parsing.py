@@ -137,8 +137,9 @@ def _usage_error(error: click.ClickException, words: list[str]) -> UsageError:
     if isinstance(error, click.exceptions.NoArgsIsHelpError):
         return UsageError("Say what to do.", *said.splitlines())
     hints = []
-    if "unexpected extra argument" in said:
-        hints.append("What has spaces needs quotes, or leave them out: Goblin2, 1d8+3.")
+    if "unexpected extra argument" in said and ctx:
+        hints.append(ctx.get_usage())
+        hints.append("Join several names with commas, and put quotes round anything that has a space in it.")
     has_a_command_inside = words[:1] in (["amend"], ["insert"])
     if isinstance(error, click.NoSuchOption) and has_a_command_inside and "--" not in words:
         hints.append("Put -- before the command, so that its flags are its own.")

@@ -42,6 +42,8 @@ def status(view: Status) -> list[str]:
                 room,
             ),
         ]
+        for effect in c.effects:
+            lines += wrap("", f"{effect.name} (#{effect.entry}): {'; '.join(effect.does) or 'a mark'}", 2, room)
     if not combat and (nights := _next_nights(characters)):
         lines += ["", *wrap("", f"Next night, resting from now: {nights}", 2, room)]
     return lines + owing([c for c in characters if c.owes], indent="", room=room)
@@ -57,9 +59,13 @@ def _next_nights(characters: list[CharacterStatus]) -> str:
 
 def _state(c: CharacterStatus) -> str:
     words = ["retired", *c.conditions_with_time_left()] if c.retired else c.conditions_with_time_left()
-    extras = {"temp": c.temp, **{f"{kind} temp": left for kind, left in c.wards.items()}, "Con damage": c.con_damage}
+    extras = {"temp": c.temp, **{f"{kind} temp": left for kind, left in c.wards.items()}}
     facts = [f"{label} {amount}" for label, amount in extras.items() if amount]
-    return ", ".join(fact.replace(" ", GLUE) for fact in (*words, *facts))
+    if c.secrets:
+        facts.append(f"secret: {listed(c.secrets)}")
+    # Each is kept whole on a line, unless it has parts of its own.
+    whole = [fact.replace(" ", GLUE).replace(f",{GLUE}", ", ") for fact in (*words, *facts, *c.losses(), *c.counters())]
+    return ", ".join(whole)
 
 
 def table(

@@ -6,7 +6,6 @@ from flask import Blueprint, Response, request
 from msgspec import Struct, json
 
 from ledger.commands import spelling, suggestions
-from ledger.commands.declaration import Request
 from ledger.commands.importing import Import
 from ledger.store.errors import StoreError
 from ledger.text import answers, errors, layout, lines, parsing
@@ -63,25 +62,28 @@ def _typed_line(text: str) -> Line:
 
 
 def _reply(table: Table, read: Callable[[], Line], seen: int | None) -> tuple[Reply, int]:
-    asked: Request | None = None
+    line: Line | None = None
     layout.use(layout.Layout())
     try:
         line = read()
-        asked = line.request
         answer = answers.answer(table.campaign, line, seen)
         if answer.failure:
             raise answer.failure
     except HelpWanted as wanted:
         return Reply(True, wanted.text), 200
     except LedgerError as error:
-        reply = Reply(False, errors.complaint(error, asked), code=error.code, buttons=_buttons(error.advice))
+        reply = Reply(False, errors.complaint(error, line), code=error.code, buttons=_buttons(error.advice, line))
         return reply, 503 if isinstance(error, StoreError) else 400
     return Reply(True, answer.text(line.as_json), answer.entry), 200
 
 
-def _buttons(advice: tuple[Advice, ...]) -> list[Button]:
+def _buttons(advice: tuple[Advice, ...], line: Line | None) -> list[Button]:
     return [
-        Button(each.text, spelling.line(each.command, each.asks), complete=each.ready and not each.asks)
+        Button(
+            each.text,
+            spelling.line(each.command, each.asks, errors.common_flags(each, line)),
+            complete=each.ready and not each.asks,
+        )
         for each in advice
         if suggestions.is_a_command(each)
     ]

@@ -157,7 +157,9 @@ class Corrector:
 
 
 def _too_few(kind: str, left: int) -> Refusal:
-    why = "The start of the campaign cannot be undone." if kind == "undo" else "Only what was just undone can be."
+    why = (
+        "The start of the campaign cannot be undone." if kind == "undo" else "Only what was just undone can be redone."
+    )
     if not left:
         return Refusal(f"There is nothing to {kind}.", why, code="nothing-to-do")
     return Refusal(f"There {'is' if left == 1 else 'are'} only {counted(left, 'step')} to {kind}.", why)

@@ -1,13 +1,27 @@
 """Damage types, DR, resistance and regeneration, as they are typed."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import product
 
 from ledger.writing import limits
 from projections.refusal import Refusal
-from projections.sheet import SIZES, USUAL_TYPES, Reduction, Regeneration, Size
-from projections.words import listed, shown, word_key
+from projections.sheet import (
+    ABILITIES,
+    ENERGY,
+    SIZES,
+    TRAITS,
+    UNLIVING_TRAITS,
+    USUAL_TYPES,
+    Ability,
+    Reduction,
+    Regeneration,
+    Sheet,
+    Size,
+    Trait,
+)
+from projections.state import State
+from projections.words import listed, many, nearest, shown, word_key
 
 _SPELLINGS = {word_key(kind): kind for kind in USUAL_TYPES} | {
     "electric": "electricity",
@@ -21,6 +35,8 @@ _SPELLINGS = {word_key(kind): kind for kind in USUAL_TYPES} | {
 }
 _NOTHING = frozenset({"", "none", "—"})
 _MOST_WORDS = 12
+_ABILITY_NAMES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
+Words = str | Sequence[str] | None
 
 
 def usual_type(typed: str) -> str | None:
@@ -87,3 +103,52 @@ def regeneration(typed: str) -> Regeneration:
         return Regeneration(0)
     amount, rest = _amount_and_rest(typed, "regeneration", "5/acid,fire")
     return Regeneration(amount, damage_types(re.split(r"\b(?:or|and)\b", rest.strip("()"))))
+
+
+def known_type(state: State, kind: str) -> str:
+    """A blow's type must be a usual one, or in someone's defences. Otherwise it is probably a slip."""
+    if kind in USUAL_TYPES or any(kind in c.defence_types() for c in state.active.values()):
+        return kind
+    near = nearest(kind, USUAL_TYPES)
+    guess = f" Did you mean {near}?" if near else ""
+    raise Refusal(
+        f"{kind!r} is not a usual damage type, and is in nobody's defences.{guess}",
+        f"Energy is {listed(ENERGY, 'or', most=9)}. Others are {listed(USUAL_TYPES[len(ENERGY) :], most=30)}.",
+    )
+
+
+def ability_called(typed: str) -> Ability | None:
+    key = word_key(typed)
+    return next((short for short, full in zip(ABILITIES, _ABILITY_NAMES, strict=True) if key in (short, full)), None)
+
+
+def traits(values: Iterable[str]) -> tuple[Trait, ...]:
+    found: list[Trait] = []
+    for typed in (word for value in values for word in limits.text(value, "a list of traits").split(",")):
+        if word_key(typed) in _NOTHING:
+            continue
+        trait = next((each for each in TRAITS if word_key(each) == word_key(typed)), None)
+        if trait is None:
+            raise Refusal(f"{shown(typed.strip())} is not a trait.", f"Choose {listed(TRAITS, 'or', most=12)}.")
+        found.append(trait)
+    return tuple(dict.fromkeys(found))
+
+
+def require_passing(given: Iterable[Trait]) -> None:
+    for trait in given:
+        if trait in UNLIVING_TRAITS:
+            raise Refusal(f"To be {trait} is to have no Con, which no effect can bring about.", code="not-allowed")
+
+
+def sheet_of(
+    dr: Words, resist: Words, immune: Words, vulnerable: Words, its_traits: Words, fast_healing: int | None
+) -> Sheet:
+    """The defences that both a sheet and an effect can have. Those that were not given stay None."""
+    return Sheet(
+        dr=None if dr is None else reductions(many(dr)),
+        resist=None if resist is None else resistances(many(resist)),
+        immune=None if immune is None else damage_types(many(immune)),
+        vulnerable=None if vulnerable is None else damage_types(many(vulnerable)),
+        traits=None if its_traits is None else traits(many(its_traits)),
+        fast_healing=limits.optional(fast_healing, "fast healing"),
+    )

@@ -16,6 +16,7 @@ MOST_DICE = MOST_SIDES = 1000
 Amount = int | str
 Thrown = list[tuple[str, int, int]]  # what for, sides, face
 
+_SEEDS = 2**52  # any program that reads JSON holds these exactly
 _TERM = re.compile(r" ?([+-]?) ?([+-]?) ?(?:([0-9]*)d([0-9]+|%)|([0-9]+))")
 _DASHES = str.maketrans("–—−‑", "----")
 
@@ -85,6 +86,13 @@ class DiceRoller:
         self.thrown.append((purpose, sides, face))
         return face
 
+    def sealed_seed(self) -> int:
+        """For the dice of effects. An amendment keeps it, as it does a die."""
+        rolled = len(self.new)
+        seed = self.roll("seed", _SEEDS)
+        del self.new[rolled:]
+        return seed
+
     def faces(self, dice: Sequence[tuple[str, int]], given: Sequence[int] | None) -> list[int]:
         """One face for each (purpose, sides): those from real dice, if given."""
         limits.number(len(dice), "a number of dice", 0, MOST_DICE)
@@ -124,13 +132,17 @@ def thrown_in(events: Sequence[e.Event]) -> Thrown:
             thrown += [(f"level {at} {event.who}", event.hit_die, face) for at, face in enumerate(event.rolls, 1)]
         elif isinstance(event, e.Joined) and event.face:
             thrown.append((f"initiative {event.who}", 20, event.face))
+    healings = {event.nth: event.roll for event in events if isinstance(event, e.Healed)}
+    thrown += [die for roll in healings.values() for die in of("points", roll)]
+    if events and (seed := getattr(events[0], "seed", 0)):
+        thrown.append(("seed", _SEEDS, seed))
     # The targets of anything else share one roll.
     match events[0] if events else None:
         case e.Blow(parts=parts):
             thrown += [die for part in parts for die in of(part_purpose(part.kind), part)]
-        case e.Healed(roll=roll) | e.TempGranted(roll=roll):
+        case e.TempGranted(roll=roll) | e.AbilityDamaged(roll=roll):
             thrown += of("points", roll)
-        case e.Checked(face=face) if face:
+        case e.Checked(face=face) | e.Saved(face=face) if face:
             thrown.append(("check", 20, face))
         case e.LevelGained(roll=face, hit_die=sides):
             thrown.append(("level", sides, face))

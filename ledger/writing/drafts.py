@@ -15,7 +15,9 @@ from ledger.writing import limits
 from ledger.writing.context import Context, Leniency, Plan
 from ledger.writing.dice import DiceRoller
 from ledger.writing.version import VERSION
+from projections import formats
 from projections.entries import Entry, Recorded, Reference, TurnStarted
+from projections.events import Healed
 from projections.fold import admit, fold
 from projections.refusal import LimitRefusal, Refusal, advise
 from projections.rules.protocol import Workings
@@ -38,6 +40,7 @@ class Signature(Struct, frozen=True):
     dry_run: bool
 
     def entry(self, number: int, now: int, plan: Plan, reference: Reference | None = None) -> Recorded:
+        needed_format = formats.needed_by(plan.action, plan.events)
         entry = Entry(
             number,
             id=os.urandom(12).hex(),
@@ -52,6 +55,7 @@ class Signature(Struct, frozen=True):
             reference=reference,
             note=" / ".join(text for text in (plan.note, self.note) if text),
             override=plan.override,
+            format=needed_format if needed_format > 1 else 0,
         )
         return Recorded(entry, [replace(event, entry=number, clock=now) for event in plan.events])
 
@@ -79,6 +83,9 @@ def judged(state: State, recorded: Recorded, place: int, leniency: Leniency) -> 
     for event, refusal in work.refused:
         if event is None or event.who not in leniency.skippable | leniency.stranded:
             raise refusal
+        # It is the caster who lacks the use, so no target is left out for it.
+        if refusal.code == "uses" and isinstance(event, Healed) and event.who not in leniency.stranded:
+            raise refusal
         if event.who not in leniency.stranded:
             skipped.add(event.who)
     if not skipped:
@@ -100,7 +107,7 @@ def _for_all(work: Workings) -> Refusal:
 
 
 def receipt(account: Account, state: State, signature: Signature, **more: Any) -> Receipt:
-    owing = [status.character(state, c) for c in state.active.values() if c.owed]
+    owing = [status.character(state, c) for c in state.active.values() if status.owed(state, c)]
     return Receipt(**{**asdict(account), "combat": None, **more}, dry_run=signature.dry_run, owing=owing)
 
 
@@ -118,12 +125,13 @@ def from_plan(state: State, number: int, plan: Plan, signature: Signature, lenie
     work = judged(state, signature.entry(number, state.now, plan), number, leniency)
     after = work.state
     entry = replace(work.recorded.entry, clock_after=after.now, outcome=accounts.outcome(work))
+    up = after.find(plan.action.who) if isinstance(plan.action, TurnStarted) else None
     answer = receipt(
         accounts.account(work),
         after,
         signature,
         combat=status.combat_status(after) if plan.verb == "combat" else None,
-        up=status.character(after, after.active[plan.action.who]) if isinstance(plan.action, TurnStarted) else None,
+        up=status.character(after, up) if up else None,
         downtime=convalescence(work) if plan.verb == "downtime" else [],
     )
     return Draft(Recorded(entry, work.recorded.events), after, answer)

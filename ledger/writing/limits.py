@@ -36,7 +36,7 @@ def read_number(typed: str, what: str, low: int = -MOST, high: int = MOST) -> in
     plain = typed.strip().replace("–", "-").replace("−", "-")
     digits = plain[1:] if plain[:1] in ("+", "-") else plain
     if not (digits.isascii() and digits.isdigit()):
-        raise Refusal(f"{what} must be a whole number, not {shown(typed)}.")
+        raise Refusal(f"Give a whole number for {what}, not {shown(typed)}.")
     size = int(digits.lstrip("0")[:12] or "0")
     return number(-size if plain[0] == "-" else size, what, low, high)
 

@@ -47,6 +47,8 @@ def one(state: State, typed: str) -> Character:
     names = [c.name for c in state.everyone()]
     near = nearest(typed, names[:500])
     hint = f"The characters are {listed(names, most=12)}." if names else "Add someone first."
+    if typed.strip()[:1].isdigit():
+        hint = "A name comes first. An amount goes after it, and a length or a number of days after its flag."
     raise Refusal(
         f"Nobody is called {shown(typed)}." + (f" Did you mean {near}?" if near else ""), hint, code="unknown-name"
     )

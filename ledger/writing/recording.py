@@ -13,6 +13,7 @@ from ledger.writing.dice import DiceRoller, Thrown
 from ledger.writing.drafts import Draft, Signature, Writer
 from projections.refusal import Refusal, advise
 from projections.views.reports import Receipt
+from projections.words import quoted
 
 # What the user had in mind in giving a command. If that has changed unseen, it is refused and not judged again.
 Dependence = Literal["nothing", "an entry", "the newest entry"]
@@ -37,8 +38,11 @@ def record(
         draft = draft_with(Writer(timeline, signature, roller))
         if news := timeline.news_of_replacement():
             draft.receipt.remarks.append(news)
+        if draft.recorded.entry.format and timeline.history.readable_by:
+            _keep_the_way_back(timeline, draft, signature.dry_run)
         if signature.dry_run or _appended(timeline, draft):
             return draft.receipt
+        timeline.journal.database.copy_before_commit = None
         if depends_on == "the newest entry":
             raise drafts.overtaken()
         nobody_else_wrote = timeline.journal.head() == (timeline.newest, timeline.hash)
@@ -48,6 +52,16 @@ def record(
             )
         thrown = roller.thrown
         time.sleep(random.uniform(0, 0.02))
+
+
+def _keep_the_way_back(timeline: Timeline, draft: Draft, dry_run: bool) -> None:
+    """This entry shuts out the release that began the campaign."""
+    database, release = timeline.journal.database, timeline.history.readable_by
+    said = f"Release {release} cannot open a campaign that has this entry."
+    if copy := database.name_for_a_copy(f"as-of-{release}"):
+        said += f" The file as it was {'would be' if dry_run else 'is'} kept beside it, as {quoted(copy.name)}."
+        database.copy_before_commit = None if dry_run else copy
+    draft.receipt.remarks.append(said)
 
 
 def _require_no_news(timeline: Timeline, seen: int | None) -> None:

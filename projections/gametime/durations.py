@@ -38,7 +38,7 @@ def read_duration(text: str) -> int:
             raise Refusal(f"{shown(text)} is not a length of time.", _EXAMPLE)
         whole, fraction, unit = term.groups("")
         if unit.startswith("mo"):
-            raise Refusal("Months differ in length.", "Give days or weeks, or a date to go on until.")
+            raise Refusal("Months differ in length.", "Give days or weeks, or a date with `until`.")
         size = _UNITS.get(unit.removesuffix("s") if len(unit) > 2 else unit)
         if size is None:
             raise Refusal(f"{shown(unit)} is not a unit of time.", _EXAMPLE)

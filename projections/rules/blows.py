@@ -1,11 +1,14 @@
 """A blow, in order: the roll, halving, energy defences, DR, and the pools."""
 
-from projections.character import Character, Condition
+from typing import Literal
+
+from projections.character import REGENERATION_OFF, Character
 from projections.events import Attacked, Blow, Critical, Part
-from projections.rules import pools
+from projections.lasting import Condition, Effect
+from projections.rules import effects, pools
 from projections.rules.judges import judges
 from projections.rules.protocol import Options, RuleSet, Workings
-from projections.sheet import ENERGY, PHYSICAL
+from projections.sheet import ENERGY, PHYSICAL, Reduction
 from projections.workings import ARTICLE, CORE, RULING, Rule
 
 ROLL = Rule("blow.roll", CORE, "A typed number is the final roll. A rolled part counts as at least 1.")
@@ -32,7 +35,7 @@ REGENERATION = Rule(
 )  # fmt: skip
 RULES = (ROLL, HALF, DEFENCES, DR, ARMOR, SPILL, NONLETHAL, AFFLICTION, REGENERATION)
 
-REGENERATION_OFF = "regeneration-off"
+Origin = Literal["blow", "tick", "share"]
 _ENERGY = frozenset(ENERGY)
 _PART_NAMES = {"": "damage", "repeat": "further rolls", "sneak": "sneak attack", "extra": "extra"}
 _AFFLICTIONS = (("poison", "poisoned"), ("disease", "diseased"))
@@ -50,10 +53,10 @@ def modifier_count(part: Part, rules: RuleSet, options: Options) -> int:
 class Landing:
     """One blow on one character. A rule set calls its steps in order, and ends with `finish`."""
 
-    def __init__(self, work: Workings, c: Character, blow: Blow, multiplier: int) -> None:
+    def __init__(self, work: Workings, c: Character, blow: Blow, multiplier: int, origin: Origin = "blow") -> None:
         """`multiplier` is 0 unless it is a critical."""
         self.multiplier, work.critical = multiplier, work.critical or multiplier > 0
-        self.work, self.c, self.blow = work, c, blow
+        self.work, self.c, self.blow, self.origin = work, c, blow, origin
         self.before = c.copy()
         self._announced: set[tuple[object, ...]] = set()
         self.nonlethal = "nonlethal" in blow.flags
@@ -73,14 +76,17 @@ class Landing:
     def _roll(self, part: Part) -> int:
         bonuses = modifier_count(part, self.work.rules, self.work.state.options)
         amount = part.total(bonuses)
-        self.work.explain(ROLL, "{} {}: {:roll}", _PART_NAMES[part.kind], amount, (part, bonuses))
+        if self.origin == "blow":
+            self.work.explain(ROLL, "{} {}: {:roll}", _PART_NAMES[part.kind], amount, (part, bonuses))
+        elif part.faces:
+            self.work.explain(ROLL, "damage {}: {:roll}", amount, (part, bonuses))
         if self.blow.half:
             self.work.announce(HALF, "half of {} is {}", amount, amount // 2)
             amount //= 2
         return amount
 
     def _defend(self, amount: int, types: tuple[str, ...]) -> int:
-        work, c, sheet = self.work, self.c, self.c.sheet
+        work, c, sheet = self.work, self.c, self.c.defences
         if self.nonlethal and not c.living:
             self._announce_once(pools.UNLIVING, "ignores nonlethal damage")
             return 0
@@ -93,6 +99,9 @@ class Landing:
         if weak := [kind for kind in sheet.vulnerable or () if kind in types]:
             work.announce(DEFENCES, "vulnerable to {}: {} becomes {}", weak[0], amount, amount + amount // 2)
             amount += amount // 2
+        for effect in c.effects:
+            if effect.terms.ward in types and effect.left:
+                amount -= self._absorb(effect, amount)
         if resisted := [(most, kind) for kind, most in sheet.resist or () if kind in types]:
             most, kind = max(resisted)
             work.announce(DEFENCES, "resist {} {} stops {}", kind, most, min(most, amount))
@@ -101,10 +110,21 @@ class Landing:
             amount = pools.spend_temp(work, c, amount, only=kind)
         return amount
 
+    def _absorb(self, effect: Effect, amount: int) -> int:
+        left = effect.left or 0
+        absorbed = min(amount, left)
+        if absorbed:
+            with self.work.secretly(effect.terms.secret):
+                self.work.announce(
+                    effects.EFFECT, "{} absorbs {}, and has {} left", effect.name, absorbed, left - absorbed
+                )
+            effects.update(self.c, effect, left=left - absorbed)
+        return absorbed
+
     def reduce(self, halved_by: Rule | None = None) -> None:
         """DR, which meets the main part first."""
         sheet = self.c.sheet
-        if sheet.dr or sheet.armor:
+        if sheet.dr or sheet.armor or self.c.effects:
             met = [index for index, types in enumerate(self.types) if _ENERGY.isdisjoint(types)]
             if total := sum(self.amounts[index] for index in met):
                 stops = self._reduction(total, halved_by)
@@ -116,16 +136,33 @@ class Landing:
             for amount, types in zip(self.amounts, self.types, strict=True):
                 if amount:
                     self.burn(types)
+        for effect in self.c.effects:
+            if effect.terms.shares and (given := sum(amount - amount // 2 for amount in self.amounts)):
+                self.amounts = [amount // 2 for amount in self.amounts]
+                self.work.explain(effects.SHARING, "keeps {}, and shares {}", sum(self.amounts), given)
+                self.work.shares += ((effect.terms.shares, self.c.name, given, self.nonlethal),)
+
+    def _best_reduction(self, is_halved: bool) -> tuple[Reduction | None, int, Effect | None]:
+        """The DR that stops most, how much that is, and the effect that gives it. The sheet's own wins a tie."""
+        c, types = self.c, {kind for types in self.types for kind in types}
+        offered: list[tuple[Reduction, Effect | None]] = [(reduction, None) for reduction in c.sheet.dr or ()]
+        offered += [(dr, each) for each in c.effects if each.terms.defences for dr in each.terms.defences.dr or ()]
+        best: tuple[Reduction | None, int, Effect | None] = (None, 0, None)
+        for reduction, effect in offered:
+            amount = reduction.amount
+            if effect and effect.left is not None and not effect.terms.ward:
+                amount = min(amount, 2 * effect.left if is_halved else effect.left)
+            if any(types.issuperset(group) for group in reduction.bypass):
+                with self.work.secretly(bool(effect and effect.terms.secret)):
+                    self.work.explain(DR, "DR {} is bypassed", reduction)
+            elif best[0] is None or amount > best[1]:
+                best = (reduction, amount, effect)
+        return best
 
     def _reduction(self, damage: int, halved_by: Rule | None) -> int:
         work, sheet = self.work, self.c.sheet
-        types, best = {kind for types in self.types for kind in types}, None
-        for reduction in sheet.dr or ():
-            if any(types.issuperset(group) for group in reduction.bypass):
-                work.explain(DR, "DR {} is bypassed", reduction)
-            elif best is None or reduction.amount > best.amount:
-                best = reduction
-        stops = (best.amount if best else 0) + (sheet.armor or 0)
+        best, amount, effect = self._best_reduction(halved_by is not None)
+        stops = amount + (sheet.armor or 0)
         halved = ""
         if halved_by and stops:
             halved = f", halved to {stops // 2},"
@@ -138,6 +175,8 @@ class Landing:
             work.announce(ARMOR, "armor {}{} stops {} of {}", sheet.armor, halved, stops, damage)
         elif best:
             work.announce(DR, "DR {}{} stops {} of {}", best, halved, stops, damage)
+        if effect and effect.left is not None and not effect.terms.ward:
+            self._absorb(effect, min(stops, amount // 2 if halved_by else amount))
         return stops
 
     def burn(self, types: tuple[str, ...]) -> None:
@@ -171,6 +210,13 @@ class Landing:
             work.explain(rule, "{} {} - {} = {}", pool.label, pool.left(c), amount, pool.left(c) - amount)
             pool.set_damage(c, pool.damage(c) + amount)
 
+    def take(self) -> None:
+        """All of it, in the usual way."""
+        if self.nonlethal:
+            self.bruise()
+        else:
+            self.spill(sum(self.amounts))
+
     def bruise(self) -> None:
         """All of a nonlethal blow."""
         amount = sum(self.amounts)
@@ -191,13 +237,26 @@ class Landing:
         if c.vp_damage > before.vp_damage or self.wounded or c.temps != before.temps:
             pools.note_damage(work, c)
             pools.settle(work, c, before, damaged=True)
+        if self.blow.inflicts and not c.dead:
+            self._inflict()
+
+    def _inflict(self) -> None:
+        work, c, gets_in = self.work, self.c, self.wounded or "touch" in self.blow.flags
+        for terms in self.blow.inflicts:
+            with work.secretly(terms.secret):
+                if why := effects.immunity(c, terms):
+                    work.announce(DEFENCES if c.living else pools.UNLIVING, "{}", why)
+                elif terms.kind and not gets_in:
+                    work.announce(AFFLICTION, "no wound, so {} does not take hold", terms.name)
+                else:
+                    effects.give(work, c, terms, self.blow.seed)
 
     def _afflict(self) -> None:
         work, c, flags = self.work, self.c, self.blow.flags
         for flag, condition in _AFFLICTIONS:
             if flag not in flags:
                 continue
-            if not c.living or flag in (c.sheet.immune or ()):
+            if not c.living or flag in (c.defences.immune or ()):
                 self._announce_once(DEFENCES if c.living else pools.UNLIVING, "immune to {}", flag)
             elif self.wounded or "touch" in flags:
                 work.explain(AFFLICTION, "the {} takes hold", flag)

@@ -3,8 +3,11 @@
 from projections.character import Character
 from projections.events import Acted, Checked, FirstAidGiven
 from projections.refusal import Advice, Refusal, advise, refusal_of
+from projections.rules import effects
 from projections.rules.judges import judges
-from projections.rules.protocol import Workings
+from projections.rules.protocol import Check, Workings
+from projections.sheet import modifier
+from projections.terms import Save
 from projections.workings import CORE, Rule
 
 CHECK = Rule("check.roll", CORE, "A check is d20 + bonus against the DC as it stands when rolled. Meeting it passes.")
@@ -13,11 +16,26 @@ RULES = (CHECK, FIRST_AID)
 
 
 def con_bonus(c: Character) -> int:
-    return c.con_modifier - c.con_damage // 2
+    return c.con_modifier + c.con_shift - c.con_damage // 2 - len(c.drains)
 
 
 def fortitude(c: Character) -> int:
-    return con_bonus(c) if c.sheet.fort is None else c.sheet.fort - c.con_damage // 2
+    own = c.con_modifier if c.sheet.fort is None else c.sheet.fort
+    return own + c.con_shift - c.con_damage // 2 + c.bonus("fort") - len(c.drains)
+
+
+def reflex(c: Character) -> int:
+    from_dex = 0 if c.sheet.dex is None else modifier(c.sheet.dex)
+    own = from_dex if c.sheet.ref is None else c.sheet.ref
+    return own - c.damage_to("dex") // 2 + c.bonus("ref") - len(c.drains)
+
+
+def will(c: Character) -> int:
+    return (c.sheet.will or 0) - c.damage_to("wis") // 2 + c.bonus("will") - len(c.drains)
+
+
+def save_bonus(c: Character, save: Save) -> int:
+    return {"fort": fortitude, "ref": reflex, "will": will}[save](c)
 
 
 def settle_it(c: Character) -> Advice:
@@ -34,7 +52,7 @@ def require_living(c: Character, or_else: str) -> None:
 
 
 def require_conscious(work: Workings, c: Character, to: str) -> None:
-    if "unconscious" in work.rules.conditions(c):
+    if work.rules.is_unconscious(c):
         raise refusal_of(
             c.name, f"is unconscious, and cannot {to}", "Healing or first aid may wake them.", code="unconscious"
         )
@@ -52,25 +70,32 @@ def check(work: Workings, c: Character, event: Checked) -> None:
     if event.check not in c.owed:
         raise Refusal(f"{c.name} owes no {event.check} check.", code="no-check-owed")
     owed = work.rules.check(work.state.options, c, event.check)
-    total = event.face + owed.bonus if event.total is None else event.total
-    face = total if owed.plain else event.face
+    face = event.total if owed.plain and event.total is not None else event.face
     if owed.plain and not 1 <= face <= 20:
         raise Refusal(f"A {owed.title} is a plain d20, so its total is 1 to 20.")
+    margin, working = outcome(owed, face, event.total)
+    work.announce(CHECK, "{}: {}", owed.title, working)
+    c.cancel_check(event.check)
+    work.rules.checked(work, c, event.check, face, margin)
+
+
+def outcome(owed: Check, face: int, total: int | None) -> tuple[int, str]:
+    """The margin, which is 0 or more if it passed, and its working. `face` is 0 if only a total is known."""
+    total = face + owed.bonus if total is None else total
     margin = total - owed.dc
     natural = owed.naturals and face == (20 if margin < 0 else 1)
     if natural:
         margin = 0 if face == 20 else -1
-    working = f"d20 [{face}] {owed.bonus:+} = " if face and not owed.plain else ""
+    rolled = f"d20 [{face}] {owed.bonus:+} = " if face and not owed.plain else ""
     verdict = ("passes" if margin >= 0 else "fails") + (f" on a natural {face}" if natural else "")
-    work.announce(CHECK, "{}: {}{} against DC {} {}", owed.title, working, total, owed.dc, verdict)
-    c.cancel_check(event.check)
-    work.rules.checked(work, c, event.check, face, margin)
+    return margin, f"{rolled}{total} against DC {owed.dc} {verdict}"
 
 
 @judges(FirstAidGiven)
 def first_aid(work: Workings, c: Character, event: FirstAidGiven) -> None:
     require_living(c, "the Heal skill does nothing for them")
-    if not work.rules.needs_first_aid(c):
+    is_bleeding = any(effect.terms.kind == "bleed" for effect in c.effects)
+    if not (is_bleeding or work.rules.needs_first_aid(c)):
         raise Refusal(
             f"First aid has nothing to do for {c.name}.", "It restores no points: healing does.", code="nothing-to-do"
         )
@@ -78,4 +103,6 @@ def first_aid(work: Workings, c: Character, event: FirstAidGiven) -> None:
         work.announce(FIRST_AID, "Heal {} against DC 15 fails", event.total)
         return
     work.explain(FIRST_AID, "Heal {}against DC 15 passes", "" if event.total is None else f"{event.total} ")
-    work.rules.first_aid(work, c)
+    effects.end_bleeds(work, c)
+    if work.rules.needs_first_aid(c):
+        work.rules.first_aid(work, c)

@@ -1,12 +1,12 @@
 """The turn order, rounds, surprise, and what happens as a turn begins."""
 
-from projections.character import Character
+from projections.character import REGENERATION_OFF, Character
 from projections.entries import TurnStarted
 from projections.events import Joined, Left, Moved
 from projections.gametime.durations import ROUND
 from projections.refusal import Refusal, advise, advise_with_blanks, refusal_of
-from projections.rules import clock, effects, pools
-from projections.rules.blows import REGENERATION, REGENERATION_OFF
+from projections.rules import clock, effects, endings, pools, spans, ticks, withdrawal
+from projections.rules.blows import REGENERATION
 from projections.rules.judges import judges
 from projections.rules.protocol import RuleSet, Workings
 from projections.state import Combat, State
@@ -35,7 +35,7 @@ def current(state: State) -> Combat:
 
 
 def fallen(rules: RuleSet, c: Character) -> bool:
-    return c.dead or (c.role == "mook" and "unconscious" in rules.conditions(c))
+    return c.dead or (c.role == "mook" and rules.is_unconscious(c))
 
 
 def gets_turn(rules: RuleSet, c: Character, round_: int) -> bool:
@@ -60,6 +60,28 @@ def open_combat(work: Workings) -> None:
     combats = work.state.own_archive().combats
     combats.append(work.place)
     work.state.combat = Combat(len(combats))
+    _reschedule_ticks(work)
+
+
+def _reschedule_ticks(work: Workings) -> None:
+    for who in list(work.state.timed):
+        if any(effect.terms.ticks for effect in work.state.active[who].effects):
+            c = work.working_copy(who)
+            ticks.reschedule(work, c)
+            work.keep(c)
+
+
+def _end_the_round(work: Workings, combat: Combat) -> None:
+    """Whoever had no turn in it ticks as it ends."""
+    state = work.state
+    for who in [who for who in state.timed if who not in combat.begun]:
+        if missed := [effect for effect in state.active[who].effects if ticks.goes_by_the_turns(effect)]:
+            c = work.working_copy(who)
+            for effect in missed:
+                effects.update(c, effect, next_tick=state.now + ROUND)
+            work.keep(c)
+    clock.pass_time(work, state.now + ROUND)
+    combat.begun = ()
 
 
 def first_turn(work: Workings) -> None:
@@ -101,7 +123,8 @@ def move(work: Workings, c: Character, event: Moved) -> None:
 
 @judges(Left)
 def leave(work: Workings, c: Character, _: Left) -> None:
-    stand_down(work, c)
+    _combat_of(work, c)
+    withdrawal.stand_down(work, c)
 
 
 def _give_place(combat: Combat, c: Character, initiative: int) -> None:
@@ -121,41 +144,34 @@ def _combat_of(work: Workings, c: Character) -> Combat:
     return combat
 
 
-def stand_down(work: Workings, c: Character) -> None:
-    combat = _combat_of(work, c)
-    del combat.places[c.id]
-    combat.left += (c.id,)
-    _withdraw(work, c)
-
-
-def _withdraw(work: Workings, c: Character) -> None:
-    c.unmark("surprised", REGENERATION_OFF)
-    c.last_busy = work.moment("was in a combat")
-    work.rules.leave_combat(work, c)
-
-
 def begin_turn(work: Workings, turn: TurnStarted) -> None:
     """Passes the rounds and moves the marker, even if the turn itself is then refused."""
     state, combat = work.state, current(work.state)
     if turn.round != combat.round:
-        clock.pass_time(work, state.now + ROUND * max(0, turn.round - combat.round))
+        for _ in range(turn.round - combat.round):
+            _end_the_round(work, combat)
         if combat.round == 0:
             _end_surprise(work, combat)
         combat.round, combat.begun = turn.round, ()
     place = combat.places.get(turn.who)
     combat.turn, combat.at, combat.spent = turn.who, place or combat.at, ()
     if state.timed:
-        effects.stop_watching_the_untimed(state)
-        effects.end_what_is_over(work)
-    if place is None or not gets_turn(work.rules, state.active[turn.who], turn.round):
+        endings.stop_watching_the_untimed(state)
+        endings.end_what_is_over(work)
+    if turn.who not in combat.places or not gets_turn(work.rules, state.active[turn.who], turn.round):
         raise Refusal(f"{state.name_of(turn.who)} gets no turn in round {turn.round}.", code="no-turn")
     # Someone who delays does not heal, or owe a save, twice in one round.
     if turn.who not in combat.begun:
         combat.begun += (turn.who,)
         c = work.working_copy(turn.who)
         _mend(work, c)
-        work.rules.begin_turn(work, c)
+        if c.effects:
+            ticks.at_their_turn(work, c)
+        if not c.dead:
+            work.rules.begin_turn(work, c)
         work.keep(c)
+        if state.timed:
+            effects.end_what_cannot_go_on(work)
 
 
 def _end_surprise(work: Workings, combat: Combat) -> None:
@@ -168,13 +184,13 @@ def _end_surprise(work: Workings, combat: Combat) -> None:
 
 
 def _mend(work: Workings, c: Character) -> None:
-    if c.sheet.fast_healing and c.vp_damage:
-        work.announce(FAST_HEALING, "fast healing {}", c.sheet.fast_healing)
-        pools.heal(work, c, {work.rules.vitality.key: c.sheet.fast_healing})
+    if c.vp_damage and c.heals_by_itself and (fast_healing := c.defences.fast_healing):
+        work.announce(FAST_HEALING, "fast healing {}", fast_healing)
+        pools.heal(work, c, {work.rules.vitality.key: fast_healing})
     if REGENERATION_OFF in c.marks:
         c.unmark(REGENERATION_OFF)
         work.announce(REGENERATION, "regeneration heals nothing this turn, and now works again")
-    elif c.sheet.regeneration and work.rules.is_hurt(c):
+    elif c.sheet.regeneration and c.heals_by_itself and work.rules.is_hurt(c):
         vitality, wounds = work.rules.vitality, work.rules.wounds
         amounts = {vitality.key: c.sheet.regeneration.amount}
         work.announce(FAST_HEALING, "regeneration {}", c.sheet.regeneration.amount)
@@ -187,19 +203,24 @@ def _mend(work: Workings, c: Character) -> None:
 def end(work: Workings, keep: bool) -> None:
     state, combat = work.state, current(work.state)
     for who in list(state.timed):
-        if any(condition.round is not None for condition in state.active[who].conditions):
+        if any(span.round is not None for span in spans.all_of(state.active[who])):
             c = work.working_copy(who)
-            effects.put_on_the_clock(c)
+            spans.put_on_the_clock(c)
             work.keep(c)
-    clock.pass_time(work, state.now + ROUND)
+    _end_the_round(work, combat)
     state.combat = None
+    if state.timed:
+        endings.end_what_is_over(work)
+        _reschedule_ticks(work)
     for who in dict.fromkeys((*combat.places, *combat.left)):
         if who in state.active:
             c = work.working_copy(who)
             if who in combat.places:
-                _withdraw(work, c)
+                withdrawal.withdraw(work, c)
             work.rules.end_combat(work, c)
             if not keep and c.role == "mook" and fallen(work.rules, c):
                 work.explain(FALLEN, "a fallen mook is retired")
                 c.retired = True
             work.keep(c)
+    if state.timed:
+        effects.end_what_cannot_go_on(work)

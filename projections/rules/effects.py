@@ -1,139 +1,214 @@
-"""Temporary points and the GM's conditions, and their running out."""
+"""Giving an effect, and ending one."""
 
-from projections.character import Character, Condition, Temp
-from projections.events import ConditionGiven, ConditionRemoved, TempGranted
+from msgspec.structs import replace
+
+from projections.character import Character
+from projections.events import ConditionRemoved, EffectEnded, EffectGiven
 from projections.gametime.durations import ROUND
+from projections.lasting import ENDLESS, Condition, Effect, Temp
 from projections.refusal import Refusal, refusal_of
-from projections.rules import pools
+from projections.rules import conditions, pools, sealed, spans, uses, withdrawal
 from projections.rules.judges import judges
 from projections.rules.protocol import Workings
-from projections.state import Combat, State
+from projections.state import State
+from projections.terms import Terms
 from projections.words import listed, word_key
-from projections.workings import CORE, Rule
+from projections.workings import CORE, RULING, Rule
 
-DURATION = Rule(
-    "effects.duration", CORE,
-    "A condition given for N rounds ends just before the turn on which it was given comes round for the Nth time. "
-    "Outside a combat it runs by the clock. Giving it again replaces its duration.",
+EFFECT = Rule(
+    "effects.effect", CORE,
+    "An effect's defences join the sheet's, and of two of a kind the better counts. A ward absorbs its energy after "
+    "immunity and vulnerability, and before resistance. An effect that absorbs ends when it is spent. Death ends "
+    "every effect.",
 )  # fmt: skip
-RULES = (DURATION,)
+STACKING = Rule(
+    "effects.stacking", RULING,
+    "Bonuses from different effects add up. An effect that is given again is replaced, except that the higher of two "
+    "bleeds stays, a disease is unchanged, and a further dose of a poison adds 2 to its DC and half its times, and "
+    "owes no save of its own.",
+)  # fmt: skip
+SHARING = Rule(
+    "effects.sharing", CORE,
+    "One who shares damage keeps half of each part of a blow that gets past their defences, rounded down. The other "
+    "takes the rest, which no defence meets. It ends if the other dies or retires.",
+)  # fmt: skip
+RAGE = Rule(
+    "effects.rage", RULING,
+    "A rage ends with the combat, or when its bearer falls unconscious. They are then fatigued for twice the rounds "
+    "raged: 1, plus each of their turns begun since. If they have a counter called rage, each round spends a use.",
+)  # fmt: skip
+BLEED = Rule("effects.bleed", CORE, "First aid or any healing spell ends a bleed.")
+RULES = (EFFECT, STACKING, SHARING, RAGE, BLEED)
 
 
-@judges(TempGranted)
-def grant_temp(work: Workings, c: Character, event: TempGranted) -> None:
-    amount, source = event.roll.total(), (word_key(event.source), event.only)
-    same = next((temp for temp in c.temps if (word_key(temp.source), temp.only) == source), None)
-    if same and same.left >= amount:
-        work.announce(pools.TEMP, "keeps the {} left from the same source, since {} is no higher", same.left, amount)
-        return
-    work.explain(pools.TEMP, "{} temporary points: {:roll}", amount, (event.roll, 1))
-    until = work.state.now + event.seconds if event.seconds else None
-    c.temps = (*(temp for temp in c.temps if temp is not same), Temp(event.source, amount, until, event.only))
+def find(c: Character, name: str) -> Effect | None:
+    return next((each for each in c.effects if word_key(each.name) == word_key(name)), None)
 
 
-@judges(ConditionGiven)
-def give_condition(work: Workings, c: Character, event: ConditionGiven) -> None:
-    combat, name = work.state.combat, event.condition
-    seconds = event.seconds or event.rounds * ROUND
-    if event.turn_of:
-        if combat is None or event.turn_of not in combat.places:
-            raise Refusal(
-                f"{work.state.name_of(event.turn_of)} is not in a combat, and has no next turn.", code="not-in-combat"
-            )
-        place, sits_out = combat.places[event.turn_of], "surprised" in work.state.active[event.turn_of].marks
-        has_had_their_turn = place <= combat.at or sits_out
-        round_ = combat.round + 1 if has_had_their_turn else combat.round
-        condition = Condition(name, work.state.now, round_, place, event.turn_of, event.turn_end, combat.number)
-    elif event.rounds and combat:
-        condition = Condition(
-            name, work.state.now + seconds, combat.round + event.rounds, combat.at, combat=combat.number
-        )
-    else:
-        condition = Condition(name, work.state.now + seconds if seconds else None)
-    work.explain(DURATION, "gains the condition {}", name)
-    c.conditions = (*_without(c, name), condition)
+def update(c: Character, effect: Effect, **changes: object) -> Effect:
+    changed = replace(effect, **changes)
+    c.effects = tuple(changed if each.name == effect.name else each for each in c.effects)
+    return changed
 
 
-@judges(ConditionRemoved)
-def remove_condition(work: Workings, c: Character, event: ConditionRemoved) -> None:
-    others = _without(c, event.condition)
-    if len(others) == len(c.conditions):
-        hints = [f"They have {listed(each.name for each in others)}."] if others else []
-        raise refusal_of(c.name, f"does not have the condition {event.condition}", *hints, code="nothing-to-do")
-    work.explain(DURATION, "loses the condition {}", event.condition)
-    c.conditions = others
+def immunity(c: Character, terms: Terms) -> str:
+    """Why they cannot be given it, if they cannot."""
+    if terms.kind and not c.living:
+        return f"is unliving, and immune to {terms.kind}"
+    return f"is immune to {terms.kind}" if terms.kind in (c.defences.immune or ()) else ""
 
 
-def _without(c: Character, name: str) -> tuple[Condition, ...]:
-    return tuple(condition for condition in c.conditions if word_key(condition.name) != word_key(name))
+@judges(EffectGiven)
+def give_effect(work: Workings, c: Character, event: EffectGiven) -> None:
+    if why := immunity(c, event.terms):
+        raise refusal_of(c.name, why, code="immune")
+    give(work, c, event.terms, event.seed)
 
 
-def next_ending(work: Workings, latest: int) -> int:
-    """The next moment at which the clock ends something, or `latest` if that comes first."""
-    state, soonest = work.state, latest
-    for who in state.timed:
-        c = state.active[who]
-        by_the_clock: list[Condition | Temp] = [each for each in c.conditions if not _counts_turns(each, state.combat)]
-        by_the_clock += c.temps
-        for each in by_the_clock:
-            if each.until is not None and state.now < each.until < soonest:
-                soonest = each.until
-    return soonest
+def give(work: Workings, c: Character, terms: Terms, seed: int) -> None:
+    old = find(c, terms.name)
+    with work.secretly(terms.secret or bool(old and old.terms.secret)):
+        if old and terms.kind and old.terms.kind == terms.kind and _outlasts(work, c, old, terms):
+            return
+        _require_a_sharer(work, c, terms)
+        before, effect = c.copy(), _begun(work, c, terms, seed)
+        work.explain(STACKING if old else EFFECT, "gains {}: {:terms}", terms.name, terms)
+        with work.secretly(work.is_an_npc(terms.by)):
+            work.explain(EFFECT, "its caster level is {}", terms.caster_level)
+        if old:
+            _drop(c, old)
+        c.effects += (effect,)
+        if terms.temp:
+            roll = sealed.roll(effect, c.id, "temp", terms.temp)
+            if roll.faces:
+                work.explain(pools.TEMP, "{} temporary points: {:roll}", roll.total(), (roll, 1))
+            c.temps += (Temp("an effect" if terms.secret else terms.name, roll.total(), ENDLESS, effect=terms.name),)
+        if terms.spends and uses.find(c, terms.spends):
+            uses.spend(work, c, terms.spends)
+    pools.shift(work, c, before)
 
 
-def stop_watching_the_untimed(state: State) -> None:
-    """So that a turn costs nothing for those who have nothing left to end."""
-    for who in list(state.timed):
-        if not (state.active[who].temps or state.active[who].conditions):
-            del state.timed[who]
+def _outlasts(work: Workings, c: Character, old: Effect, new: Terms) -> bool:
+    """Whether an affliction that is already there stays in place of a new one."""
+    if new.kind == "poison":
+        dosed = update(c, old, doses=old.doses + 1, more_times=old.more_times + new.times // 2)
+        dc = f", at DC {dosed.dc}" if dosed.terms.save else ""
+        work.announce(STACKING, "dose {} of {}{}", dosed.doses, old.name, dc)
+        return True
+    if new.kind == "disease":
+        work.announce(STACKING, "has already caught {}", old.name)
+        return True
+    was, offered = (sum(harm.amount.average for harm in terms.damage) for terms in (old.terms, new))
+    if was > offered:
+        work.announce(STACKING, "the {} of {} is higher, and stays", old.name, listed(map(str, old.terms.damage)))
+    return was > offered
 
 
-def end_what_is_over(work: Workings) -> None:
-    """By the clock or by the turns."""
+def _require_a_sharer(work: Workings, c: Character, terms: Terms) -> None:
+    if terms.shares == c.id:
+        raise refusal_of(c.name, "cannot share damage with themselves", code="conflict")
+    if terms.shares and not _can_share(work.state, terms.shares):
+        raise Refusal(f"{work.state.name_of(terms.shares)} is dead or out of play, and can share nothing.", code="dead")
+
+
+def _can_share(state: State, who: str) -> bool:
+    return who in state.active and not state.active[who].dead
+
+
+def _begun(work: Workings, c: Character, terms: Terms, seed: int) -> Effect:
     state = work.state
-    for who in list(state.timed):
-        c = state.active[who]
-        if any(_is_over(state, each) for each in c.conditions) or any(_has_run_out(state, each) for each in c.temps):
-            c = work.working_copy(who)
-            _end(work, c)
-            work.keep(c)
+    rounds = terms.rounds or spans.rounds_in(terms.seconds)
+    effect = Effect(
+        terms,
+        work.place,
+        seed,
+        spans.from_now(state, rounds, terms.seconds, terms.turn_of, terms.turn_end),
+        combat=state.combat.number if state.combat else len(state.archive.combats) + 1,
+        left=terms.absorbs or None,
+        owes_save=terms.save is not None,
+    )
+    if terms.onset:
+        wait = sealed.roll(effect, c.id, "onset", terms.onset.count).total() * terms.onset.unit
+        return replace(effect, incubating=True, next_tick=state.now + wait)
+    return replace(effect, next_tick=next_tick(state, terms))
 
 
-def catch_up(work: Workings, c: Character) -> None:
-    """For someone who was out of play while combats ended and time passed."""
-    combat = work.state.combat
-    if any(each.round is not None and (combat is None or each.combat != combat.number) for each in c.conditions):
-        put_on_the_clock(c)
-    _end(work, c)
+def next_tick(state: State, terms: Terms) -> int | None:
+    """One period from now, unless its ticks go by the turns."""
+    goes_by_the_turns = state.combat is not None and terms.period == ROUND
+    return state.now + terms.period if terms.ticks and not goes_by_the_turns else None
 
 
-def _counts_turns(condition: Condition, combat: Combat | None) -> bool:
-    return condition.round is not None and combat is not None
+@judges(EffectEnded, ConditionRemoved)
+def remove(work: Workings, c: Character, event: EffectEnded | ConditionRemoved) -> None:
+    condition, effect = conditions.find(c, event.condition), find(c, event.condition)
+    if not (condition or effect):
+        raise _nothing_to_remove(work, c, event.condition)
+    if condition:
+        with work.secretly(condition.secret):
+            work.explain(conditions.DURATION, "loses the condition {}", event.condition)
+        c.conditions = tuple(each for each in c.conditions if each is not condition)
+    if effect:
+        end(work, c, effect, EFFECT, "is removed", dismissing=False)
 
 
-def _is_over(state: State, condition: Condition) -> bool:
-    combat = state.combat
-    if condition.round is None or combat is None:
-        return _has_run_out(state, condition)
-    ends = (condition.round, combat.places.get(condition.turn_of, condition.place))
-    return (combat.round, combat.at) > ends if condition.turn_end else (combat.round, combat.at) >= ends
+def _nothing_to_remove(work: Workings, c: Character, name: str) -> Refusal:
+    if name in work.rules.conditions(c) or (name == "unconscious" and c.knocked_out):
+        hint = "Heal or adjust what is behind it."
+        return refusal_of(c.name, f"is {name} by the rules, so it cannot be removed", hint, code="not-allowed")
+    names = [each.name for group in (c.conditions, c.effects) for each in group]
+    hints = [f"They have {listed(names)}."] if names else []
+    return refusal_of(c.name, f"does not have the condition {name}", *hints, code="nothing-to-do")
 
 
-def _has_run_out(state: State, timed: Condition | Temp) -> bool:
-    return timed.until is not None and timed.until <= state.now
+def end_bleeds(work: Workings, c: Character) -> None:
+    for effect in c.effects:
+        if effect.terms.kind == "bleed":
+            end(work, c, effect, BLEED, "is stopped")
 
 
-def _end(work: Workings, c: Character) -> None:
-    over = [condition for condition in c.conditions if _is_over(work.state, condition)]
-    for condition in over:
-        work.announce(DURATION, "{} ends", condition.name)
-    c.conditions = tuple(condition for condition in c.conditions if condition not in over)
-    run_out = [temp for temp in c.temps if _has_run_out(work.state, temp)]
-    for temp in run_out:
-        work.announce(pools.TEMP, "{} temporary points ({}) run out", temp.left, temp.source or "no source")
-    c.temps = tuple(temp for temp in c.temps if temp not in run_out)
+def end(work: Workings, c: Character, effect: Effect, rule: Rule, how: str, *, dismissing: bool = True) -> None:
+    before, terms = c.copy(), effect.terms
+    with work.secretly(terms.secret):
+        say = work.explain if c.dead else work.announce
+        say(rule, "{} (#{}) {}", terms.name, effect.entry, how)
+        _drop(c, effect)
+        if terms.aftermath and not c.dead:
+            work.announce(RAGE, "{} for {} rounds", terms.aftermath, 2 * effect.rounds)
+            after = Condition(terms.aftermath, spans.from_now(work.state, rounds=2 * effect.rounds))
+            conditions.give(work, c, after, keep_later=True)
+    pools.shift(work, c, before)
+    if terms.dismisses and dismissing:
+        withdrawal.stand_down(work, c)
+        c.retired = True
 
 
-def put_on_the_clock(c: Character) -> None:
-    """The turns that these conditions were counting are gone."""
-    c.conditions = tuple(Condition(condition.name, condition.until) for condition in c.conditions)
+def _drop(c: Character, effect: Effect) -> None:
+    c.effects = tuple(each for each in c.effects if each.name != effect.name)
+    c.temps = tuple(temp for temp in c.temps if temp.effect != effect.name)
+
+
+def end_what_cannot_go_on(work: Workings) -> None:
+    """For everyone, after anything has happened. One ending can bring on another: that of a rage can kill."""
+    ended_one = True
+    while ended_one:
+        ended_one = False
+        for who in list(work.state.timed):
+            if found := _first_that_cannot_go_on(work, work.state.active[who]):
+                c = work.working_copy(who)
+                end(work, c, *found)
+                work.keep(c)
+                ended_one = True
+
+
+def _first_that_cannot_go_on(work: Workings, c: Character) -> tuple[Effect, Rule, str] | None:
+    for effect in c.effects:
+        if c.dead:
+            return effect, EFFECT, "ends with death"
+        if effect.left == 0:
+            return effect, EFFECT, "is spent"
+        if effect.terms.shares and not _can_share(work.state, effect.terms.shares):
+            return effect, SHARING, f"ends, since {work.state.name_of(effect.terms.shares)} is gone"
+        if effect.terms.for_a_fight and work.rules.is_unconscious(c):
+            return effect, RAGE, "ends as they fall unconscious"
+    return None

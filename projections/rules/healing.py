@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from projections.character import Character
 from projections.events import Healed
-from projections.rules import pools
+from projections.rules import effects, pools, uses
 from projections.rules.judges import judges
 from projections.rules.protocol import Dice, Workings
 from projections.workings import CORE, Rule
@@ -43,13 +43,35 @@ SOURCES = {
 
 @judges(Healed)
 def heal(work: Workings, c: Character, spell: Healed) -> None:
-    if not work.rules.is_hurt(c):
+    if not (work.rules.is_hurt(c) or spell.nth):
         work.announce(pools.DAMAGE, "was already at full")
     if spell.roll:
         working = (spell.roll, 1) if spell.dice or not spell.source else None
         words = "{} {}: {:roll}" if working else "{} {}: 10 for each caster level, at most 150"
-        work.explain(SOURCE, words, spell.source or "healing", spell.roll.total(), working)
+        with work.secretly(work.is_an_npc(spell.by)):
+            work.explain(SOURCE, words, spell.source or "healing", spell.roll.total(), working)
     if spell.source or "mercy" in spell.flags:
-        work.rules.heal(work, c, spell)
+        # The steps give the caster's level.
+        with work.secretly(work.is_an_npc(spell.by)):
+            work.rules.heal(work, c, spell)
     elif spell.roll:
         pools.heal(work, c, {work.rules.vitality.key: spell.roll.total()})
+    effects.end_bleeds(work, c)
+    if work.paid != spell.nth:
+        _pay(work, c, spell)
+        work.paid = spell.nth
+
+
+def _pay(work: Workings, c: Character, spell: Healed) -> None:
+    """All the targets of one healing take one use between them. Nothing may refuse it after this."""
+    if spell.by == c.id or (spell.spend and not spell.by):
+        _spend(work, c, spell)
+    elif (caster := work.state.find(spell.by)) and (spell.spend or uses.find(caster, spell.source)):
+        caster, work.who = caster.copy(), caster.id
+        _spend(work, caster, spell)
+        work.keep(caster)
+
+
+def _spend(work: Workings, payer: Character, spell: Healed) -> None:
+    if spell.spend or uses.find(payer, spell.source):
+        uses.spend(work, payer, spell.spend or spell.source)

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from projections.character import Character
-from projections.rules.protocol import CON, Amounts, Workings
+from projections.rules.protocol import Amounts, Option, Workings
 from projections.workings import ARTICLE, CORE, RULING, Rule
 
 LEVELS = Rule(
@@ -42,7 +42,22 @@ TEMP = Rule(
     "Temporary points go first, the oldest first. Those of different sources add up; "
     "one source's replace each other, if higher. They cannot be healed.",
 )  # fmt: skip
-RULES = (LEVELS, GIVEN, DAMAGE, DEATH, CON_DAMAGE, CON_PENALTY, UNLIVING, TEMP)
+PASSING_CON = Rule(
+    "pools.passing-con", ARTICLE,
+    "Each full 2 points of a Con bonus or penalty move Fortitude saves and Con checks by 1, and the VP maximum by 1 "
+    "for each level that grants vitality. Only a permanent change of Con moves any other pool.", home="bloodied",
+)  # fmt: skip
+EXCESS = Rule(
+    "pools.excess", RULING,
+    "When an effect or a negative level lowers the VP maximum below the damage taken, the excess moves to WP for "
+    "good, past temporary points. It can kill, but owes no check.",
+)  # fmt: skip
+RULES = (LEVELS, GIVEN, DAMAGE, DEATH, CON_DAMAGE, CON_PENALTY, PASSING_CON, EXCESS, UNLIVING, TEMP)
+CON_DAMAGE_OPTION = Option(
+    "con_damage", "checks", "Whether Con damage lowers only checks and saves, or the VP maximum too",
+    ("checks", "vitality"),
+)  # fmt: skip
+_VP_PER_DRAIN = 5
 
 
 def fit(work: Workings, c: Character, given: int | None = None) -> None:
@@ -50,18 +65,49 @@ def fit(work: Workings, c: Character, given: int | None = None) -> None:
     worked_out = work.rules.fit(work, c) + _from_levels(work, c)
     if given is not None:
         c.vp_offset = given - worked_out
-    c.vp_max = max(0, worked_out + c.vp_offset)
-    if not work.rules.vitality.goes_below_zero:
-        c.vp_damage = min(c.vp_damage, c.vp_max)
+    c.vp_max, c.vp_shift = max(0, worked_out + c.vp_offset), 0
     if given is not None:
         work.explain(GIVEN, "{} maximum given as {}", work.rules.vitality.label, given)
     elif c.vp_offset or not c.rolls[0]:
         work.explain(
             GIVEN, "{} maximum {}: the given total, and what has changed since", work.rules.vitality.label, c.vp_max
         )
+    _shift_the_maximum(work, c)
+    if not work.rules.vitality.goes_below_zero:
+        c.vp_damage = min(c.vp_damage, c.vp_max)
     if not c.living:
         for pool in (*work.rules.pools[1:], *work.rules.counters):
             setattr(c, pool.maximum_field, 0)
+
+
+def shift(work: Workings, c: Character, before: Character) -> None:
+    """After a change of effects, ability damage or negative levels, which may move the VP maximum."""
+    if c.dead:
+        return
+    _shift_the_maximum(work, c)
+    excess, wounds = c.vp_damage - c.vp_max, work.rules.wounds
+    overflows = excess > 0 and not work.rules.vitality.goes_below_zero
+    if overflows:
+        work.announce(EXCESS, "{} damage is past the new maximum, and moves to {}", excess, wounds.label)
+        c.vp_damage = c.vp_max
+        wounds.set_damage(c, wounds.damage(c) + excess)
+    settle(work, c, before, damaged=overflows)
+
+
+def _shift_the_maximum(work: Workings, c: Character) -> None:
+    per_level = c.con_shift
+    if c.con_damage and work.state.options.get("con_damage") == "vitality":
+        per_level -= c.con_damage // 2
+    if not (per_level or c.drains or c.vp_shift):
+        return
+    levels = c.level - 1 if work.rules.first_level(work, c) == "none" else c.level
+    own, was = c.vp_max - c.vp_shift, c.vp_max
+    c.vp_max = max(0, own + per_level * levels - _VP_PER_DRAIN * len(c.drains))
+    c.vp_shift = c.vp_max - own
+    if c.vp_max != was:
+        words = "{} maximum {}, {:+} for Con at each of {} levels, and {:+} for negative levels: {}"
+        drained = -_VP_PER_DRAIN * len(c.drains)
+        work.explain(PASSING_CON, words, work.rules.vitality.label, own, per_level, levels, drained, c.vp_max)
 
 
 def _from_levels(work: Workings, c: Character) -> int:
@@ -105,7 +151,7 @@ def spend_vitality(work: Workings, c: Character, amount: int, rule: Rule) -> int
     return amount - spent
 
 
-def restore(work: Workings, c: Character, amounts: Amounts) -> Amounts:
+def restore(work: Workings, c: Character, amounts: Amounts) -> dict[str, int]:
     """Heals, and returns what there was room for. The caller settles."""
     healed = {}
     for pool in work.rules.pools:
@@ -113,9 +159,6 @@ def restore(work: Workings, c: Character, amounts: Amounts) -> Amounts:
             damage = pool.damage(c)
             healed[pool.key] = min(amounts[pool.key], damage)
             pool.set_damage(c, damage - healed[pool.key])
-    if CON in amounts:
-        healed[CON] = min(amounts[CON], c.con_damage)
-        c.con_damage -= healed[CON]
     return healed
 
 
@@ -152,6 +195,9 @@ def settle(work: Workings, c: Character, before: Character, damaged: bool = Fals
 
 
 def die(c: Character) -> None:
+    """Their effects are ended once the rules have done with them, since an ending may do more."""
     c.dead = True
-    c.temps = c.conditions = c.marks = c.owed = ()
+    c.temps = c.conditions = c.marks = c.owed = c.drains = ()
+    c.vp_max, c.vp_shift = c.vp_max - c.vp_shift, 0
+    c.vp_damage = min(c.vp_damage, c.vp_max)
     c.rested_until = None

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from functools import cached_property
-from typing import Any, Generic, Literal, TypeAlias, TypeVar
+from typing import Any, Generic, Literal, Protocol, TypeAlias, TypeVar
 
 from msgspec import Struct
 
@@ -15,8 +15,8 @@ from projections.words import listed, shown, word_key
 from projections.workings import Rule, WorkingsUnder
 
 Options = Mapping[str, Setting]
-Amounts = Mapping[str, int]  # points of healing, by the key of a pool, or CON for Con damage
-CON = "con"
+Amounts = Mapping[str, int]  # points of healing, by the key of a pool, or of an ability
+CON = "con"  # in a recovery, what each ability regains
 Workings: TypeAlias = WorkingsUnder["RuleSet"]
 FirstLevel = Literal["none", "max", "roll"]  # the vitality that the first level grants
 C = TypeVar("C", bound=Character)
@@ -97,6 +97,14 @@ class Check(Struct, frozen=True):
     gentler: tuple[str, Setting] | None = None  # an option and its value, for when no roll can pass
 
 
+class Landed(Protocol):
+    """What this module knows of a `blows.Landing`, whose own module needs this one."""
+
+    def take(self) -> None: ...
+
+    def finish(self) -> None: ...
+
+
 class Rules(ABC, Generic[C]):
     """One article's rules. Methods change the working copy `c`, and leave their steps in `work`."""
 
@@ -111,6 +119,7 @@ class Rules(ABC, Generic[C]):
     feats: tuple[Feat, ...] = ()
     checks: tuple[str, ...]  # those that it can make someone owe
     worked_out: tuple[str, ...]  # conditions that the GM cannot give or remove
+    liftable: tuple[str, ...] = ()  # those of them that the GM can remove all the same
     rules: tuple[Rule, ...]  # its own, in the article's order
     recovery_rules: tuple[Rule, Rule, Rule]  # a night, a full day, care
     rolls_healing = True
@@ -136,6 +145,9 @@ class Rules(ABC, Generic[C]):
 
     def is_hurt(self, c: Character) -> bool:
         return any(pool.damage(c) for pool in self.pools)
+
+    def is_unconscious(self, c: C) -> bool:
+        return c.knocked_out or "unconscious" in self.conditions(c)
 
     def wounds_taken(self, c: Character) -> int:
         return sum([pool.damage(c) for pool in self.pools if pool.holds_wounds])
@@ -215,6 +227,15 @@ class Rules(ABC, Generic[C]):
     def repeats_modifier(self, options: Options) -> bool:
         """Whether dice that are thrown again for a critical count their modifier again."""
         return True
+
+    def land_a_tick(self, work: Workings, c: C, landing: Landed) -> None:
+        """Damage that is past the defences and is no blow: that of an effect, or a share of another's."""
+        landing.take()
+        landing.finish()
+
+    def lift(self, work: Workings, c: C, condition: str) -> None:
+        """One of `liftable`."""
+        raise NotImplementedError
 
     def damaged(self, c: C) -> None:
         return

@@ -8,9 +8,10 @@ from projections.character import Character, Moment
 from projections.events import DaysSpent, Regimen, Rested
 from projections.gametime.durations import DAY, HOUR, write_duration
 from projections.refusal import Refusal, advise, refusal_of
-from projections.rules import checks, pools
+from projections.rules import abilities, checks, pools, uses
 from projections.rules.judges import judges
-from projections.rules.protocol import Amounts, Option, Options, Workings
+from projections.rules.nights import NIGHT, next_night
+from projections.rules.protocol import CON, Amounts, Option, Workings
 from projections.workings import ARTICLE, RULING, Resting, Rule, Step
 
 LIMIT = Rule(
@@ -36,7 +37,6 @@ OPTIONS = (
     Option("bedtime", 22, "The hour at which `sleep` and ordinary downtime start to rest", span=(0, 23)),
 )
 
-NIGHT = 8 * HOUR
 REGIMENS: tuple[Regimen, ...] = get_args(Regimen)
 RestKind = Literal["night", "full day", "day of care"]
 
@@ -50,15 +50,6 @@ class Recovered(Struct, frozen=True):
     wounds_left: int  # afterwards
     hurt: bool
     times: int = 1
-
-
-def next_night(options: Options, c: Character, start: int) -> int:
-    """When a rest that starts at this moment would be granted a night."""
-    begun = c.stretch_from if c.rested_until == start else start
-    due = max(start, begun + NIGHT)
-    if last := c.last_night:
-        due = max(due, last.time + (DAY if last.time > begun else int(options["night_gap"]) * HOUR))
-    return due
 
 
 def barred(c: Character) -> Refusal | None:
@@ -115,6 +106,8 @@ def go_on(work: Workings, c: Character, resting: Resting, until: int) -> None:
 
 def finish(work: Workings, c: Character, resting: Resting) -> None:
     """A rest that was taken for a night, and earned none, says why."""
+    if not c.heals_by_itself:
+        work.announce(STRETCH, "rest heals nothing while an effect forbids it")
     if c.nights == resting.nights_before:
         had_a_day = any(step.who == c.id and recovered(step) for step in work.steps[resting.first_step :])
         _explain_no_night(work, c, work.ends, "no new night" if had_a_day else "no night earned")
@@ -132,7 +125,7 @@ def _each_bedtime(work: Workings, c: Character, begins: int, ends: int) -> None:
         if start < end:
             _stretch(work, c, start, end, care=False)
         woke_on_time = c.nights > nights and c.last_night and c.last_night.time == bed + NIGHT
-        if woke_on_time and _whole(work, c) and (more := (ends - end) // DAY):
+        if woke_on_time and _has_nothing_to_gain(work, c) and (more := (ends - end) // DAY):
             _skip_nights(work, c, end, more)
             bed += more * DAY
             c.stretch_from = c.days_from = bed
@@ -154,7 +147,7 @@ def _stretch(work: Workings, c: Character, start: int, end: int, care: bool) -> 
             _grant_day(work, c, day, care)
             continue
         _grant_night(work, c, night)
-        if _whole(work, c):
+        if _has_nothing_to_gain(work, c):
             if more := (end - night) // DAY:
                 _skip_nights(work, c, night, more)
             c.days_from += (end - c.days_from) // DAY * DAY
@@ -165,6 +158,7 @@ def _grant_night(work: Workings, c: Character, time: int) -> None:
     _recover(work, c, work.rules.recovery_rules[0], "night", time, work.rules.recovery(c).night)
     c.last_night, c.nights = work.moment(time=time), c.nights + 1
     work.rules.night(work, c)
+    uses.renew(work, c)
 
 
 def _grant_day(work: Workings, c: Character, time: int, care: bool) -> None:
@@ -180,20 +174,21 @@ def _rested_until(work: Workings, c: Character, end: int) -> None:
     c.rested_until, c.last_busy = end, work.moment("was already resting", end)
 
 
-def _whole(work: Workings, c: Character) -> bool:
-    return not (work.rules.is_hurt(c) or c.con_damage)
+def _has_nothing_to_gain(work: Workings, c: Character) -> bool:
+    return not (c.heals_by_itself and (work.rules.is_hurt(c) or abilities.able_to_mend(c)))
 
 
 def _recover(work: Workings, c: Character, rule: Rule, kind: RestKind, time: int, amounts: Amounts) -> None:
     before = c.copy()
-    healed = {key: points for key, points in pools.restore(work, c, amounts).items() if points}
+    restored = pools.restore(work, c, amounts) | abilities.mend(c, amounts[CON]) if c.heals_by_itself else {}
+    healed = {key: points for key, points in restored.items() if points}
     work.explain(rule, "{:rest}", Recovered(kind, time, healed, work.rules.wounds.left(c), work.rules.is_hurt(c)))
-    pools.settle(work, c, before)
+    pools.shift(work, c, before)
 
 
 def _skip_nights(work: Workings, c: Character, after: int, nights: int) -> None:
     """Counts nights that have nothing to heal, so that a century costs no more than a day."""
-    skipped = Recovered("night", after + DAY, {}, work.rules.wounds.left(c), False, nights)
+    skipped = Recovered("night", after + DAY, {}, work.rules.wounds.left(c), work.rules.is_hurt(c), nights)
     work.explain(work.rules.recovery_rules[0], "{:rest}", skipped)
     c.nights += nights
     c.last_night = work.moment(time=after + nights * DAY)

@@ -5,7 +5,7 @@ from msgspec.structs import asdict, replace
 from projections import events as e
 from projections.character import Character
 from projections.refusal import LimitRefusal, Refusal, advise, advise_with_blanks
-from projections.rules import combat, effects, pools
+from projections.rules import abilities, endings, pools, withdrawal
 from projections.rules.judges import judges
 from projections.rules.protocol import Workings
 from projections.words import nearest, word_key
@@ -18,7 +18,7 @@ MOST_LEVELS = 1000
 
 
 def add(work: Workings, event: e.Added) -> Character:
-    _require_free(work, event.name, event.who)
+    _require_free(work, event.name, event.who, "Choose another, or give `count` 1 for the next number.")
     if work.state.find(event.who):
         raise Refusal(f"{event.name} has already been added.", code="name-taken")
     rolls = event.rolls or (0,) * event.level
@@ -49,12 +49,12 @@ def add(work: Workings, event: e.Added) -> Character:
     return c
 
 
-def _require_free(work: Workings, name: str, who: str) -> None:
+def _require_free(work: Workings, name: str, who: str, hint: str) -> None:
     holder = work.state.named(name)
     if holder and holder.id != who:
         raise Refusal(
             f"The name {holder.name} is taken" + (", by someone retired." if holder.retired else "."),
-            "Choose another. When adding, `count` 1 gives the next number.",
+            hint,
             code="name-taken",
         )
 
@@ -124,10 +124,7 @@ def _learn(work: Workings, c: Character, name: str) -> None:
 def damage_con(work: Workings, c: Character, event: e.ConDamaged) -> None:
     if not c.living:
         raise Refusal(f"{c.name} is unliving, and has no Con.", code="unliving")
-    before = c.copy()
-    c.con_damage = max(0, c.con_damage + event.amount)
-    work.explain(pools.CON_DAMAGE, "Con damage {} {:+} = {}", before.con_damage, event.amount, c.con_damage)
-    pools.settle(work, c, before)
+    abilities.change(work, c, "con", event.amount)
 
 
 @judges(e.Adjusted)
@@ -143,23 +140,28 @@ def adjust(work: Workings, c: Character, event: e.Adjusted) -> None:
         within = min(maximum, value if pool.goes_below_zero else max(0, value))
         if operator == "=" and within != value:
             bound = f"at most {maximum}" if value > maximum else "at least 0"
-            raise Refusal(f"{c.name} can have {bound} {pool.label}.", "A maximum changes with the sheet.")
-        work.explain(GM, "{} {} is set to {}: {}", pool.label, current, within, event.reason)
+            raise Refusal(
+                f"{c.name} can have {bound} {pool.label}.",
+                advise_with_blanks(
+                    "To change a maximum", "set", "vp_max" if pool is work.rules.vitality else "con", name=c.name
+                ),
+            )
+        with work.secretly(True):
+            work.explain(GM, "{} {} is set to {}: {}", pool.label, current, within, event.reason)
         pool.set_damage(c, maximum - within)
     pools.settle(work, c, before)
 
 
 @judges(e.Renamed, for_the_dead=True)
 def rename(work: Workings, c: Character, event: e.Renamed) -> None:
-    _require_free(work, event.name, c.id)
+    _require_free(work, event.name, c.id, "Choose another.")
     c.name = event.name
     work.state.claim_name(c)
 
 
 @judges(e.Retired, for_the_dead=True)
 def retire(work: Workings, c: Character, _: e.Retired) -> None:
-    if work.is_fighting(c):
-        combat.stand_down(work, c)
+    withdrawal.stand_down(work, c)
     c.retired = True
 
 
@@ -168,9 +170,15 @@ def recall(work: Workings, c: Character, _: e.Recalled) -> None:
     if not c.retired:
         raise Refusal(f"{c.name} is not retired.", code="nothing-to-do")
     c.retired = False
-    effects.catch_up(work, c)
+    endings.catch_up(work, c)
     # Options may have changed in the meantime.
     refit(work, c, c.copy())
+
+
+@judges(e.Killed)
+def kill(work: Workings, c: Character, event: e.Killed) -> None:
+    work.explain(pools.DEATH, "dead outright{}", f": {event.reason}" if event.reason else "")
+    pools.die(c)
 
 
 @judges(e.Revived, for_the_dead=True)
@@ -183,7 +191,7 @@ def revive(work: Workings, c: Character, _: e.Revived) -> None:
             advise_with_blanks("First raise their sheet", "set", "con" if c.living else "vp_max", name=c.name),
             code="not-allowed",
         )
-    c.dead, c.con_damage = False, 0
+    c.dead, c.con_damage, c.ability_damage = False, 0, ()
     for pool in work.rules.pools:
         pool.set_damage(c, 0)
     c.vp_damage = c.vp_max

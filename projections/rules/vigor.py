@@ -3,8 +3,9 @@
 from projections.character import Character, Moment, Pool
 from projections.events import Healed, SecondWindTaken
 from projections.refusal import LimitRefusal, refusal_of
-from projections.rules import checks, pools, rest
+from projections.rules import checks, pools
 from projections.rules.judges import judges
+from projections.rules.nights import next_night
 from projections.rules.protocol import CON, Recovery, RuleSet, Workings
 from projections.workings import ARTICLE, RULING, Rule
 
@@ -73,13 +74,15 @@ def breather(c: Character) -> int:
 def second_wind(work: Workings, c: WithSecondWind, _: SecondWindTaken) -> None:
     checks.require_living(c, "has no second wind")
     checks.require_conscious(work, c, "take a second wind")
+    if not c.heals_by_itself:
+        raise refusal_of(c.name, "has an effect under which only magic heals them", code="not-allowed")
     if not c.vp_damage:
         raise refusal_of(
             c.name, f"is at full {work.rules.vitality.label}, so a second wind would be wasted", code="nothing-to-do"
         )
     last = f" {work.cite(c.last_wind)}" if c.last_wind else ""
     if not SECOND_WINDS.left(c) and not work.override:
-        night = work.when(rest.next_night(work.state.options, c, work.began))
+        night = work.when(next_night(work.state.options, c, work.began))
         raise LimitRefusal(
             f"{c.name} has used {c.winds_max} of {c.winds_max} second winds{last}.",
             f"They renew with a night's rest, which can end no sooner than {night}.",

@@ -1,7 +1,21 @@
 """The rule sets. A new one is a `RuleSet` in its own module, listed here."""
 
 from projections.refusal import Refusal, advise
-from projections.rules import blows, checks, combat, effects, healing, pools, rest, roster
+from projections.rules import (
+    abilities,
+    blows,
+    checks,
+    combat,
+    conditions,
+    effects,
+    healing,
+    known_effects,
+    pools,
+    rest,
+    roster,
+    ticks,
+    uses,
+)
 from projections.rules.protocol import RuleSet
 from projections.rulesets.bloodied import Bloodied
 from projections.rulesets.dragon_heresy import DragonHeresy
@@ -15,7 +29,10 @@ SHARED_RULES = {
     "A blow, in order": blows.RULES,
     "Rest": rest.RULES,
     "Checks and healing": (*checks.RULES, *healing.RULES),
-    "Combat": (*combat.RULES, *effects.RULES),
+    "Combat": combat.RULES,
+    "Conditions and effects": (*conditions.RULES, *effects.RULES, *ticks.RULES),
+    "Abilities, levels and uses": (*abilities.RULES, *uses.RULES),
+    "Known effects": known_effects.RULES,
 }
 
 

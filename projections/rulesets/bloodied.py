@@ -4,9 +4,10 @@ from msgspec.structs import replace
 
 from projections.character import Pool
 from projections.events import Blow, Critical, Healed
-from projections.refusal import LimitRefusal, Refusal, advise, advise_with_blanks
+from projections.refusal import LimitRefusal, Refusal, advise, advise_with_blanks, refusal_of
 from projections.rules import checks, pools, rest, treatment, vigor
 from projections.rules.blows import Landing
+from projections.rules.pools import CON_DAMAGE_OPTION
 from projections.rules.protocol import Check, Feat, FirstLevel, Option, Options, Recovery, Rules, Throw, Workings
 from projections.workings import ARTICLE, RULING, Rule
 
@@ -89,6 +90,7 @@ class Bloodied(Rules[BloodiedCharacter]):
             "The DC to stay conscious is 10 + all WP damage (as written), or 10 + the points below zero",
             ("total", "below-zero"),
         ),
+        CON_DAMAGE_OPTION,
         *rest.OPTIONS,
     )  # fmt: skip
     features = frozenset({"second-wind", "treat", "mercy", "multiplier"})
@@ -108,6 +110,7 @@ class Bloodied(Rules[BloodiedCharacter]):
     )
     checks = ("conscious",)
     worked_out = ("bloodied", "staggered", "unconscious", "flat-footed", *_RELIEFS)
+    liftable = ("bloodied",)
     rules = (
         *(POOLS, CRITICAL, CRITICAL_DICE, SURPRISE, BLOODIED, ACTING, WAKING, FIRST_AID, MERCY, RELIEF),
         *(*vigor.RULES, *treatment.RULES, DIEHARD, ENDURANCE, MORE_WIND, TOUGHNESS, UNCANNY_DODGE),
@@ -169,7 +172,7 @@ class Bloodied(Rules[BloodiedCharacter]):
     def begin_turn(self, work: Workings, c: BloodiedCharacter) -> None:
         if c.marks:
             self.leave_combat(work, c)
-        if _pays_to_act(c) and "unconscious" not in c.marks:
+        if _pays_to_act(c) and not self.is_unconscious(c):
             work.announce(
                 ACTING, "bloodied: an action costs 1 WP.", advice=advise("If they take one", "act", name=c.name)
             )
@@ -259,6 +262,12 @@ class Bloodied(Rules[BloodiedCharacter]):
         if mercy and c.living and c.wp <= 0:
             work.explain(MERCY, "the mercy lifts bloodied and staggered")
             _relieve(c, "mercy")
+
+    def lift(self, work: Workings, c: BloodiedCharacter, condition: str) -> None:
+        if condition not in self.conditions(c):
+            raise refusal_of(c.name, f"is not {condition}", code="nothing-to-do")
+        work.explain(MERCY, "as by a mercy, bloodied and staggered are lifted")
+        _relieve(c, "mercy")
 
     def recovery(self, c: BloodiedCharacter) -> Recovery:
         return vigor.recovery(self, c)

@@ -7,7 +7,19 @@ from projections.events import Attacked, Blow, Critical, Healed
 from projections.refusal import Refusal, advise_with_blanks, refusal_of
 from projections.rules import checks, pools, rest, vigor
 from projections.rules.blows import Landing
-from projections.rules.protocol import Check, Dice, FirstLevel, Option, Options, Recovery, Rules, Throw, Workings
+from projections.rules.pools import CON_DAMAGE_OPTION
+from projections.rules.protocol import (
+    Check,
+    Dice,
+    FirstLevel,
+    Landed,
+    Option,
+    Options,
+    Recovery,
+    Rules,
+    Throw,
+    Workings,
+)
 from projections.sheet import SIZES
 from projections.workings import ARTICLE, CORE, RULING, Rule
 
@@ -85,6 +97,7 @@ class DragonHeresy(Rules[HeresyCharacter]):
         Option("crit_doubles", "dice", "Whether a critical doubles the dice alone, or modifiers too", ("dice", "all")),
         Option("morale_dc", 10, "The DC of a morale check"),
         Option("conscious_check_dc", 10, "The DC of the check to stay conscious"),
+        CON_DAMAGE_OPTION,
         *rest.OPTIONS,
     )
     features = frozenset({"second-wind", "attack", "threat", "frantic", "sneak", "halve-dr", "threat-dc", "hit-dc"})
@@ -136,7 +149,7 @@ class DragonHeresy(Rules[HeresyCharacter]):
         if critical and blow.parts[0].faces:
             work.explain(CRITICAL, "a critical rolls every die twice")
         landing = Landing(work, c, blow, multiplier=2 if critical else 0)
-        if frantic or (result == "threat" and "unconscious" not in c.marks):
+        if frantic or (result == "threat" and not self.is_unconscious(c)):
             _spend_vigor(landing, 2 if frantic else 1, FRANTIC if frantic else THREAT)
         landing.reduce(halved_by=SNEAK if {"sneak", "halve-dr"} & set(blow.flags) else None)
         if landing.nonlethal:
@@ -145,6 +158,19 @@ class DragonHeresy(Rules[HeresyCharacter]):
             landing.wound(sum(landing.amounts), HIT)
         landing.finish()
         if landing.wounded and not c.dead:
+            _after_wound(landing, c)
+
+    def land_a_tick(self, work: Workings, c: HeresyCharacter, landing: Landed) -> None:
+        """As a threat, but it owes no check."""
+        assert isinstance(landing, Landing)
+        if not (self.is_unconscious(c) or landing.nonlethal):
+            _spend_vigor(landing, 1, THREAT)
+        if landing.nonlethal:
+            landing.bruise()
+        else:
+            landing.wound(sum(landing.amounts), HIT)
+        landing.finish()
+        if landing.wounded and not c.dead and "dying" in landing.before.marks:
             _after_wound(landing, c)
 
     def endurance(self, c: HeresyCharacter) -> int:
@@ -184,7 +210,7 @@ class DragonHeresy(Rules[HeresyCharacter]):
 
     def check(self, options: Options, c: HeresyCharacter, name: str) -> Check:
         if name == "morale":
-            return Check(name, "morale check", MORALE, int(options["morale_dc"]), c.sheet.will or 0)
+            return Check(name, "morale check", MORALE, int(options["morale_dc"]), checks.will(c))
         if name == "conscious":
             return Check(
                 name, "check to stay conscious", WOUNDS, int(options["conscious_check_dc"]), checks.fortitude(c)
@@ -258,7 +284,8 @@ def _decide(work: Workings, c: HeresyCharacter, attack: Attacked) -> str:
 
 def _react(work: Workings, c: HeresyCharacter) -> None:
     bars = {"unconscious": "is unconscious", "surprised": "is surprised", _REACTION: "has used their reaction"}
-    bar = "is a mook" if c.role == "mook" else next((why for mark, why in bars.items() if mark in c.marks), "")
+    marks = ("unconscious", *c.marks) if c.knocked_out else c.marks
+    bar = "is a mook" if c.role == "mook" else next((why for mark, why in bars.items() if mark in marks), "")
     if bar:
         raise refusal_of(
             c.name, f"{bar}, and cannot defend frantically", "Record the blow without `frantic`.", code="not-allowed"
@@ -296,7 +323,7 @@ def _after_wound(landing: Landing, c: HeresyCharacter) -> None:
     if "dying" in landing.before.marks:
         failures = 2 if landing.multiplier else 1
         _count_failures(work, c, min(failures, 2 - c.failures) if landing.regenerating else failures)
-    elif "unconscious" in c.marks:
+    elif work.rules.is_unconscious(c):
         return
     elif c.wp_damage <= c.wp_max // 2:
         work.explain(WOUNDS, "wounded: owes a morale check")

@@ -164,7 +164,7 @@ class DyingPoints(Rules[DyingPointsCharacter]):
             landing.spill(sum(landing.amounts))
         if multiplier > 2 and not blow.parts[0].faces:
             sized = work.state.options["big_crits"] == "size"
-            words = "roll dice {} size(s) larger" if sized else "give the {} further roll(s) as extras"
+            words = "roll dice that are larger by {}" if sized else "add {} more of the same roll as extra parts"
             work.announce(
                 CRITICAL, "a typed number is not multiplied: for a x{} critical, " + words, multiplier, multiplier - 2
             )
@@ -213,7 +213,7 @@ class DyingPoints(Rules[DyingPointsCharacter]):
         return shown + [mark for mark in c.marks if mark in self.worked_out]
 
     def begin_turn(self, work: Workings, c: DyingPointsCharacter) -> None:
-        if c.wp_damage and not _unconscious(c) and "Diehard" not in c.feats:
+        if c.wp_damage and not self.is_unconscious(c) and "Diehard" not in c.feats:
             work.explain(WOUNDED, "wounded: owes a Will save at DC 5 + {}", c.wp_damage)
             c.unmark("partial-action")
             c.owe("will")
@@ -227,7 +227,7 @@ class DyingPoints(Rules[DyingPointsCharacter]):
 
     def check(self, options: Options, c: DyingPointsCharacter, name: str) -> Check:
         if name == "will":
-            return Check(name, "Will save", WOUNDED, 5 + c.wp_damage, c.sheet.will or 0, naturals=True)
+            return Check(name, "Will save", WOUNDED, 5 + c.wp_damage, checks.will(c), naturals=True)
         rule, dc = (UNEARTHED, 10 + c.saves_made) if options["dying_save"] == "unearthed" else (SAVE, 15)
         return Check(name, "Fortitude save", rule, dc, checks.fortitude(c), naturals=True, remark="once a round")
 

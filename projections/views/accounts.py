@@ -4,7 +4,8 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from projections.entries import Entry, Outcome, Recorded
+from projections import events as e
+from projections.entries import Defined, Entry, Outcome, Recorded
 from projections.refusal import Code
 from projections.rules.protocol import Workings
 from projections.state import State
@@ -49,6 +50,7 @@ class Account(Struct, frozen=True, kw_only=True):
     recorded: str  # UTC
     note: str
     override: str
+    secret: bool = False  # players are not shown its headline
 
 
 def _facts(recorded: Recorded) -> dict[str, Any]:
@@ -80,12 +82,27 @@ def account(work: Workings) -> Account:
         round=state.combat.round if state.combat else None,
         turn=state.name_of(state.combat.turn) if state.combat and state.combat.turn else None,
         critical=work.critical,
+        secret=_is_secret(work),
         changes=[change for who, change in every.items() if change.summary or who in aimed_at],
         steps=reasons(state, work.steps),
         skipped=skipped,
         stranded=stranded_now,
         **_facts(work.recorded),
     )
+
+
+def _is_secret(work: Workings) -> bool:
+    match work.recorded.events[0] if work.recorded.events else work.recorded.entry.action:
+        case e.EffectGiven(terms) | Defined(terms):
+            return terms.secret
+        case e.ConditionGiven(secret=secret):
+            return secret
+        case e.EffectEnded() | e.ConditionRemoved() | e.Saved():
+            # One that is stranded has no steps to tell by.
+            return bool(work.refused) or any(step.secret for step in work.steps)
+        case e.Adjusted():
+            return True
+    return False
 
 
 def omissions(work: Workings, *, skipped: bool) -> list[Omission]:

@@ -1,5 +1,7 @@
 """How a character, or the whole present, differs from before."""
 
+from collections.abc import Callable
+
 from msgspec import Struct
 
 from projections.character import Character
@@ -34,9 +36,9 @@ def change(old_state: State, new_state: State, pair: Pair) -> Change:
         summary = [f"{label} {now}/{most}" for label, now, most in pools if now is not None]
         return Change(after.name, summary + after.conditions, before, after)
     renamed = f"was {before.name}" if before.name != after.name else ""
-    nights, gained = _nights(before, after), _gained(before, after)
-    facts = [*_pools(rules, before, after), renamed, nights, gained, _lost(before, after), _in_play(before, after)]
-    return Change(after.name, [fact for fact in facts if fact], before, after, gained, nights)
+    nights, new = _nights(before, after), gained(before, after)
+    facts = [*_pools(rules, before, after), renamed, nights, new, lost(before, after), _in_play(before, after)]
+    return Change(after.name, [fact for fact in facts if fact], before, after, new, nights)
 
 
 def _pools(rules: RuleSet, before: CharacterStatus, after: CharacterStatus) -> list[str]:
@@ -54,9 +56,25 @@ def _pools(rules: RuleSet, before: CharacterStatus, after: CharacterStatus) -> l
             f"{kind} temp": (before.wards.get(kind, 0), after.wards.get(kind, 0)) for kind in before.wards | after.wards
         },
         "Con damage": (before.con_damage or 0, after.con_damage or 0),
+        **{
+            f"{key.title()} damage": (before.ability_damage.get(key, 0), after.ability_damage.get(key, 0))
+            for key in before.ability_damage | after.ability_damage
+        },
+        "negative levels": (before.negative_levels, after.negative_levels),
         "level": (before.level, after.level),
     }
-    return said + [f"{label} {old} -> {new}" for label, (old, new) in counts.items() if old != new]
+    said += [f"{label} {old} -> {new}" for label, (old, new) in counts.items() if old != new]
+    return said + _uses(before, after) if before.uses or after.uses else said
+
+
+def _uses(before: CharacterStatus, after: CharacterStatus) -> list[str]:
+    said = [f"no {name} counter" for name in before.uses if name not in after.uses]
+    for name, left in after.uses.items():
+        if before.uses_max.get(name) != after.uses_max[name]:
+            said.append(f"{name} {left}/{after.uses_max[name]}")
+        elif before.uses[name] != left:
+            said.append(f"{name} {before.uses[name]} -> {left}")
+    return said
 
 
 def _nights(before: CharacterStatus, after: CharacterStatus) -> str:
@@ -64,14 +82,23 @@ def _nights(before: CharacterStatus, after: CharacterStatus) -> str:
     return f"{counted(abs(nights), 'night')} {'gained' if nights > 0 else 'lost'}" if nights else ""
 
 
-def _gained(before: CharacterStatus, after: CharacterStatus) -> str:
-    new = [word for word in after.conditions if word not in before.conditions]
-    return f"now {', '.join(new)}" if new else ""
+def gained(before: CharacterStatus, after: CharacterStatus) -> str:
+    return _only_in(after, before, "now", ", ".join)
 
 
-def _lost(before: CharacterStatus, after: CharacterStatus) -> str:
-    gone = [word for word in before.conditions if word not in after.conditions]
-    return f"no longer {listed(gone, 'or')}" if gone and "dead" not in after.conditions else ""
+def lost(before: CharacterStatus, after: CharacterStatus) -> str:
+    return "" if "dead" in after.conditions else _only_in(before, after, "no longer", lambda words: listed(words, "or"))
+
+
+def _only_in(side: CharacterStatus, other: CharacterStatus, when: str, join: Callable[[list[str]], str]) -> str:
+    """One is a condition, but has an effect."""
+    words = [word for word in side.conditions if word not in other.conditions]
+    effects = [effect.name for effect in side.effects if effect.name in words]
+    conditions = [word for word in words if word not in effects]
+    said = [f"{when} {join(conditions)}"] if conditions else []
+    if effects:
+        said.append(f"{when} has {join(effects)}")
+    return "   ".join(said)
 
 
 def _in_play(before: CharacterStatus, after: CharacterStatus) -> str:
@@ -98,7 +125,9 @@ def _what_shows(state: State, c: Character | None) -> object:
         status.outcome(state, c),
         [pool.maximum(c) for pool in rules.pools],
         [counter.left(c) for counter in rules.counters],
-        (c.con_damage, c.level, c.nights, c.retired, c.owed, c.feats, c.sheet),
+        (c.con_damage, c.level, c.nights, c.retired, c.feats, c.sheet, c.ability_damage, len(c.drains), c.uses),
+        [owed.check for owed in status.owed(state, c)],
+        [(effect.left, effect.counted, effect.doses, effect.terms) for effect in c.effects],
         [(temp.only, temp.left) for temp in c.temps],
     )
 
@@ -110,12 +139,23 @@ def compare(old: State, new: State, pairs: list[Pair]) -> list[Change]:
         if each.before and each.after:
             for label, was, now in (
                 ("", each.before.sheet, each.after.sheet),
+                ("", *(_effects(side, each.before, each.after) for side in (each.before, each.after))),
                 ("feat ", each.before.feats, each.after.feats),
                 ("owing the ", *([owed.title for owed in side.owes] for side in (each.before, each.after))),
             ):
                 each.summary.extend(f"no longer {label}{item}" for item in was if was.count(item) > now.count(item))
                 each.summary.extend(f"now {label}{item}" for item in now if now.count(item) > was.count(item))
     return changes
+
+
+def _effects(side: CharacterStatus, before: CharacterStatus, after: CharacterStatus) -> list[str]:
+    """Of those on both sides, what does not depend on the clock."""
+    on_both = {each.name for each in before.effects} & {each.name for each in after.effects}
+    return [
+        f"{each.name} with {each.left} left" if each.left is not None else f"{each.name} of {'; '.join(each.does)}"
+        for each in side.effects
+        if each.name in on_both
+    ]
 
 
 def surroundings(old: State, new: State) -> list[str]:

@@ -36,6 +36,7 @@ class Outlook(Struct, frozen=True):
     wp_by_day: dict[Regimen, list[tuple[int, int]]]
     why_never: str
     con_damage: int  # which is no pool, and may outlast the days
+    ticks_left_out: bool = False
 
 
 class Forecast(Struct, frozen=True):
@@ -54,18 +55,29 @@ def convalescence(work: Workings) -> list[Convalescence]:
         before, after = work.changes.get(event.who, (None, None))
         if isinstance(event, DaysSpent) and before and after and not event.skipped:
             mine = rests.get(event.who, [])
-            whole = (
-                next((each.time for each in mine if not each.hurt), None) if work.rules.is_hurt(before) else work.began
-            )
+            whole = _whole_from(work, before, after, mine)
             days = _days_until(work.began, work.ends if whole is None else whole)
             on = None if whole is None else clock(work.state, whole)
             chart = _by_day(work.rules.wounds.left(before), mine, work.began, days)
+            if whole is None:
+                chart[-1] = (days, work.rules.wounds.left(after))
             found.append(
                 Convalescence(
                     after.name, event.regimen, after.nights - before.nights, on, work.rules.wounds.maximum(after), chart
                 )
             )
     return found
+
+
+def _whole_from(work: Workings, before: Character, after: Character, rests: list[Recovered]) -> int | None:
+    """A tick may hurt them again after they were first whole."""
+    if work.rules.is_hurt(after) or after.dead:
+        return None
+    if after.last_damage and after.last_damage != before.last_damage:
+        rests = [each for each in rests if each.time > after.last_damage.time]
+    elif not work.rules.is_hurt(before):
+        return work.began
+    return next((each.time for each in rests if not each.hurt), work.ends)
 
 
 def _days_until(start: int, end: int) -> int:
@@ -90,6 +102,8 @@ def days_to_heal(state: State, c: Character, regimen: Regimen) -> tuple[int | No
     if work.refused:
         return None, [], work.refused[0][1].message
     result = convalescence(work)[0]
+    if not work.changes[c.id][1].heals_by_itself:
+        return None, result.wp_by_day, f"{c.name} has an effect under which rest heals nothing."
     if result.whole_on is None:
         return None, result.wp_by_day, f"{c.name} would need more than 1,000 years."
     return max(1, result.wp_by_day[-1][0]), result.wp_by_day, ""
@@ -113,6 +127,7 @@ def forecast(state: State, characters: list[Character]) -> Forecast:
                 charts,
                 found["ordinary"][2],
                 c.con_damage,
+                any(effect.terms.ticks for effect in c.effects),
             )
         )
     return Forecast(clock(state, state.now), outlooks)

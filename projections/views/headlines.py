@@ -7,6 +7,7 @@ from projections.rules.blows import modifier_count
 from projections.rulesets import RULE_SETS
 from projections.sheet import USUAL_CONDITIONS
 from projections.state import State
+from projections.terms import Terms
 from projections.words import counted, listed
 
 
@@ -17,6 +18,7 @@ class Headline:
         self.folded = folded
         self.state, self.entry, self.passed = state, recorded.entry, passed
         self.events = [event for event in recorded.events if not event.skipped] or recorded.events
+        self.subjects = dict.fromkeys(event.who for event in self.events)
         self.names = {outcome.who: outcome.name for outcome in recorded.entry.outcome}
         self.names |= {event.who: event.name for event in self.events if isinstance(event, e.Added)}
 
@@ -26,10 +28,10 @@ class Headline:
 
     @property
     def who(self) -> str:
-        return listed((self.name(event.who) for event in self.events), most=4)
+        return listed(map(self.name, self.subjects), most=4)
 
     def does(self, one: str, many: str) -> str:
-        return f"{self.who} {one if len(self.events) == 1 else many}"
+        return f"{self.who} {one if len(self.subjects) == 1 else many}"
 
     def of_reference(self) -> str:
         reference = self.entry.reference
@@ -52,6 +54,8 @@ class Headline:
                 return f"The campaign begins, under the {rules} rules"
             case a.OptionSet(option, value):
                 return f"House rule: {option}={value}"
+            case a.Defined(terms):
+                return f"Defined the effect {terms.name}"
             case a.CombatStarted():
                 return f"Combat starts: {self.who}"
             case a.TurnStarted(round_, who):
@@ -63,7 +67,9 @@ class Headline:
         if not self.events:
             return f"Note: {self.entry.note}"
         event = self.events[0]
-        return self._blow(event) if isinstance(event, e.Blow) else self._in_play(event) or self._on_the_sheet(event)
+        if isinstance(event, e.Blow):
+            return self._blow(event)
+        return self._in_play(event) or self._of_effects(event) or self._on_the_sheet(event)
 
     def _blow(self, blow: e.Blow) -> str:
         amounts = [f"{part.dice or part.bonus}{f' {part.type}' if part.type else ''}" for part in blow.parts]
@@ -95,13 +101,56 @@ class Headline:
         said = f"{self.does('gains', 'gain')} the condition {event.condition}"
         if event.condition in USUAL_CONDITIONS:
             said = f"{self.does('is', 'are')} {event.condition}"
-        if event.rounds:
-            return f"{said} for {counted(event.rounds, 'round')}"
-        if event.seconds:
-            return f"{said} for {write_duration(event.seconds)}"
-        if event.turn_of:
-            return f"{said} until {self.name(event.turn_of)}'s next turn {'ends' if event.turn_end else 'starts'}"
-        return said
+        return said + self._how_long(event)
+
+    def _how_long(self, given: e.ConditionGiven | Terms) -> str:
+        if given.seconds:
+            return f" for {write_duration(given.seconds)}"
+        if given.rounds:
+            return f" for {counted(given.rounds, 'round')}"
+        if given.turn_of:
+            return f" until {self.name(given.turn_of)}'s next turn {'ends' if given.turn_end else 'starts'}"
+        return ""
+
+    def _healing(self, spell: e.Healed) -> str:
+        rolls = {event.nth: event.roll for event in self.events if isinstance(event, e.Healed)}
+        said = f"{self.name(spell.by)} heals {self.who}" if spell.by else f"{self.does('is', 'are')} healed"
+        if len(rolls) > 1:
+            said += f" {len(rolls)} times"
+        if spell.source:
+            said += f" with {spell.source}"
+        totals = [str(roll.total()) for roll in rolls.values() if roll]
+        return f"{said} for {listed(totals)}" if totals else said
+
+    def _of_effects(self, event: e.Event) -> str:
+        match event:
+            case e.EffectGiven(terms):
+                giver = f" from {self.name(terms.by)}" if terms.by else ""
+                # Each target's own level may give them another duration.
+                is_alike = all(
+                    isinstance(each, e.EffectGiven) and self._how_long(each.terms) == self._how_long(terms)
+                    for each in self.events
+                )
+                return f"{self.does('gains', 'gain')} {terms.name}{giver}{self._how_long(terms) if is_alike else ''}"
+            case e.EffectEnded(name):
+                return f"{name} ends for {self.who}"
+            case e.Saved(against):
+                return f"{self.who} rolls a save against {against}"
+            case e.Lifted(condition):
+                return f"{self.does('is', 'are')} no longer {condition}"
+            case e.AbilityDamaged(ability, roll, restore):
+                what = self.does("recovers from", "recover from") if restore else self.does("takes", "take")
+                return f"{what} {roll.total()} {ability.title()} damage"
+            case e.Drained(levels, _, restore):
+                what = self.does("loses", "lose") if restore else self.does("gains", "gain")
+                return f"{what} {counted(levels, 'negative level')}"
+            case e.CounterSet(counter, count, charges):
+                return f"{self.who} has {counted(count, 'charge' if charges else 'daily use')} of {counter}"
+            case e.CounterUsed(counter, count, restore):
+                return f"{self.who} {'regains' if restore else 'spends'} {counted(count, 'use')} of {counter}"
+            case e.Killed(reason):
+                return self.does("dies", "die") + (f": {reason}" if reason else "")
+        return ""
 
     def _rest(self, event: e.Rested) -> str:
         said = self.does("rests", "rest")
@@ -114,9 +163,8 @@ class Headline:
 
     def _in_play(self, event: e.Event) -> str:
         match event:
-            case e.Healed(source=source, roll=roll, by=by):
-                what = (f" with {source}" if source else "") + (f" for {roll.total()}" if roll else "")
-                return (f"{self.name(by)} heals {self.who}" if by else f"{self.does('is', 'are')} healed") + what
+            case e.Healed():
+                return self._healing(event)
             case e.FirstAidGiven():
                 return f"First aid for {self.who}"
             case e.Treated():
@@ -125,8 +173,9 @@ class Headline:
                 return self.does("acts", "act")
             case e.Checked(check):
                 return f"{self.who} makes the {check} check"
-            case e.TempGranted(roll, source, seconds, only):
-                terms = {"against": only, "from": source, "for": seconds and write_duration(seconds)}
+            case e.TempGranted(roll, source, seconds, only, rounds):
+                length = write_duration(seconds) if seconds else rounds and counted(rounds, "round")
+                terms = {"against": only, "from": source, "for": length}
                 said = "".join(f" {word} {term}" for word, term in terms.items() if term)
                 return f"{self.does('gains', 'gain')} {roll.total()} temporary points{said}"
             case e.ConditionGiven():

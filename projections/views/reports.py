@@ -1,16 +1,21 @@
 """The answers of a write and of the history verbs."""
 
+from collections.abc import Iterable
+
 from msgspec import Struct
 
 from projections.entries import Setting
+from projections.gametime.durations import ROUND, write_duration
 from projections.refusal import Advice
 from projections.rules.protocol import Options
 from projections.rulesets import RULE_SETS, SHARED_RULES
+from projections.terms import Terms
 from projections.views.accounts import Account, Omission, Standing
 from projections.views.changes import Change
 from projections.views.downtime import Convalescence
 from projections.views.status import CharacterStatus, CombatStatus, Status
 from projections.views.steps import Reason
+from projections.workings import RULING, Rule
 
 
 class Receipt(Account, frozen=True, kw_only=True):
@@ -123,8 +128,14 @@ class Rulebook(Struct, frozen=True):
     statements: list[Statement]
 
 
-def rulebook(name: str, options: Options) -> Rulebook:
+def _what_it_does(terms: Terms) -> str:
+    seconds = terms.seconds or terms.rounds * ROUND
+    return "; ".join([*terms.phrases(), f"lasts {write_duration(seconds)}"] if seconds else terms.phrases())
+
+
+def rulebook(name: str, options: Options, defined: Iterable[Terms] = ()) -> Rulebook:
     rules = RULE_SETS[name]
+    own = [Rule(f"defined.{terms.name}", RULING, f"{terms.name}. {_what_it_does(terms)}.") for terms in defined]
     return Rulebook(
         name,
         rules.article,
@@ -141,7 +152,7 @@ def rulebook(name: str, options: Options) -> Rulebook:
         ],
         [
             Statement(section, rule.id, rule.source_in(name), rule.text)
-            for section, group in {name: rules.rules, **SHARED_RULES}.items()
+            for section, group in {name: rules.rules, **SHARED_RULES, "This campaign's own effects": own}.items()
             for rule in group
         ],
     )

@@ -5,15 +5,15 @@ from typing import Any
 
 from msgspec import Struct
 
-from projections.character import Character, Condition
+from projections.character import REGENERATION_OFF, Character
 from projections.entries import Outcome, Setting
-from projections.gametime.durations import write_duration
 from projections.refusal import Advice, advise
-from projections.rules import rest
-from projections.rules.blows import REGENERATION_OFF
+from projections.rules import saves
+from projections.rules.nights import next_night
 from projections.rules.protocol import Check
 from projections.rulesets import RULE_SETS
 from projections.state import State
+from projections.views.lasting import EffectStatus, effect_status, time_left
 from projections.words import counted
 
 # `Owed.way_out` was released as a line to type, so it stays one. No other such line is made in this package.
@@ -64,9 +64,25 @@ class CharacterStatus(Struct, frozen=True):
     feats: list[str]
     # The order above was released, so later fields come last and have defaults.
     id: str = ""  # it stays the same when they are renamed
+    effects: list[EffectStatus] = []
+    ability_damage: dict[str, int] = {}  # of those that are damaged, but never Con
+    negative_levels: int = 0
+    uses: dict[str, int] = {}
+    uses_max: dict[str, int] = {}
+    traits: list[str] = []
+    secrets: list[str] = []  # the conditions and effects that players are not shown
 
     def conditions_with_time_left(self) -> list[str]:
         return [f"{word} ({self.lasting[word]})" if word in self.lasting else word for word in self.conditions]
+
+    def losses(self) -> list[str]:
+        """Those that are not in a pool."""
+        damage = {"con": self.con_damage, **self.ability_damage}
+        said = [f"{ability.title()} damage {points}" for ability, points in damage.items() if points]
+        return [*said, counted(self.negative_levels, "negative level")] if self.negative_levels else said
+
+    def counters(self) -> list[str]:
+        return [f"{name} {left}/{self.uses_max[name]}" for name, left in self.uses.items()]
 
 
 class Fighter(Struct, frozen=True):
@@ -101,7 +117,11 @@ def conditions(state: State, c: Character) -> list[str]:
     shown = RULE_SETS[state.rules].conditions(c)
     if c.marks:
         shown += [mark for mark in ("surprised", REGENERATION_OFF) if mark in c.marks]
-    return shown + [condition.name for condition in c.conditions]
+    if not (c.conditions or c.effects or c.ability_damage):
+        return shown
+    if c.knocked_out:
+        shown.append("unconscious")
+    return list(dict.fromkeys([*shown, *(each.name for group in (c.conditions, c.effects) for each in group)]))
 
 
 def outcome(state: State, c: Character) -> Outcome:
@@ -110,7 +130,7 @@ def outcome(state: State, c: Character) -> Outcome:
 
 
 def owed(state: State, c: Character) -> list[Owed]:
-    return [_owed(RULE_SETS[state.rules].check(state.options, c, name)) for name in c.owed]
+    return [_owed(check) for check in saves.all_owed(RULE_SETS[state.rules], state, c)]
 
 
 def _owed(check: Check) -> Owed:
@@ -132,6 +152,12 @@ def character(state: State, c: Character) -> CharacterStatus:
     for temp in c.temps:
         if temp.only:
             wards[temp.only] = wards.get(temp.only, 0) + temp.left
+    effects = [effect_status(state, effect) for effect in c.effects]
+    lasting = {each.name: time_left(state, each.span) for each in c.conditions if each.span.until is not None}
+    lasting |= {effect.name: ", ".join(effect.remaining) for effect in effects if effect.remaining}
+    secrets = [each.name for each in c.conditions if each.secret] + [
+        each.name for each in c.effects if each.terms.secret
+    ]
     return CharacterStatus(
         name=c.name,
         id=c.id,
@@ -141,24 +167,22 @@ def character(state: State, c: Character) -> CharacterStatus:
         wards=wards,
         con_damage=c.con_damage if c.living else None,
         conditions=conditions(state, c),
-        lasting={each.name: _left(state, each) for each in c.conditions if each.until is not None},
+        lasting=lasting,
         owes=owed(state, c),
         nights=c.nights,
-        next_night=clock(state, rest.next_night(state.options, c, state.now)) if rests else None,
+        next_night=clock(state, next_night(state.options, c, state.now)) if rests else None,
         retired=c.retired,
         sheet=c.sheet.phrases(),
         feats=list(c.feats),
+        effects=effects,
+        ability_damage=dict(c.ability_damage),
+        negative_levels=len(c.drains),
+        uses={each.name: each.left for each in c.uses},
+        uses_max={each.name: each.most for each in c.uses},
+        traits=list(dict.fromkeys(c.defences.traits or ())),
+        secrets=secrets,
         **pools,
     )
-
-
-def _left(state: State, condition: Condition) -> str:
-    if condition.turn_of:
-        return f"until {state.name_of(condition.turn_of)}'s turn {'ends' if condition.turn_end else 'starts'}"
-    if condition.round is not None and (combat := state.combat):
-        rounds = condition.round - combat.round
-        return counted(rounds + 1 if combat.at < condition.place else rounds, "round")
-    return write_duration(max(0, (condition.until or 0) - state.now))
 
 
 def combat_status(state: State) -> CombatStatus | None:

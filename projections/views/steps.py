@@ -9,10 +9,12 @@ from msgspec import Struct
 
 from projections.gametime.durations import write_duration
 from projections.refusal import Advice
-from projections.rules.protocol import CON, Amounts
+from projections.rules.protocol import Amounts
 from projections.rules.rest import Recovered, recovered
 from projections.rulesets import RULE_SETS
+from projections.sheet import ABILITIES
 from projections.state import State
+from projections.views import ticks
 from projections.words import counted
 from projections.workings import Step
 
@@ -27,6 +29,7 @@ class Reason(Struct, frozen=True):
     statement: str
     notable: bool
     advice: Advice | None = None
+    secret: bool = False  # players are not shown it
 
 
 class _Words(Formatter):
@@ -45,6 +48,12 @@ class _Words(Formatter):
                 return points(self.state, value)
             case "rest":
                 return self._rest(value)
+            case "terms":
+                return "; ".join(value.phrases()) or "it only marks them"
+            case "tick":
+                return ticks.one(self.state, value)
+            case "ticks":
+                return ticks.run(value)
         return format(value, format_spec)
 
     def _rest(self, run: list[Recovered]) -> str:
@@ -67,8 +76,7 @@ class _Words(Formatter):
 
 def points(state: State, amounts: Amounts) -> str:
     gains = [f"+{amounts[pool.key]} {pool.label}" for pool in RULE_SETS[state.rules].pools if amounts.get(pool.key)]
-    if amounts.get(CON):
-        gains.append(counted(amounts[CON], "point") + " of Con damage gone")
+    gains += [f"{counted(amounts[key], 'point')} of {key.title()} damage gone" for key in ABILITIES if amounts.get(key)]
     return ", ".join(gains) or "nothing to heal"
 
 
@@ -83,8 +91,9 @@ def reasons(state: State, steps: list[Step]) -> list[Reason]:
             step.rule.text,
             step.notable,
             step.advice,
+            step.secret,
         )
-        for step in _folded(steps)
+        for step in _folded(ticks.summed_up(steps))
     ]
 
 

@@ -92,7 +92,7 @@ FORMAT_1_FIELDS = (
 
 def test_with_answers_at_every_entry_they_hold_every_topic_flag_and_option_of_format_1():
     topics, found = set(), set()
-    for at, stored in enumerate(ANSWERED):
+    for at, stored in enumerate(path for path in ANSWERED if "format-1" in path.parts):
         for topic, state in Game(shutil.copy(stored, f"{at}.db")).sql("SELECT topic, state FROM stored_events"):
             topics.add(topic)
             found |= {(field, str(word)) for field, word in words_in(json.loads(state))}
@@ -102,7 +102,7 @@ def test_with_answers_at_every_entry_they_hold_every_topic_flag_and_option_of_fo
 
 
 def test_together_they_use_every_kind_of_event():
-    games = [Game(shutil.copy(stored, f"{at}.db")) for at, stored in enumerate(STORED)]
+    games = [Game(shutil.copy(stored, f"{at}.db")) for at, stored in enumerate(STORED + ANSWERED)]
     assert {topic for game in games for (topic,) in game.sql("SELECT topic FROM stored_events")} == {
         ENTRY_TOPIC,
         *TOPICS,

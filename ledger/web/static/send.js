@@ -57,7 +57,7 @@ function offerToComplete(line) {
   const box = find("#line", HTMLInputElement);
   box.value = line;
   box.focus();
-  const blank = [...line.matchAll(/\b[A-Z][A-Z_]*\b(?:=N)?/g)].at(-1);
+  const blank = [...line.matchAll(/\b[A-Z][A-Z_]*\b/g)].at(-1);
   if (blank) box.setSelectionRange(blank.index, blank.index + blank[0].length);
 }
 

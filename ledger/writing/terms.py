@@ -1,0 +1,192 @@
+"""An effect's values: as they are typed, and as a known effect has them."""
+
+import re
+from collections.abc import Mapping
+from typing import Self, TypeVar, get_args
+
+from msgspec.structs import replace
+
+from ledger.writing import defences, limits
+from ledger.writing.context import Context
+from ledger.writing.dice import Amount, read_dice, sides_of
+from projections.character import REGENERATION_OFF, Character
+from projections.gametime.durations import check_duration
+from projections.refusal import Refusal
+from projections.rules.known_effects import KNOWN, Giving, Known
+from projections.rules.saves import DRAIN
+from projections.sheet import ENERGY
+from projections.terms import Affliction, Harm, Onset, Quantity, Save, Score, Terms
+from projections.words import listed, nearest, shown, word_key
+
+_Word = TypeVar("_Word", bound=str)
+_KNOWN_KEYS = {word_key(name): name for name in KNOWN}
+_SPELT_OUT = {"constitution": "con", "fortitude": "fort", "reflex": "ref"}
+# Words that the GM may give as a condition, though some rule set also works them out.
+ALSO_GIVEN = ("staggered", "unconscious", "flat-footed")
+
+
+class AsStored(str):
+    """An effect's name in an amendment, with the values that it was stored with for each bearer."""
+
+    terms: Mapping[str, Terms]
+
+    @classmethod
+    def of(cls, terms: Mapping[str, Terms]) -> Self:
+        name = cls(next(iter(terms.values())).name)
+        name.terms = terms
+        return name
+
+    def for_bearer(self, who: str) -> Terms:
+        return self.terms.get(who) or next(iter(self.terms.values()))
+
+
+def as_word(typed: str, what: str) -> str:
+    word = "-".join(limits.word(typed, what).lower().split())
+    if not word_key(word):
+        raise Refusal(f"{shown(typed)} is not {what}.")
+    return word
+
+
+def worked_out(context: Context, word: str) -> str | None:
+    """The condition of that name that the rules work out, if there is one."""
+    known = ("dead", "surprised", REGENERATION_OFF, *context.rules.worked_out)
+    return next((each for each in known if word_key(each) == word_key(word)), None)
+
+
+def own_name(context: Context, typed: str) -> str:
+    """Of an effect that is not a known one."""
+    name = as_word(typed, "an effect's name")
+    if worked_out(context, name) or word_key(name) in map(word_key, (*context.rules.checks, DRAIN)):
+        raise Refusal(f"The rules use the word {name} themselves, so it cannot name an effect.", code="not-allowed")
+    return name
+
+
+def name_of(context: Context, typed: str) -> str:
+    """As a bearer has it: bleed with no amount, but resist-energy with its type."""
+    stem, _, argument = typed.partition(":")
+    name = _KNOWN_KEYS.get(_key(stem))
+    if name is None or word_key(typed) in context.state.defined:
+        return as_word(typed, "an effect's name")
+    return f"{name}:{energy(argument)}" if KNOWN[name].argument == "TYPE" and argument else name
+
+
+def _key(name: str) -> str:
+    return word_key(name).replace("'", "")
+
+
+def known(context: Context, typed: str, bearer: Character, by: Character | None, level: int | None) -> Terms | None:
+    """A campaign's own effects come before the built-in ones."""
+    if isinstance(typed, AsStored):
+        return typed.for_bearer(bearer.id)
+    level = level or (by or bearer).level
+    stem, _, argument = limits.word(typed, "an effect's name").partition(":")
+    if (terms := context.state.defined.get(word_key(typed))) is None:
+        if (name := _KNOWN_KEYS.get(_key(stem))) is None:
+            return None
+        terms = _built_in(name, KNOWN[name], argument.strip(), by, level)
+    return replace(terms, by=by.id if by else "", caster_level=level)
+
+
+def _built_in(name: str, effect: Known, argument: str, by: Character | None, level: int) -> Terms:
+    if argument and not effect.argument:
+        raise Refusal(f"{name} takes nothing after a colon.")
+    if effect.argument == "TYPE" and not argument:
+        raise Refusal(f"{name} needs its energy, as in {name}:fire.", code="missing-field")
+    if effect.needs_a_giver and by is None:
+        raise Refusal(f"{name} needs its caster.", "Name them with `by`.", code="missing-field")
+    if level < effect.lowest_level:
+        hint = "Name its caster with `by`."
+        raise Refusal(f"{name} needs a caster level of {effect.lowest_level} or more, and this is {level}.", hint)
+    kind = energy(argument) if effect.argument == "TYPE" else ""
+    damage = (harm(argument),) if effect.argument == "AMOUNT" and argument else ()
+    return effect.terms(Giving(f"{name}:{kind}" if kind else name, level, by.id if by else "", kind, damage))
+
+
+def unknown(context: Context, typed: str, *hints: str) -> Refusal:
+    names = [*(terms.name for terms in context.state.defined.values()), *KNOWN]
+    guess = f" Did you mean {near}?" if (near := nearest(typed.partition(":")[0], names)) else ""
+    return Refusal(
+        f"{shown(typed)} is not a known effect.{guess}", *hints, f"The known ones are {listed(names, most=40)}."
+    )
+
+
+def require_sense(terms: Terms) -> Terms:
+    """Refuses values that would silently do nothing."""
+    if terms.kind == "bleed" and not terms.damage:
+        raise Refusal("A bleed needs its amount, as in bleed:3.", code="missing-field")
+    needs = {
+        "`every`, `times` and `onset` need `damage` or `save`.": (terms.every or terms.times or terms.onset)
+        and not terms.ticks,
+        "`cure` needs `save`.": terms.cure and not terms.save,
+        "`absorbs` needs `dr`.": terms.absorbs and not (terms.ward or (terms.defences and terms.defences.dr)),
+    }
+    for message, is_lacking in needs.items():
+        if is_lacking:
+            raise Refusal(message, code="missing-field")
+    limits.number(len(terms.damage_dice), "the dice of one tick", 0, 100)
+    return terms
+
+
+def quantity(typed: Amount) -> Quantity:
+    dice = read_dice(typed)
+    if not (dice.terms or dice.bonus):
+        raise Refusal("An effect's amount must be at least 1.")
+    return Quantity(dice.text, dice.bonus, tuple(sides_of(dice)))
+
+
+def harm(typed: Amount) -> Harm:
+    amount, colon, kind = str(typed).partition(":")
+    if not colon:
+        return Harm(quantity(amount))
+    return Harm(quantity(amount), defences.ability_called(kind) or defences.damage_type(kind))
+
+
+def energy(typed: str) -> str:
+    kind = defences.damage_type(typed)
+    if kind not in ENERGY:
+        raise Refusal(f"{kind!r} is not an energy type.", f"Choose {listed(ENERGY, 'or', most=9)}.")
+    return kind
+
+
+def ward(typed: str) -> tuple[str, int]:
+    kind, amount = _word_and_number(typed, "a ward", "fire:72")
+    return energy(kind), limits.number(amount, "a ward", 1)
+
+
+def bonus(typed: str) -> tuple[Score, int]:
+    score, amount = _word_and_number(typed, "a bonus", "con+4 or will-2")
+    return _one_of(score, get_args(Score), "A bonus is to"), amount
+
+
+def save(typed: str) -> tuple[Save, int]:
+    kind, dc = _word_and_number(typed, "a save", "fort:14")
+    return _one_of(kind, get_args(Save), "A save is"), limits.number(dc, "a DC", 1)
+
+
+def affliction(typed: str) -> Affliction:
+    kind: Affliction = _one_of(typed, get_args(Affliction)[1:], "An effect's kind is")
+    return kind
+
+
+def onset(typed: int | str) -> Onset:
+    """A length, or dice and a unit: "1d3 days". With no space, 1d12h is a day and a half."""
+    rolled = re.fullmatch(r"(\d*d\d+(?: ?[+-] ?\d+)?) +([a-z]+)", limits.text(str(typed), "an onset").lower())
+    if not rolled:
+        return Onset(Quantity(bonus=1), limits.seconds(typed))
+    count, unit = quantity(rolled[1]), limits.seconds(f"1 {rolled[2]}")
+    check_duration(max(1, sum(count.sides) + count.bonus) * unit)
+    return Onset(count, unit)
+
+
+def _word_and_number(typed: str, what: str, example: str) -> tuple[str, int]:
+    found = re.fullmatch(r"([a-z ]+?)[ :=]*([+\-–−]?\d+)", limits.word(typed, what).lower())
+    if not found:
+        raise Refusal(f"Cannot read {shown(typed)} as {what}.", f"Type it like {example}.")
+    return found[1], limits.read_number(found[2], what)
+
+
+def _one_of(typed: str, words: tuple[_Word, ...], start: str) -> _Word:
+    for word in words:
+        if word == _SPELT_OUT.get(word_key(typed), word_key(typed)):
+            return word
+    raise Refusal(f"{start} {listed(words, 'or')}, not {shown(typed)}.")

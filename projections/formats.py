@@ -1,0 +1,46 @@
+"""Which format an entry needs. A release refuses an entry of a format that is newer than it knows."""
+
+from collections.abc import Sequence
+
+from projections import entries as a
+from projections import events as e
+from projections.sheet import Sheet
+
+# Options that format 2 added, with the values that release 1.0.0 plays under without knowing of them.
+_AS_BEFORE = {"con_damage": "checks"}
+# Release 1.0.0 would take these for mere words.
+_WITH_A_MEANING = ("unconscious", "staggered", "flat-footed")
+
+
+def needed_by(action: a.Action | None, events: Sequence[e.Event]) -> int:
+    return 2 if _action_is_new(action) or any(map(_event_is_new, events)) else 1
+
+
+def _action_is_new(action: a.Action | None) -> bool:
+    if isinstance(action, a.Begun):
+        return any(action.options.get(name, value) != value for name, value in _AS_BEFORE.items())
+    if isinstance(action, a.OptionSet):
+        return action.option in _AS_BEFORE
+    return isinstance(action, a.Defined)
+
+
+def _event_is_new(event: e.Event) -> bool:
+    match event:
+        case e.Blow():
+            return bool(event.inflicts)
+        case e.Healed():
+            return bool(event.spend or event.nth)
+        case e.TempGranted():
+            return bool(event.rounds)
+        case e.ConditionGiven():
+            is_by_the_turns = bool(event.rounds and event.seconds)
+            return event.keep_later or event.secret or is_by_the_turns or event.condition in _WITH_A_MEANING
+        case e.Added() | e.SheetChanged():
+            return _sheet_is_new(event.sheet)
+    return type(event) in e.SINCE_FORMAT_2
+
+
+def _sheet_is_new(sheet: Sheet) -> bool:
+    return any(
+        each is not None for each in (sheet.dex, sheet.intelligence, sheet.wis, sheet.cha, sheet.ref, sheet.traits)
+    )

@@ -1,0 +1,54 @@
+"""Ends whatever has run out, by the clock or by the turns."""
+
+from projections.character import Character
+from projections.lasting import Effect
+from projections.rules import conditions, effects, spans, ticks
+from projections.rules.protocol import Workings
+from projections.state import State
+
+
+def stop_watching_the_untimed(state: State) -> None:
+    """So that a turn costs nothing for those who have nothing left to end."""
+    for who in list(state.timed):
+        if not spans.all_of(state.active[who]):
+            del state.timed[who]
+
+
+def end_what_is_over(work: Workings) -> None:
+    state, any_effects = work.state, False
+    for who in list(state.timed):
+        c = state.active[who]
+        any_effects = any_effects or bool(c.effects)
+        has_run_out = any(spans.is_over(state, span) for span in spans.all_of(c))
+        if has_run_out or any(_fight_is_over(state, effect) for effect in c.effects):
+            c = work.working_copy(who)
+            _end(work, c, is_in_play=True)
+            work.keep(c)
+    if any_effects:
+        effects.end_what_cannot_go_on(work)
+
+
+def catch_up(work: Workings, c: Character) -> None:
+    """For someone who was out of play while combats ended and time passed."""
+    combat = work.state.combat
+    if any(span.round is not None and (combat is None or span.combat != combat.number) for span in spans.all_of(c)):
+        spans.put_on_the_clock(c)
+    _end(work, c, is_in_play=False)
+    ticks.reschedule(work, c)
+
+
+def _fight_is_over(state: State, effect: Effect) -> bool:
+    combats_ended = len(state.archive.combats) - 1 if state.combat else len(state.archive.combats)
+    return effect.terms.for_a_fight and effect.combat <= combats_ended
+
+
+def _end(work: Workings, c: Character, *, is_in_play: bool) -> None:
+    conditions.end_what_is_over(work, c)
+    for effect in c.effects:
+        if _fight_is_over(work.state, effect):
+            effects.end(work, c, effect, effects.RAGE, "ends with the combat", dismissing=is_in_play)
+        elif spans.is_over(work.state, effect.span):
+            if effect.owes_save and is_in_play and not c.dead:
+                ticks.roll_the_save(work, c, effect)
+            if going_on := effects.find(c, effect.name):
+                effects.end(work, c, going_on, conditions.DURATION, "ends", dismissing=is_in_play)

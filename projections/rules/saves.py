@@ -1,0 +1,53 @@
+"""The saves that effects and negative levels make someone owe."""
+
+from msgspec.structs import replace
+
+from projections.character import Character
+from projections.events import Saved
+from projections.lasting import Drain
+from projections.refusal import Refusal
+from projections.rules import abilities, checks, effects, pools, ticks
+from projections.rules.judges import judges
+from projections.rules.protocol import Check, RuleSet, Workings
+from projections.state import State
+
+DRAIN = "drain"
+
+
+def all_owed(rules: RuleSet, state: State, c: Character) -> list[Check]:
+    """In the order in which they are settled: the rule set's own come first."""
+    owed = [rules.check(state.options, c, name) for name in c.owed]
+    if c.effects or c.drains:
+        owed += [ticks.save_against(c, effect) for effect in c.effects if effect.owes_save]
+        owed += [_save_against(c, drain) for drain in _drains_due(state, c)]
+    return owed
+
+
+def _drains_due(state: State, c: Character) -> list[Drain]:
+    return [drain for drain in c.drains if drain.save_due is not None and drain.save_due <= state.now]
+
+
+def _save_against(c: Character, drain: Drain) -> Check:
+    title = "Fortitude save against a negative level"
+    return Check(DRAIN, title, abilities.DRAIN, drain.dc, checks.fortitude(c), naturals=True)
+
+
+@judges(Saved)
+def save(work: Workings, c: Character, event: Saved) -> None:
+    effect, drains = effects.find(c, event.against), _drains_due(work.state, c)
+    if effect and effect.owes_save:
+        ticks.settle_save(work, c, effect, event.face, event.total, event.faces, is_sealed=False)
+    elif event.against == DRAIN and drains:
+        _against_a_drain(work, c, drains[0], event)
+    else:
+        raise Refusal(f"{c.name} owes no save against {event.against}.", code="no-check-owed")
+
+
+def _against_a_drain(work: Workings, c: Character, drain: Drain, event: Saved) -> None:
+    before, at = c.copy(), c.drains.index(drain)
+    margin, working = checks.outcome(_save_against(c, drain), event.face, event.total)
+    what_follows = "is gone" if margin >= 0 else "stays for good"
+    work.announce(abilities.DRAIN, "{}, so the negative level from #{} {}", working, drain.entry, what_follows)
+    kept = () if margin >= 0 else (replace(drain, save_due=None),)
+    c.drains = (*c.drains[:at], *kept, *c.drains[at + 1 :])
+    pools.shift(work, c, before)
