@@ -136,6 +136,18 @@ while True:
                 serving.kill()
 
 
+def with_effects():
+    """The disease is never cured and never kills, so it owes a save on each of the 365 days."""
+    campaigns.build("effects.db", 60)
+    lines = ["effect Ana ague --kind disease --onset 1d --every 1d --save fort:40 --damage 1d2:cha"]
+    lines += [f"effect party boon{number} --bonus fort+1 --for {40 * number}d" for number in range(1, 11)]
+    for line in lines:
+        timed(wounds("effects.db", line))
+    timed(wounds("effects.db", "check Ana --total 1"))
+    commands = {"year": "downtime --days 365 --dry-run", "hit": "hit Ana 0"}
+    return {name: wounds("effects.db", line) for name, line in commands.items()}
+
+
 def other_ways_in(rounds):
     def row(what, seconds, against, other):
         return [what, f"{seconds * 1000:.1f} ms", against, f"{other * 1000:.1f} ms", f"{seconds / other:.2f}"]
@@ -157,6 +169,10 @@ def other_ways_in(rounds):
     timed(wounds("new.db", "hit party 8"))
     found = side_by_side({days: wounds("new.db", f"downtime --days {days} --dry-run") for days in (365_250, 7)}, rounds)
     rows.append(row("1,000 years of `downtime` for six", found[365_250][0], "one week", found[7][0]))
+    found = side_by_side(with_effects(), rounds)
+    rows.append(
+        row("A year of `downtime` with a disease and ten effects", found["year"][0], "a `hit`", found["hit"][0])
+    )
     table(["What", "Time", "Against", "Its time", "Ratio"], rows)
 
 

@@ -13,6 +13,8 @@ import ledger as w
 from tests import generated_play as play
 from tests.generated_play import attempt, new_campaign, seen
 
+unrolled = play.plain | play.lasting
+
 
 def corrected(done):
     """From (number, command, check owed) in the order typed, to the (number, command, check) that stand."""
@@ -33,9 +35,13 @@ def corrected(done):
     return [each for n, c, owed in done if not isinstance(c, w.Insert) for each in at(n, c, owed)]
 
 
+def check_in(event):
+    return getattr(event, "check", None) or getattr(event, "against", None)
+
+
 def retype(campaign, command, check):
     """False if the rules refuse it, in which case only its time passes."""
-    if isinstance(command, w.Check):
+    if isinstance(command, w.Check) and command.name in [c.name for c in campaign.status().characters]:
         owed = [each.check for each in campaign.character(command.name).owes]
         # A second check cannot be typed before the first.
         assume(check not in owed[1:])
@@ -56,7 +62,7 @@ class Corrections(RuleBasedStateMachine):
     def teardown(self):
         self.open.close()
 
-    @initialize(rules=play.rule_sets, commands=st.lists(play.plain, min_size=6, max_size=10))
+    @initialize(rules=play.rule_sets, commands=st.lists(unrolled, min_size=6, max_size=10))
     def begin(self, rules, commands):
         self.rules, self.campaign = rules, self.open.enter_context(new_campaign(rules))
         for command in commands:
@@ -65,18 +71,18 @@ class Corrections(RuleBasedStateMachine):
     def write(self, command):
         if receipt := attempt(self.campaign, command):
             rows = self.campaign._journal.entry(receipt.entry).events
-            self.done.append((receipt.entry, command, getattr(rows[0], "check", None) if rows else None))
+            self.done.append((receipt.entry, command, check_in(rows[0]) if rows else None))
             self.undone = []
 
     def pick(self, back):
         return self.done[-1 - back % len(self.done)][0]
 
-    @rule(command=play.plain)
+    @rule(command=unrolled)
     def record(self, command):
         self.write(command)
 
     @precondition(lambda self: self.done)
-    @rule(back=st.integers(0, 20), command=play.plain, kind=st.sampled_from([w.Amend, w.Insert, w.Void]))
+    @rule(back=st.integers(0, 20), command=unrolled, kind=st.sampled_from([w.Amend, w.Insert, w.Void]))
     def correct(self, back, command, kind):
         self.write(w.Void(self.pick(back)) if kind is w.Void else kind(self.pick(back), command))
         self.compare()

@@ -79,7 +79,8 @@ def test_times(name):
         time = read_time(text, calendar, calendar.first_day * DAY, calendar.first_day * DAY + DAY)
         assert read_time(calendar.write(time), calendar, 0, 0) == time
 
-    fuzz(soup("1", "31", "4707", "9:30", " ", "-", ":", ",", "pm", "st", "Rova", "Day", "Shieldmeet", "²"), check, 100)
+    words = ("1", "31", "4707", "0", " ", "-", ":", ",", "pm", "st", "Rova", "Day", "Shieldmeet", "of", "²", "٣")
+    fuzz(soup(*words) | mangled(calendar.write(calendar.first_day * DAY + 600)) | st.just("9:30"), check, 100)
 
 
 @many

@@ -85,7 +85,7 @@ def tangled(ana):
         ("amend 1 --amount 1", "house-rule"),
         ("amend 8 --amount 1", "wounds amend 6"),
         ("amend 10 --amount 1", "wounds void 10"),
-        ("amend 2 --amount 1", "-- COMMAND"),
+        ("amend 2 --amount 1", "command after --"),
         ("amend 3", "--amount"),
         ("insert --after 4 -- hit ana 1", "was undone"),
         ("resolve 6 no", "wounds resolve 10"),

@@ -19,6 +19,36 @@ def campaign(ana):
         yield campaign
 
 
+def test_a_player_is_not_told_an_npcs_level_or_the_reason_for_an_adjustment(campaign):
+    campaign.record(w.Adjust("Ana", "wp=3", "a cursed ring"))
+    campaign.record(w.Heal("Ana", "cure-light", by="Lich"))
+    for asker, is_told in ((None, True), (ANA, False)):
+        shown = json.encode(campaign.log(asker=asker)).decode()
+        assert ("cursed" in shown, "level 17" in shown) == (is_told, is_told)
+
+
+def test_a_secret_effect_is_never_named_to_its_bearers_player(campaign):
+    first = campaign.newest + 1
+    campaign.record(w.Define("lycanthropy", save="fort:30", damage="1:wis", temp=2, dr="1/-", absorbs=9, secret=True))
+    campaign.record(w.Hit("Ana", 1, inflicts="lycanthropy"))
+    campaign.record(w.Condition("Ana", "lycanthrope", rounds=1, secret=True))
+    answers = [campaign.record(w.Check("Ana", roll=2), asker=ANA)]
+    for command in (w.Hit("Ana", 5), w.Next(), w.Next(), w.Next(), w.Next(), w.Next(), w.Next()):
+        campaign.record(command)
+    answers += [campaign.status(asker=ANA), campaign.character("Ana", asker=ANA), campaign.status(asker=w.Player())]
+    with pytest.raises(w.Refusal):
+        campaign.why_value("Ana", "lycanthropy", asker=ANA)
+    campaign.record(w.Effect("Ana", "lycanthropy", remove=True))
+    answers += [
+        campaign.log(asker=ANA),
+        campaign.why(first + 1, asker=ANA),
+        campaign.why_value("Ana", "wis", asker=ANA),
+    ]
+    assert "lycanthrop" in json.encode(campaign.log()).decode()
+    assert "lycanthrop" not in json.encode(answers).decode()
+    assert answers[2].ability_damage["wis"] > 0
+
+
 def test_a_player_records_for_their_own_character_and_signs_as_them(campaign):
     entry = campaign.record(w.Act("Ana"), asker=ANA, author="GM").entry
     assert campaign.why(entry).now.author == "Ana"

@@ -4,7 +4,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import ledger as w
@@ -128,3 +128,38 @@ def test_the_forecast_is_the_fewest_days_that_leave_every_pool_full(rules, comma
         days = getattr(campaign.forecast("Cy").characters[0], regimen)
         assert whole_after(days)
         assert days == 1 or not whole_after(days - 1)
+
+
+with_effects = st.lists(play.lasting | play.sealed | play.plain, min_size=4, max_size=12)
+lengths = st.lists(st.integers(1, 30) | st.integers(1, 200_000), min_size=2, max_size=6)
+
+
+@given(commands=with_effects, pieces=lengths, resting=st.booleans())
+def test_with_effects_in_play_time_passed_in_pieces_is_time_passed_at_once(rules, commands, pieces, resting):
+    def passing(campaign, seconds):
+        # Someone whom a tick leaves dying rests no more, but the time passes all the same.
+        if not (resting and attempt(campaign, w.Rest("all", seconds))):
+            campaign.record(w.Wait(seconds))
+
+    with new_campaign(rules) as whole, new_campaign(rules) as cut:
+        passing(played(whole, commands), sum(pieces))
+        played(cut, commands)
+        for piece in pieces:
+            passing(cut, piece)
+        assert seen(cut) == seen(whole)
+
+
+@given(
+    poison=play.afflictions,
+    amounts=st.tuples(play.damage, st.integers(10, 16)),
+    later=st.lists(st.builds(w.Wait, st.sampled_from([6, 60, 86_400 * 3])) | play.sealed, min_size=2, max_size=6),
+)
+def test_an_amended_bite_is_the_bite_typed_afresh_with_the_same_seeds(rules, poison, amounts, later):
+    with new_campaign(rules) as amended, new_campaign(rules) as fresh:
+        bite = amended.record(w.Hit("Ana", amounts[0], inflicts=poison)).entry
+        fresh.record(w.Hit("Ana", amounts[1], inflicts=poison))
+        for command in later:
+            # Seeds follow from the entry's number, so both must take the same commands.
+            assume(bool(attempt(amended, command)) == bool(attempt(fresh, command)))
+        amended.record(w.Amend(bite, amount=amounts[1]))
+        assert seen(amended) == seen(fresh)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.harness import ROOT
+from tests.harness import ROOT, Game
 
 
 def test_a_log_that_is_cut_off_says_so(ana):
@@ -44,10 +44,11 @@ def test_those_left_out_for_one_reason_share_a_line(ana):
 
 
 def test_a_saved_replay_has_no_note_of_the_gms(ana):
-    ana.play("combat start\nhit ana 3 --note phylactery\nnote 'the traitor'\ncombat end")
+    ana.play("combat start\nhit ana 3 --note phylactery\neffect ana geas --damage 1 --secret")
+    ana.play("next\nnote 'the traitor'\ncombat end")
     assert "traitor" in ana("replay")
     ana("replay --html fight.html")
-    assert not re.search("phylactery|traitor", Path("fight.html").read_text("utf-8"))
+    assert not re.search("phylactery|traitor|geas", Path("fight.html").read_text("utf-8"))
 
 
 def test_the_rules_name_no_flag():
@@ -55,3 +56,14 @@ def test_the_rules_name_no_flag():
         path.name for path in ROOT.glob("projections/**/*.py") if re.search(r"--[a-z]", path.read_text("utf-8"))
     ]
     assert with_flags == []
+
+
+def test_the_line_that_lifts_a_limit_is_still_a_dry_run_with_its_note_in_the_same_campaign():
+    other = Game("other.db")
+    other.play("init\nadd Ana --level 3 --con 14 --vp 20\nhit ana 19\nsecond-wind ana")
+    offered = other.refused("second-wind ana --note please --dry-run").splitlines()[-1]
+    assert offered.endswith("wounds -c other.db second-wind ana --note please --dry-run --override REASON")
+
+
+def test_the_name_of_a_format_may_be_in_capitals(ana):
+    assert ana("export --format CSV") == ana("export --format csv")

@@ -138,7 +138,7 @@ def test_a_row_of_sums_is_not_taken_for_a_character(game, label):
     ("text", "cause"),
     [
         ("name,level,vp\nAna,1,2", "no column for con"),
-        ("name,level,con,vp\nAna,1,1.5,2", "in.txt:2: con must be a whole number"),
+        ("name,level,con,vp\nAna,1,1.5,2", "in.txt:2: Give a whole number for con"),
         ("name,level,con,vp\nAna,1,10,2,7", "more cells"),
         ("name,level,con,vp,vp\nAna,1,10,2,7", "twice"),
         ("name,level,con,vp\nAna,1,,2", "needs a Con"),

@@ -152,7 +152,8 @@ def test_force_never_replaces_a_campaign(ana):
 def test_salvage_does_without_the_first_line(backup, head):
     backup.write_bytes(head + backup.read_bytes().partition(b"\n")[2])
     Game("copy.db").refused("restore b.jsonl")
-    assert Game("copy.db").json("restore b.jsonl --salvage")["entries"] == 6
+    Game("copy.db")("restore b.jsonl --salvage")
+    assert Game("copy.db").json("verify") == Game().json("verify")
 
 
 def test_a_file_that_lacks_its_last_bytes_takes_no_more_entries(ana):
