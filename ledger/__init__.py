@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from ledger.campaign import Campaign
-    from ledger.commands.blows import Attack, Crit, Hit
+    from ledger.commands.blows import Attack, Coup, Crit, Hit
     from ledger.commands.care import Act, Check, FirstAid, Heal, Treat
     from ledger.commands.characters import Adjust, ConDamage, Feat, HouseRule, Recall, Rename, Retire, Revive
     from ledger.commands.clock import Downtime, Rest, SecondWind, Sleep, Wait
@@ -27,11 +27,11 @@ if TYPE_CHECKING:
 
 __all__ = [
     "AbilityDamage", "Account", "Act", "Add", "Adjust", "Amend", "Attack", "Campaign", "CharacterStatus", "Check",
-    "Command", "ConDamage", "Condition", "Crit", "Define", "Dispute", "Downtime", "Drain", "Effect", "EndCombat",
-    "Feat", "FirstAid", "Heal", "Hit", "HouseRule", "Import", "Insert", "JoinCombat", "Kill", "LeaveCombat",
-    "LedgerError", "LevelUp", "LimitRefusal", "MoveInCombat", "Next", "Note", "Player", "Recall", "Receipt", "Redo",
-    "Refusal", "Rename", "Resolve", "Rest", "Retire", "Revive", "SecondWind", "Set", "Sleep", "StartCombat", "Status",
-    "StoreError", "Suggestion", "Temp", "Treat", "Undo", "Use", "Uses", "Void", "Wait",
+    "Command", "ConDamage", "Condition", "Coup", "Crit", "Define", "Dispute", "Downtime", "Drain", "Effect",
+    "EndCombat", "Feat", "FirstAid", "Heal", "Hit", "HouseRule", "Import", "Insert", "JoinCombat", "Kill",
+    "LeaveCombat", "LedgerError", "LevelUp", "LimitRefusal", "MoveInCombat", "Next", "Note", "Player", "Recall",
+    "Receipt", "Redo", "Refusal", "Rename", "Resolve", "Rest", "Retire", "Revive", "SecondWind", "Set", "Sleep",
+    "StartCombat", "Status", "StoreError", "Suggestion", "Temp", "Treat", "Undo", "Use", "Uses", "Void", "Wait",
 ]  # fmt: skip
 
 # Those that are not commands. The catalogue knows where the commands are.

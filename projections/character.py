@@ -7,7 +7,7 @@ from typing import Any, Self
 from msgspec import Struct, msgpack
 
 from projections.lasting import Condition, Counter, Drain, Effect, Temp
-from projections.sheet import ABILITIES, Role, Sheet, Trait, modifier
+from projections.sheet import ABILITIES, CRITICAL_HITS, Role, Sheet, Trait, modifier
 from projections.terms import Score
 
 REGENERATION_OFF = "regeneration-off"  # a mark
@@ -50,6 +50,7 @@ class Character(Struct, array_like=True, gc=False, tag=True):
     conditions: tuple[Condition, ...] = ()
     marks: tuple[str, ...] = ()  # what the rules must remember: unconscious, stable, a reaction spent
     owed: tuple[str, ...] = ()
+    coups: tuple[int, ...] = ()  # the DC of each save that is owed against a coup de grace
     dead: bool = False
     retired: bool = False
 
@@ -105,8 +106,15 @@ class Character(Struct, array_like=True, gc=False, tag=True):
         sheets = (self.sheet, *(effect.terms.defences for effect in self.effects))
         return [kind for sheet in sheets if sheet for kind in sheet.types()]
 
+    @property
+    def traits(self) -> tuple[Trait, ...]:
+        sheet = self.defences
+        if sheet.immune and CRITICAL_HITS in sheet.immune:
+            return (*(sheet.traits or ()), "no-criticals")
+        return sheet.traits or ()
+
     def has_trait(self, trait: Trait) -> bool:
-        return trait in (self.defences.traits or ())
+        return trait in self.traits
 
     def bonus(self, score: Score) -> int:
         """From effects."""

@@ -141,11 +141,19 @@ class Blow(Event, frozen=True):
     half: bool = False
     inflicts: tuple[Terms, ...] = ()
     seed: int = 0  # of their sealed dice
+    nth: int = 0  # of a full attack
+    grouped: bool = False  # its target came in a group, which skips those whom its energy would not harm
+    revised: bool = False  # its types mean what they have meant since format 2
 
 
 @stored_as("critical.v1", "crit")
 class Critical(Blow, frozen=True):
     multiplier: int = 0
+
+
+@stored_as("coup.v1", "coup")
+class Coup(Critical, frozen=True):
+    pass
 
 
 @stored_as("attack.v1", "attack")
@@ -168,6 +176,7 @@ class Healed(Event, frozen=True):
     augment: int = 0
     spend: str = ""  # a counter, where it is not the one called after the source
     nth: int = 0  # of several healings in one entry, each of which takes a use
+    grouped: bool = False  # its target came in a group, which skips the undead
 
 
 @stored_as("first-aid.v1", "first-aid")
@@ -242,11 +251,14 @@ class Joined(Event, frozen=True):
     initiative: int | None = None
     face: int = 0  # of the d20, where no initiative was given
     surprised: bool = False
+    wins_ties: bool = False  # against a lower bonus. Otherwise ties go by the order given alone
 
 
 @stored_as("moved.v1", "combat")
 class Moved(Event, frozen=True):
     initiative: int
+    beside: str = ""  # in place of an initiative
+    is_before: bool = False
 
 
 @stored_as("left.v1", "combat")
@@ -311,4 +323,15 @@ class Killed(Event, frozen=True):
     reason: str = ""
 
 
-SINCE_FORMAT_2 = (EffectGiven, EffectEnded, Saved, Lifted, AbilityDamaged, Drained, CounterSet, CounterUsed, Killed)
+SINCE_FORMAT_2 = (
+    Coup,
+    EffectGiven,
+    EffectEnded,
+    Saved,
+    Lifted,
+    AbilityDamaged,
+    Drained,
+    CounterSet,
+    CounterUsed,
+    Killed,
+)

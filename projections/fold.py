@@ -8,6 +8,7 @@ from projections.character import Character
 from projections.gametime.durations import ROUND
 from projections.refusal import LimitRefusal, Refusal, advise, advise_with_blanks, refusal_of
 from projections.rules import checks, clock, combat, effects, roster, ticks
+from projections.rules.blows import FULL_ATTACK
 from projections.rules.judges import JUDGES
 from projections.rules.protocol import Workings
 from projections.rulesets import RULE_SETS
@@ -65,6 +66,10 @@ def _note_the_stranded(work: Workings) -> None:
 def judge(work: Workings, event: e.Event) -> None:
     """One event, on a working copy of its character: either all of it happens or none."""
     steps, shares, work.who = len(work.steps), work.shares, event.who
+    if isinstance(event, e.Blow | e.Healed) and event.nth and _has_just_died(work, event.who):
+        work.announce(FULL_ATTACK, "already dead, so number {} is passed over", event.nth + 1)
+        work.who = ""
+        return
     try:
         if type(event) is e.Added:
             c = roster.add(work, event)
@@ -78,6 +83,10 @@ def judge(work: Workings, event: e.Event) -> None:
         work.shares, work.who = shares, ""
     else:
         work.keep(c)
+
+
+def _has_just_died(work: Workings, who: str) -> bool:
+    return who in work.changes and work.changes[who][1].dead
 
 
 def trial(state: State, event: e.Event, seconds: int = 0) -> Workings:

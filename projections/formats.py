@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from projections import entries as a
 from projections import events as e
-from projections.sheet import Sheet
+from projections.sheet import CRITICAL_HITS, Sheet
 
 # Options that format 2 added, with the values that release 1.0.0 plays under without knowing of them.
-_AS_BEFORE = {"con_damage": "checks"}
+_AS_BEFORE = {"con_damage": "checks", "healing_by_clock": "no"}
 # Release 1.0.0 would take these for mere words.
 _WITH_A_MEANING = ("unconscious", "staggered", "flat-footed")
 
@@ -27,9 +27,13 @@ def _action_is_new(action: a.Action | None) -> bool:
 def _event_is_new(event: e.Event) -> bool:
     match event:
         case e.Blow():
-            return bool(event.inflicts)
+            return bool(event.inflicts or event.revised)
         case e.Healed():
-            return bool(event.spend or event.nth)
+            return bool(event.spend or event.nth or event.grouped)
+        case e.Joined():
+            return event.wins_ties
+        case e.Moved():
+            return bool(event.beside)
         case e.TempGranted():
             return bool(event.rounds)
         case e.ConditionGiven():
@@ -41,6 +45,6 @@ def _event_is_new(event: e.Event) -> bool:
 
 
 def _sheet_is_new(sheet: Sheet) -> bool:
-    return any(
-        each is not None for each in (sheet.dex, sheet.intelligence, sheet.wis, sheet.cha, sheet.ref, sheet.traits)
-    )
+    later_fields = (sheet.dex, sheet.intelligence, sheet.wis, sheet.cha, sheet.ref, sheet.traits, sheet.hardness)
+    has_combinations = bool(sheet.regeneration and sheet.regeneration.stopped_by_all_of)
+    return any(each is not None for each in later_fields) or has_combinations or CRITICAL_HITS in (sheet.immune or ())

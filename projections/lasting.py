@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from projections.terms import MOST_TICKS, Terms
 
-Place = tuple[int, int]  # in the turn order: minus the initiative, then the order of joining
+Place = tuple[int, ...]  # in the turn order, where the lowest goes first. It begins with minus the initiative
 
 
 class Span(Struct, frozen=True, array_like=True, gc=False):

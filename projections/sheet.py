@@ -1,5 +1,7 @@
 """The numbers and defences on a character's sheet."""
 
+from collections.abc import Collection
+from itertools import chain
 from typing import Literal, get_args
 
 from msgspec.structs import replace
@@ -18,11 +20,16 @@ TRAITS: tuple[Trait, ...] = get_args(Trait)
 UNLIVING_TRAITS = ("undead", "construct")
 ENERGY = ("acid", "cold", "electricity", "fire", "sonic", "force", "negative", "positive", "spell")
 PHYSICAL = ("bludgeoning", "piercing", "slashing")
+ALIGNMENTS = ("good", "evil", "lawful", "chaotic")
+IGNORING_DR = ("direct", "bleed", "falling", "poison")
+CRITICAL_HITS = "critical hits"  # as an immunity, it is the trait no-criticals
 USUAL_TYPES = (
     *ENERGY,
     *PHYSICAL,
     *("magic", "epic", "mythic", "silver", "cold iron", "adamantine", "mithral", "wood", "vorpal"),
-    *("good", "evil", "lawful", "chaotic", "poison", "disease", "precision"),
+    *ALIGNMENTS,
+    *IGNORING_DR,
+    *("ghost-touch", "disease", "precision"),
 )
 USUAL_CONDITIONS = (
     *("asleep", "blinded", "confused", "dazed", "dazzled", "deafened", "diseased", "entangled", "exhausted"),
@@ -42,6 +49,9 @@ class Reduction(Fact, frozen=True):
     amount: int
     bypass: tuple[tuple[str, ...], ...] = ()
 
+    def is_bypassed_by(self, types: set[str]) -> bool:
+        return any(types.issuperset(group) for group in self.bypass)
+
     def __str__(self) -> str:
         return f"{self.amount}/{' or '.join(' and '.join(group) for group in self.bypass) or '-'}"
 
@@ -49,8 +59,16 @@ class Reduction(Fact, frozen=True):
 class Regeneration(Fact, frozen=True):
     amount: int
     stopped_by: tuple[str, ...] = ()
+    stopped_by_all_of: tuple[tuple[str, ...], ...] = ()  # by every type of any one group
+
+    def stopping(self, types: Collection[str]) -> str | None:
+        """What stops it, among these."""
+        groups = (*((kind,) for kind in self.stopped_by), *self.stopped_by_all_of)
+        return next((" and ".join(group) for group in groups if all(kind in types for kind in group)), None)
 
     def __str__(self) -> str:
+        if self.stopped_by_all_of:
+            return f"{self.amount}/{' or '.join([*self.stopped_by, *map(' and '.join, self.stopped_by_all_of)])}"
         return f"{self.amount}/{','.join(self.stopped_by) or '-'}"
 
 
@@ -78,6 +96,7 @@ class Sheet(Fact, frozen=True):
     cha: int | None = None
     ref: int | None = None  # None on a character: follows Dex
     traits: tuple[Trait, ...] | None = None
+    hardness: int | None = None
 
     def score(self, ability: str) -> int | None:
         scores = (self.strength, self.dex, self.con, self.intelligence, self.wis, self.cha)
@@ -102,6 +121,7 @@ class Sheet(Fact, frozen=True):
             *(self.immune or ()),
             *(self.vulnerable or ()),
             *(self.regeneration.stopped_by if self.regeneration else ()),
+            *(chain(*self.regeneration.stopped_by_all_of) if self.regeneration else ()),
         ]
 
     def phrases(self) -> list[str]:
@@ -125,6 +145,7 @@ class Sheet(Fact, frozen=True):
         bonuses = {"Fort": self.fort, "Ref": self.ref, "Will": self.will, "Init": self.init}
         others = {
             "armor": self.armor,
+            "hardness": self.hardness,
             "fast healing": self.fast_healing,
             "regeneration": self.regeneration,
             "Threat DC": self.threat_dc,

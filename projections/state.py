@@ -24,6 +24,9 @@ class Combat(Struct):
     left: tuple[str, ...] = ()
     begun: tuple[str, ...] = ()  # whose turns have begun this round
     spent: tuple[tuple[str, int], ...] = ()  # what can be done once a turn, and the entry that did it
+    # For a check that is due once a round, by character. Each is replaced and never changed, so copies can share it.
+    check_due_in: dict[str, int] = {}
+    check_made_in: dict[str, int] = {}
 
     def order(self) -> list[str]:
         return sorted(self.places, key=self.places.__getitem__)

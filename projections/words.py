@@ -40,6 +40,8 @@ def nearest(word: str, known: Iterable[str]) -> str | None:
 
     by_key = {word_key(each): each for each in known}
     close = get_close_matches(word_key(word)[:80], by_key, n=1, cutoff=0.78)
+    # In a short word, two letters changing places are too much for the ratio.
+    close = close or [key for key in by_key if len(key) > 3 and sorted(key) == sorted(word_key(word)[:80])]
     return by_key[close[0]] if close else None
 
 

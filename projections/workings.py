@@ -57,7 +57,7 @@ class WorkingsUnder(Generic[R]):
 
     __slots__ = (
         "began", "changes", "critical", "ends", "paid", "place", "recorded", "refused", "resting", "rules", "shares",
-        "state", "steps", "who",
+        "state", "steps", "through", "who",
     )  # fmt: skip
 
     def __init__(self, rules: R, state: State, recorded: Recorded, place: int) -> None:
@@ -68,6 +68,7 @@ class WorkingsUnder(Generic[R]):
         self.began = self.ends = state.now
         self.who = ""  # whom the steps are about
         self.critical = False  # whether a critical landed, which only the rule set can say
+        self.through = 0  # what the latest blow got past the defences
         self.steps: list[Step] = []
         self.resting: dict[str, Resting] = {}
         self.shares: tuple[tuple[str, str, int, bool], ...] = ()  # who is to take how much for whom, and if nonlethal

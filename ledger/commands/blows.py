@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from itertools import islice
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
 from msgspec.structs import asdict, replace
 
 from ledger.commands.command import Command, first_event, identity, targets_of
-from ledger.commands.declaration import Excepting, Name, Whom, argument, flag
-from ledger.writing import defences, limits, names, terms
+from ledger.commands.declaration import Excepting, Name, Whom, argument, flag, verb_of
+from ledger.writing import blow_words, defences, limits, names, terms
 from ledger.writing.context import Context, Plan
 from ledger.writing.dice import Amount, part_purpose, read_dice, sides_of
 from ledger.writing.names import Identity, Targets
@@ -16,7 +16,10 @@ from projections import events as e
 from projections.character import Character
 from projections.entries import Recorded
 from projections.refusal import Refusal
+from projections.rules import traits
+from projections.rules.damage_types import counting_as, enhancement
 from projections.rules.protocol import Throw
+from projections.sheet import IGNORING_DR, PHYSICAL
 from projections.terms import Terms
 from projections.words import many
 
@@ -32,6 +35,7 @@ _STORED_AS_FLAGS = (
     "frantic",
     "sneak",
     "halve_dr",
+    "area",
 )
 
 Damage = Annotated[
@@ -40,6 +44,12 @@ Damage = Annotated[
 
 
 class _Blow(Command, frozen=True, kw_only=True):
+    more: Annotated[
+        str | Sequence[Amount],
+        argument(
+            "type", "Types, such as fire or +3. Before them, hit takes more amounts.", shown_as="MORE", repeats=True
+        ),
+    ] = ()
     by: Annotated[str | None, flag("character", "Who struck.")] = None
     types: Annotated[
         str | Sequence[str], flag("type", "Such as fire, or silver,magic.", "--type", shown_as="TYPES", repeats=True)
@@ -52,6 +62,7 @@ class _Blow(Command, frozen=True, kw_only=True):
     faces: Annotated[
         Sequence[int] | None, flag("numbers", "From real dice: the main part with its repeats, sneak dice, extras.")
     ] = None
+    area: Annotated[bool, flag("switch", "A burst with a Reflex save, which evasion and swarms heed.")] = False
     nonlethal: Annotated[bool, flag("switch", "Comes off VP alone; with none left, costs 1 WP.")] = False
     poison: Annotated[bool, flag("switch", "Takes hold if the blow wounds.")] = False
     disease: Annotated[bool, flag("switch", "Takes hold if the blow wounds.")] = False
@@ -66,6 +77,10 @@ class _Blow(Command, frozen=True, kw_only=True):
     halve_dr: Annotated[bool, flag("switch", "Halves DR.")] = False
 
     def _events(self, context: Context, targets: Targets, amount: Amount, blow: e.Blow) -> list[e.Event]:
+        amounts, plain_types = blow_words.amounts_and_types(context.state, targets, amount, many(self.more))
+        if len(amounts) > 1 and type(blow) is not e.Blow:
+            raise Refusal("Only hit takes several amounts.", "Record each of these by itself.", code="conflict")
+        limits.number(len(amounts), "the blows of a full attack", 1, _MOST_EXTRAS)
         struck, halved = context.targets(targets, self.excepting), context.ids(self.half)
         for word in names.words_of(self.half):
             if context.ids([word]).isdisjoint(c.id for c in struck):
@@ -73,16 +88,26 @@ class _Blow(Command, frozen=True, kw_only=True):
         limits.number(len(many(self.extras)), "the extras of one blow", 0, _MOST_EXTRAS)
         blow = replace(
             blow,
-            types=tuple(defences.known_type(context.state, kind) for kind in defences.damage_types(many(self.types))),
+            types=tuple(
+                defences.known_type(context.state, kind)
+                for kind in defences.damage_types([*many(self.types), *plain_types])
+            ),
             flags=tuple(name.replace("_", "-") for name in _STORED_AS_FLAGS if getattr(self, name, False)),
             by=context.one(self.by).id if self.by else "",
         )
-        typed = [Throw(read_dice(amount)), *(_extra(context, extra) for extra in many(self.extras))]
-        blow = _rolled(context, blow, typed, self.faces)
+        extras = [_extra(context, extra) for extra in many(self.extras)]
+        blows = _rolled(context, blow, [[Throw(read_dice(each)), *extras] for each in amounts], self.faces)
+        limits.number(len(blows) * len(struck), "the blows of one entry", 0, limits.MOST_TARGETS)
         _remark_on_a_fallen_attacker(context, blow)
-        if self.inflicts:
-            blow = replace(blow, seed=context.roller.sealed_seed())
-        return [replace(blow, who=c.id, half=c.id in halved, inflicts=self._inflicted(context, c)) for c in struck]
+        seed = context.roller.sealed_seed() if self.inflicts else 0
+        is_revised = bool(halved) or _needs_the_revised_rules(blows, struck)
+        is_of_life_or_death = not traits.all_types(blows[0]).isdisjoint(("positive", "negative"))
+        events: list[e.Event] = []
+        for c in struck:
+            is_grouped = is_of_life_or_death and c.id in context.grouped
+            own: dict[str, Any] = {"who": c.id, "half": c.id in halved, "inflicts": self._inflicted(context, c)}
+            events += [replace(each, seed=seed, revised=is_revised, grouped=is_grouped, **own) for each in blows]
+        return events
 
     def _inflicted(self, context: Context, struck: Character) -> tuple[Terms, ...]:
         limits.number(len(many(self.inflicts)), "the effects of one blow", 0, _MOST_EXTRAS)
@@ -104,12 +129,19 @@ class _Blow(Command, frozen=True, kw_only=True):
                 terms.AsStored.of({each.who: each.inflicts[at] for each in blows}) for at in range(len(blow.inflicts))
             ],
             "amount": main.dice or main.bonus,
+            "more": [each.parts[0].dice or each.parts[0].bonus for each in blows if each.who == blow.who and each.nth],
             "by": identity(blow.by),
             "types": blow.types,
             "extras": [f"{part.dice or part.bonus}:{part.type}".removesuffix(":") for part in extras],
-            "half": [Identity(event.who) for event in blows if event.half],
+            "half": [Identity(event.who) for event in blows if event.half and not event.nth],
             **{stored.replace("-", "_"): True for stored in blow.flags},
         }
+
+    def _with_amount(self, amount: int | str) -> Command | None:
+        if self.more:
+            hint = "To change its blows, give the whole `command`."
+            raise Refusal("A full attack has several amounts.", hint, code="conflict")
+        return super()._with_amount(amount)
 
     def _with_targets(self, targets: list[Identity]) -> Command:
         """A save stays with whoever made it, but that of a lone target goes with the blow."""
@@ -118,17 +150,28 @@ class _Blow(Command, frozen=True, kw_only=True):
         return super()._with_targets(targets)._with("half", still_halved)
 
 
-def _rolled(context: Context, blow: e.Blow, typed: list[Throw], faces: Sequence[int] | None) -> e.Blow:
-    """The blow with its parts, thrown as the rule set says."""
-    attacker = context.state.find(blow.by)
-    throws = context.rules.throws(context.state.options, blow, typed, attacker.level if attacker else 1)
-    sides = [tuple(sides_of(throw.dice, throw.times)) for throw in throws]
-    dice = [(part_purpose(throw.kind), each) for throw, own in zip(throws, sides, strict=True) for each in own]
-    fallen, parts = iter(context.roller.faces(dice, faces)), []
-    for throw, own in zip(throws, sides, strict=True):
-        own_faces, repeats = tuple(islice(fallen, len(own))), throw.times - 1 if own else 0
-        parts.append(e.Part(throw.dice.text, throw.dice.bonus, own, own_faces, throw.kind, throw.type, repeats))
-    return replace(blow, parts=tuple(parts))
+def _rolled(context: Context, blow: e.Blow, typed: list[list[Throw]], faces: Sequence[int] | None) -> list[e.Blow]:
+    """A blow for each list of typed parts, thrown as the rule set says."""
+    attacker, options = context.state.find(blow.by), context.state.options
+    thrown = [context.rules.throws(options, blow, each, attacker.level if attacker else 1) for each in typed]
+    dice = [(part_purpose(t.kind), sides) for throws in thrown for t in throws for sides in sides_of(t.dice, t.times)]
+    fallen = iter(context.roller.faces(dice, faces))
+
+    def part(throw: Throw) -> e.Part:
+        sides = tuple(sides_of(throw.dice, throw.times))
+        own_faces, repeats = tuple(islice(fallen, len(sides))), throw.times - 1 if sides else 0
+        return e.Part(throw.dice.text, throw.dice.bonus, sides, own_faces, throw.kind, throw.type, repeats)
+
+    return [replace(blow, parts=tuple(map(part, throws)), nth=nth) for nth, throws in enumerate(thrown)]
+
+
+def _needs_the_revised_rules(blows: list[e.Blow], struck: list[Character]) -> bool:
+    """False for a blow that release 1.0.0 would judge just as this one does, and so can still read."""
+    blow, types = blows[0], traits.all_types(blows[0])
+    is_compound = len(blows) > 1 or (len(blow.parts) > 1 and types) or "area" in blow.flags or type(blow) is e.Coup
+    has_a_new_meaning = counting_as(types) != types or not types.isdisjoint((*IGNORING_DR, "positive", "negative"))
+    is_proof_against_weapons = any(set(PHYSICAL) <= set(c.defences.immune or ()) for c in struck)
+    return bool(is_compound or has_a_new_meaning or is_proof_against_weapons or enhancement(types))
 
 
 def _extra(context: Context, typed: Amount) -> Throw:
@@ -148,9 +191,13 @@ def _remark_on_a_fallen_attacker(context: Context, blow: e.Blow) -> None:
 class Hit(_Blow, frozen=True, tag="hit"):
     """Record a blow that landed.
 
-    Several targets share one roll."""
+    Several targets share one roll. Several amounts are a full attack, in which each blow meets DR by itself."""
 
-    _examples = ("hit ish 12 --by orc", 'hit "Goblin*" 6d6 --type fire --half g2,g5')
+    _examples = (
+        "hit ish 12 --by orc",
+        "hit troll 12 9 11 magic slashing",
+        'hit "Goblin*" 6d6 fire --area --half g2,g5',
+    )
 
     targets: Whom
     amount: Damage
@@ -170,26 +217,38 @@ class Crit(_Blow, frozen=True, tag="crit"):
     Dice are rolled as the rule set says. A typed number is the final roll, and is never multiplied."""
 
     _examples = ("crit ogre 1d12+4 -x 3", "crit ana 19 --by orc")
+    _event: ClassVar[type[e.Critical]] = e.Critical
 
     targets: Whom
     amount: Damage
     multiplier: Annotated[int, flag("number", "Default 2.", "--multiplier", "-x")] = 2
 
     def _plan(self, context: Context) -> Plan:
-        blow = e.Critical(multiplier=limits.number(self.multiplier, "a multiplier", 2))
-        return Plan("crit", self._events(context, self.targets, self.amount, blow))
+        blow = self._event(multiplier=limits.number(self.multiplier, "a multiplier", 2))
+        return Plan(verb_of(type(self)), self._events(context, self.targets, self.amount, blow))
 
     @classmethod
     def _as_recorded(cls, recorded: Recorded, context: Context) -> Command | None:
         match first_event(recorded):
-            case e.Critical() as blow:
+            case e.Critical() as blow if type(blow) is cls._event:
                 return cls(targets_of(recorded), multiplier=blow.multiplier, **cls._fields_of(blow, recorded))
         return None
 
 
+class Coup(Crit, frozen=True, tag="coup"):
+    """Record a coup de grace.
+
+    It is a critical, after which a survivor owes a Fortitude save or dies."""
+
+    _examples = ("coup guard 1d8+4 -x 3", "coup troll 22 fire --by ana")
+    _event: ClassVar[type[e.Critical]] = e.Coup
+
+
 def as_critical(blow: Command, multiplier: int) -> Crit | None:
     """None unless it is a hit or a critical."""
-    return Crit(**{**asdict(blow), "multiplier": multiplier}) if isinstance(blow, Hit | Crit) else None
+    if isinstance(blow, Crit):
+        return replace(blow, multiplier=multiplier)
+    return Crit(**asdict(blow), multiplier=multiplier) if isinstance(blow, Hit) else None
 
 
 class Attack(_Blow, frozen=True, tag="attack"):

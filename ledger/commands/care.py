@@ -5,7 +5,7 @@ from typing import Annotated
 
 from msgspec.structs import replace
 
-from ledger.commands.command import Command, first_event, for_each, identity, targets_of
+from ledger.commands.command import Command, first_event, identity, targets_of
 from ledger.commands.declaration import Excepting, Name, Override, Whom, argument, flag
 from ledger.writing import limits, terms
 from ledger.writing.context import Context, Plan
@@ -86,10 +86,18 @@ class Heal(Command, frozen=True, tag="heal"):
             if len(healed) > 1 and not caster:
                 raise Refusal("With several targets, `spend` needs `by` to say whose it is.", code="missing-field")
             event = replace(event, spend=terms.as_word(self.spend, "a counter's name"))
-        events = []
+        undead = {c.id for c in healed if source and c.has_trait("undead")}
+        events, burnt = list[e.Event](), undead - context.grouped
         for nth, faces in enumerate(self._faces_of_each(dice, len(healed))):
-            roll = self._plain_roll(context, dice, faces) if is_a_plain_number else self._roll(context, dice, faces)
-            events += for_each(healed, replace(event, roll=roll, nth=nth))
+            roll = (
+                self._plain_roll(context, dice, faces) if is_a_plain_number else self._roll(context, dice, faces, burnt)
+            )
+            for c in healed:
+                is_rolled_for = context.rules.rolls_healing or is_a_plain_number or c.id in burnt
+                is_grouped = bool(undead) and c.id in context.grouped
+                events.append(
+                    replace(event, who=c.id, roll=roll if is_rolled_for else None, nth=nth, grouped=is_grouped)
+                )
         return Plan("heal", events, override=limits.override(self.override))
 
     def _faces_of_each(self, dice: Dice, targets: int) -> list[Sequence[int] | None]:
@@ -119,8 +127,9 @@ class Heal(Command, frozen=True, tag="heal"):
             raise Refusal("A plain number is already the total.", code="conflict")
         return context.roller.throw("points", number, faces)
 
-    def _roll(self, context: Context, dice: Dice, faces: Sequence[int] | None) -> e.Roll | None:
-        if not context.rules.rolls_healing:
+    def _roll(self, context: Context, dice: Dice, faces: Sequence[int] | None, burnt: set[str]) -> e.Roll | None:
+        """`burnt` are the undead whom it harms, for whom every rule set rolls."""
+        if not (context.rules.rolls_healing or burnt):
             if self.total is not None or self.faces is not None:
                 raise Refusal(
                     f"Under {context.rules.name} a spell rolls nothing.",
@@ -143,7 +152,8 @@ class Heal(Command, frozen=True, tag="heal"):
         spell = first_event(recorded)
         if not isinstance(spell, e.Healed):
             return None
-        typed_total = spell.roll.bonus if spell.roll and not spell.roll.faces else None
+        roll = next((each.roll for each in recorded.events if isinstance(each, e.Healed) and each.roll), None)
+        typed_total = roll.bonus if roll and not roll.faces else None
         return cls(
             targets_of(recorded),
             spell.source or typed_total or 0,

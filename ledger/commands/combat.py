@@ -14,6 +14,7 @@ from projections.fold import fold, unrecorded
 from projections.refusal import Refusal, advise, advise_with_blanks
 from projections.rules import combat
 from projections.rules.protocol import RuleSet
+from projections.rules.turn_order import current
 from projections.state import State
 
 Initiatives = Mapping[str, int | None]
@@ -36,9 +37,11 @@ def _joining(
                 given_to[c.id] = limits.signed(initiative, "an initiative")
     # A name's own initiative wins over that of its group, whichever was typed first.
     given, events = by_group | by_name, []
+    # With no bonus in play it makes no difference, and release 1.0.0 can still read the entry.
+    wins_ties = any(c.sheet.init for c in context.state.active.values())
     for c in everyone:
         face = 0 if c.id in given else context.roller.roll(f"initiative {c.id}", 20)
-        events.append(e.Joined(given.get(c.id), face, c.id in surprised, who=c.id))
+        events.append(e.Joined(given.get(c.id), face, c.id in surprised, wins_ties, who=c.id))
     return events
 
 
@@ -78,7 +81,7 @@ class JoinCombat(Command, frozen=True, tag="combat join"):
     excepting: Excepting = None
 
     def _plan(self, context: Context) -> Plan:
-        combat.current(context.state)
+        current(context.state)
         return Plan("combat", _joining(context, self.initiatives, self.excepting, set()))
 
 
@@ -91,7 +94,7 @@ class LeaveCombat(Command, frozen=True, tag="combat leave"):
     excepting: Excepting = None
 
     def _plan(self, context: Context) -> Plan:
-        combat.current(context.state)
+        current(context.state)
         return Plan("combat", for_each(context.targets(self.targets, self.excepting), e.Left()))
 
     @classmethod
@@ -102,19 +105,34 @@ class LeaveCombat(Command, frozen=True, tag="combat leave"):
 class MoveInCombat(Command, frozen=True, tag="combat move"):
     """Move someone in the order, for a delay or a readied action."""
 
-    _examples = ("combat move ana=8",)
+    _examples = ("combat move ana=8", "combat move ana --before troll")
 
     name: Name
-    initiative: Annotated[int, implied("number", "Their new initiative.", joined_to="name", shown_as="INITIATIVE")]
+    initiative: Annotated[
+        int | None, implied("number", "Their new initiative.", joined_to="name", shown_as="INITIATIVE")
+    ] = None
+    before: Annotated[str | None, flag("character", "Just before this one, as for a readied action.")] = None
+    after: Annotated[str | None, flag("character", "Just after this one, as for a delay.")] = None
 
     def _plan(self, context: Context) -> Plan:
-        initiative = limits.signed(self.initiative, "an initiative")
-        return Plan("combat", [e.Moved(initiative, who=context.one(self.name).id)])
+        limits.at_most_one(initiative=self.initiative, before=self.before, after=self.after)
+        who, other = context.one(self.name).id, self.before or self.after
+        if self.initiative is not None:
+            return Plan("combat", [e.Moved(limits.signed(self.initiative, "an initiative"), who=who)])
+        if not other:
+            raise Refusal("Say where they move to.", "Type it like ana=8, or give `before` or `after`.", code="usage")
+        if (beside := context.one(other).id) == who:
+            raise Refusal("Nobody can move next to themselves.", code="conflict")
+        return Plan("combat", [e.Moved(0, beside, bool(self.before), who=who)])
 
     @classmethod
     def _as_recorded(cls, recorded: Recorded, context: Context) -> Command | None:
         event = first_event(recorded)
-        return cls(Identity(event.who), event.initiative) if isinstance(event, e.Moved) else None
+        if not isinstance(event, e.Moved):
+            return None
+        if event.beside:
+            return cls(Identity(event.who))._with("before" if event.is_before else "after", Identity(event.beside))
+        return cls(Identity(event.who), event.initiative)
 
 
 class EndCombat(Command, frozen=True, tag="combat end"):

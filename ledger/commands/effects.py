@@ -63,6 +63,8 @@ class _WithTerms(Command, frozen=True, kw_only=True):
         """Each flag that was given replaces that value."""
         changes = self._duration(context) | self._protections(base) | self._ticks(context)
         changes |= {name: True for name in ("no_rest", "secret") if getattr(self, name)}
+        if "defences" in changes:
+            defences.remark_on_own_types(changes["defences"], context.remarks)
         return terms.require_sense(replace(base, **changes))
 
     def _duration(self, context: Context) -> dict[str, Any]:
@@ -160,6 +162,7 @@ class Effect(_WithTerms, frozen=True, tag="effect"):
         by = context.one(self.by) if self.by else None
         level = limits.optional(self.caster_level, "a caster level", 1, MOST_LEVELS)
         base = terms.known(context, self.effect, bearer, by, level)
+        is_known = base is not None
         if base is None:
             if set(self._values_given()) <= {"by", "caster_level", "override"}:
                 hint = "For one of your own, say what it does, as with `rounds`, `bonuses` or `damage`."
@@ -168,7 +171,10 @@ class Effect(_WithTerms, frozen=True, tag="effect"):
             base = Terms(name, by.id if by else "", level or (by or bearer).level)
         if self.shares:
             base = replace(base, shares=context.one(self.shares).id)
-        return require_known_types(context, self._applied_to(context, base))
+        given = require_known_types(context, self._applied_to(context, base))
+        if not is_known:
+            terms.require_no_slip(context, given)
+        return given
 
     def _duration(self, context: Context) -> dict[str, Any]:
         whose = self.until_start if self.until_end is None else self.until_end
@@ -189,11 +195,13 @@ class Effect(_WithTerms, frozen=True, tag="effect"):
         return cls(targets_of(recorded), terms.AsStored.of(stored), override=recorded.entry.override or None)
 
     def _with_amount(self, amount: int | str) -> Command | None:
-        """That of its one damage, such as a bleed's."""
-        stored = self.effect.for_bearer("").damage if isinstance(self.effect, terms.AsStored) else ()
-        if len(stored) != 1:
+        """That of its one damage, such as a bleed's. If it deals none, its duration."""
+        if not isinstance(self.effect, terms.AsStored):
             return None
-        return self._with("damage", f"{amount}:{stored[0].type}".removesuffix(":"))
+        stored = self.effect.for_bearer("")
+        if len(stored.damage) == 1:
+            return self._with("damage", f"{amount}:{stored.damage[0].type}".removesuffix(":"))
+        return None if stored.damage else self._with("duration", str(amount))
 
 
 class Define(_WithTerms, frozen=True, tag="define"):

@@ -76,7 +76,7 @@ class Drain(Command, frozen=True, tag="drain"):
 class Uses(Command, frozen=True, tag="uses"):
     """Give someone uses a day, or charges.
 
-    A night renews daily uses. Giving a counter again moves its maximum and keeps what was spent, and 0 removes it."""
+    A night renews daily uses. Giving a counter again moves only its maximum, and 0 removes it."""
 
     _examples = ("uses kyra channel 5", "uses kyra wand 50 --charges")
 

@@ -16,8 +16,8 @@ from projections import events as e
 from projections.entries import Recorded
 from projections.refusal import Refusal
 from projections.rules.roster import MOST_LEVELS
-from projections.sheet import SIZES, TRAITS, USUAL_TYPES, Role, Sheet
-from projections.words import counted, likely_slip, many
+from projections.sheet import SIZES, TRAITS, UNLIVING_TRAITS, Role, Sheet
+from projections.words import counted, many
 
 Words = str | Sequence[str]
 _MOST_ROLLS_SHOWN = 20
@@ -50,10 +50,12 @@ class _WithSheet(Command, frozen=True, kw_only=True):
         Words | None,
         flag("choice", "Such as undead or evasion.", "--trait", shown_as="TRAIT", choices=TRAITS, repeats=True),
     ] = None
+    hardness: Annotated[int | None, flag("number", "Comes off every blow, after DR.")] = None
 
     def _sheet(self, context: Context) -> Sheet:
         sheet = replace(
             defences.sheet_of(self.dr, self.resist, self.immune, self.vulnerable, self.traits, self.fast_healing),
+            hardness=limits.optional(self.hardness, "hardness"),
             dex=limits.optional(self.dex, "Dex"),
             intelligence=limits.optional(self.intelligence, "Int"),
             wis=limits.optional(self.wis, "Wis"),
@@ -70,9 +72,7 @@ class _WithSheet(Command, frozen=True, kw_only=True):
             threat_dc=limits.optional_signed(self.threat_dc, "a DC"),
             hit_dc=limits.optional_signed(self.hit_dc, "a DC"),
         )
-        for kind in sheet.types():
-            if kind not in USUAL_TYPES and (near := likely_slip(kind, USUAL_TYPES)):
-                context.remarks.append(f"{kind} is taken as a damage type of its own. Did you mean {near}?")
+        defences.remark_on_own_types(sheet, context.remarks)
         return sheet
 
 
@@ -134,8 +134,9 @@ class Add(_WithSheet, frozen=True, tag="add"):
 
     def _require_complete(self) -> None:
         limits.at_most_one(con=self.con, unliving=self.unliving)
+        is_unliving = self.unliving or not set(UNLIVING_TRAITS).isdisjoint(defences.traits(many(self.traits or ())))
         limits.at_most_one(vp=self.vp, rolls=self.rolls or None)
-        if self.con is None and not self.unliving:
+        if self.con is None and not is_unliving:
             hint = "Give `con`, or `unliving` for a construct or undead."
             raise Refusal("A character needs a Con score.", hint, code="missing-field")
         if self.vp is None and self.hit_die is None:

@@ -26,8 +26,10 @@ def convalescence(answer: Receipt) -> list[str]:
     margin = " " * (len(INDENT) + size + 2)
     for each in answer.downtime:
         days = f"{_TITLES[each.regimen].lower()}, {counted(each.nights, 'night')}: {_when_whole(each, answer)}"
-        lines += wrap(f"{INDENT}{pad(each.name, size)}  ", days)
         change = changes[each.name]
+        if change.after and (losses := change.after.losses()):
+            days += f", and still has {listed(losses)}"
+        lines += wrap(f"{INDENT}{pad(each.name, size)}  ", days)
         if healed := [fact for fact in change.summary if fact != change.nights]:
             lines += wrap(margin, "   ".join(healed))
         (_, first), (length, last) = each.wp_by_day[0], each.wp_by_day[-1]

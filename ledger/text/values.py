@@ -17,7 +17,7 @@ class UsageError(LedgerError):
 def read(field: Field, typed: Any, fields: tuple[Field, ...]) -> dict[str, Any]:
     """The field's value, and that of one that is joined to it."""
     for joined in fields:
-        if joined.joined_to == field.name:
+        if joined.joined_to == field.name and (joined.required or "=" in typed):
             own, other = pair(typed, f"{field.placeholder}={joined.placeholder}")
             return {field.name: own, joined.name: _value(joined, other)}
     return {field.name: _value(field, typed)}

@@ -110,7 +110,10 @@ def _common_options(kind: type[Request]) -> list[click.Option]:
 
 
 def _placeholder(field: Field, fields: tuple[Field, ...]) -> str:
-    return "=".join([field.placeholder, *(other.placeholder for other in fields if other.joined_to == field.name)])
+    joined = [other for other in fields if other.joined_to == field.name]
+    return field.placeholder + "".join(
+        f"={one.placeholder}" if one.required else f"[={one.placeholder}]" for one in joined
+    )
 
 
 def _parameters(field: Field, fields: tuple[Field, ...]) -> list[click.Parameter]:

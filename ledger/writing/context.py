@@ -9,7 +9,7 @@ from ledger.writing.dice import DiceRoller
 from ledger.writing.names import Targets
 from projections.character import Character
 from projections.entries import Action, Recorded
-from projections.events import Event
+from projections.events import Blow, Event, Healed
 from projections.fold import fold
 from projections.refusal import Advice, Refusal, advise
 from projections.rulesets import RULE_SETS
@@ -41,6 +41,7 @@ class Context:
         self.state, self.present, self.roller = state, present, roller
         self.rules = RULE_SETS[state.rules]
         self.leniency = Leniency()
+        self.grouped: set[str] = set()  # the targets who came with a group or a pattern
         self.inherited: dict[str, str] = {}  # in an amendment: the characters that the entry has added, by name key
         self.remarks: list[str] = []
         self.advice: list[Advice] = []
@@ -61,6 +62,7 @@ class Context:
             raise Refusal(f"There is nobody in {typed}{apart}.", advise("See who is in play", "status"), code="nobody")
         limits.number(len(found), "a number of targets", 1, limits.MOST_TARGETS)
         self.leniency.skippable |= from_groups
+        self.grouped |= from_groups
         return found
 
     def go_on_from(self, old: Recorded, place: int, *, same_targets: bool) -> None:
@@ -68,5 +70,6 @@ class Context:
         refused = [event for event, _ in fold(self.state.copy(), old, place).refused if event]
         self.leniency.stranded = {event.who for event in refused if not event.skipped}
         if same_targets:
+            self.grouped |= {event.who for event in old.events if isinstance(event, Blow | Healed) and event.grouped}
             # Whether they came in a group is not stored. One who was skipped did, and several may have.
             self.leniency.skippable |= {event.who for event in old.events if event.skipped or len(old.events) > 1}

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from itertools import product
 
 from ledger.writing import limits
 from projections.refusal import Refusal
 from projections.sheet import (
     ABILITIES,
+    CRITICAL_HITS,
     ENERGY,
     SIZES,
     TRAITS,
@@ -21,7 +21,7 @@ from projections.sheet import (
     Trait,
 )
 from projections.state import State
-from projections.words import listed, many, nearest, shown, word_key
+from projections.words import likely_slip, listed, many, nearest, shown, word_key
 
 _SPELLINGS = {word_key(kind): kind for kind in USUAL_TYPES} | {
     "electric": "electricity",
@@ -32,9 +32,12 @@ _SPELLINGS = {word_key(kind): kind for kind in USUAL_TYPES} | {
     "silvered": "silver",
     "law": "lawful",
     "chaos": "chaotic",
+    "fall": "falling",
 }
 _NOTHING = frozenset({"", "none", "—"})
-_MOST_WORDS = 12
+_MOST_WORDS = 24
+_CRITICALS = ("critical", "criticals", "criticalhit", "criticalhits", "crit", "crits")
+_ENHANCEMENT = re.compile(r"\+([1-9]|10)")
 _ABILITY_NAMES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
 Words = str | Sequence[str] | None
 
@@ -46,6 +49,8 @@ def usual_type(typed: str) -> str | None:
 def damage_type(typed: str) -> str:
     """One spelling for each type, so that the rules can compare them as they are."""
     word = limits.word(typed, "a damage type")
+    if _ENHANCEMENT.fullmatch(word):
+        return word
     if not word_key(word) or not word_key(word).replace("'", "").isalpha():
         raise Refusal(f"{shown(typed)} is not a damage type.", 'Type one such as fire, silver or "cold iron".')
     return usual_type(word) or word_key(word)
@@ -54,6 +59,10 @@ def damage_type(typed: str) -> str:
 def damage_types(values: Iterable[str]) -> tuple[str, ...]:
     words = [word for value in values for word in limits.text(value, "a list of types").split(",")]
     return tuple(dict.fromkeys(damage_type(word) for word in words if word_key(word) not in _NOTHING))
+
+
+def immunities(values: Iterable[str]) -> tuple[str, ...]:
+    return tuple(CRITICAL_HITS if kind in _CRITICALS else kind for kind in damage_types(values))
 
 
 def size(typed: str) -> Size:
@@ -71,15 +80,26 @@ def _amount_and_rest(typed: str, what: str, example: str) -> tuple[int, str]:
 
 
 def reduction(typed: str) -> Reduction:
-    """In `magic and silver or good`, "or" binds tighter, as in the books. Commas take the word that ends the list."""
     amount, rest = _amount_and_rest(typed, "DR", '5/-, 5/silver, "10/magic and silver" or "5/good or silver"')
     if word_key(rest) in _NOTHING:
         return Reduction(amount)
+    # Commas take the word that ends the list.
     joiner = " or " if " or " in rest and " and " not in rest else " and "
-    rest = re.sub(r" ?, ?(?:and |or )?", joiner, rest)
-    needs = [[damage_type(word) for word in clause.split(" or ")] for clause in rest.split(" and ")]
-    limits.number(sum(map(len, needs)), "the types in one DR", 1, _MOST_WORDS)
-    return Reduction(amount, tuple(product(*needs)))
+    return Reduction(amount, _alternatives(re.sub(r" ?, ?(and |or )?", lambda at: f" {at[1] or joiner} ", rest)))
+
+
+def _alternatives(typed: str) -> tuple[tuple[str, ...], ...]:
+    """The word "and" binds first, and usual types side by side are all needed. An old edition's +3 is magic."""
+    groups = []
+    for alternative in re.split(r"\bor\b", typed):
+        kinds: list[str] = []
+        for needed in re.split(r"\band\b", alternative):
+            words = with_pairs_joined(["magic" if _ENHANCEMENT.fullmatch(word) else word for word in needed.split()])
+            are_side_by_side = words and all(map(usual_type, words))
+            kinds += map(damage_type, words if are_side_by_side else [needed])
+        groups.append(tuple(dict.fromkeys(kinds)))
+    limits.number(sum(map(len, groups)), "the types in one defence", 1, _MOST_WORDS)
+    return tuple(dict.fromkeys(groups))
 
 
 def reductions(values: Iterable[str]) -> tuple[Reduction, ...]:
@@ -102,12 +122,32 @@ def regeneration(typed: str) -> Regeneration:
     if word_key(typed) == "none":
         return Regeneration(0)
     amount, rest = _amount_and_rest(typed, "regeneration", "5/acid,fire")
-    return Regeneration(amount, damage_types(re.split(r"\b(?:or|and)\b", rest.strip("()"))))
+    if word_key(rest) in _NOTHING:
+        return Regeneration(amount)
+    groups = _alternatives(re.sub(r", ?(?:(?:or|and) )?", " or ", rest.strip("(), ")))
+    alone = tuple(group[0] for group in groups if len(group) == 1)
+    return Regeneration(amount, alone, tuple(group for group in groups if len(group) > 1))
+
+
+def is_known_type(state: State, kind: str) -> bool:
+    is_usual = kind in USUAL_TYPES or _ENHANCEMENT.fullmatch(kind)
+    return bool(is_usual) or any(kind in c.defence_types() for c in state.active.values())
+
+
+def with_pairs_joined(words: Sequence[str]) -> list[str]:
+    """`cold iron` is one type, and not cold."""
+    joined: list[str] = []
+    for word in words:
+        if joined and usual_type(f"{joined[-1]} {word}"):
+            joined[-1] += f" {word}"
+        else:
+            joined.append(word)
+    return joined
 
 
 def known_type(state: State, kind: str) -> str:
     """A blow's type must be a usual one, or in someone's defences. Otherwise it is probably a slip."""
-    if kind in USUAL_TYPES or any(kind in c.defence_types() for c in state.active.values()):
+    if is_known_type(state, kind):
         return kind
     near = nearest(kind, USUAL_TYPES)
     guess = f" Did you mean {near}?" if near else ""
@@ -147,8 +187,22 @@ def sheet_of(
     return Sheet(
         dr=None if dr is None else reductions(many(dr)),
         resist=None if resist is None else resistances(many(resist)),
-        immune=None if immune is None else damage_types(many(immune)),
+        immune=None if immune is None else immunities(many(immune)),
         vulnerable=None if vulnerable is None else damage_types(many(vulnerable)),
         traits=None if its_traits is None else traits(many(its_traits)),
         fast_healing=limits.optional(fast_healing, "fast healing"),
     )
+
+
+def remark_on_own_types(sheet: Sheet, remarks: list[str]) -> None:
+    against_blows = (*(sheet.immune or ()), *(sheet.vulnerable or ()), *(kind for kind, _ in sheet.resist or ()))
+    for kind in dict.fromkeys(sheet.types()):
+        if kind in USUAL_TYPES or kind == CRITICAL_HITS:
+            continue
+        guess = f" Did you mean {near}?" if (near := likely_slip(kind, USUAL_TYPES)) else ""
+        if guess or kind in against_blows:
+            remark = (
+                f"{kind} is taken as a damage type of its own, so only blows of that very type will meet it.{guess}"
+            )
+            if remark not in remarks:
+                remarks.append(remark)

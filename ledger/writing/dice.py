@@ -132,14 +132,14 @@ def thrown_in(events: Sequence[e.Event]) -> Thrown:
             thrown += [(f"level {at} {event.who}", event.hit_die, face) for at, face in enumerate(event.rolls, 1)]
         elif isinstance(event, e.Joined) and event.face:
             thrown.append((f"initiative {event.who}", 20, event.face))
-    healings = {event.nth: event.roll for event in events if isinstance(event, e.Healed)}
+    healings = {event.nth: event.roll for event in events if isinstance(event, e.Healed) and event.roll}
     thrown += [die for roll in healings.values() for die in of("points", roll)]
+    blows = {event.nth: event.parts for event in events if isinstance(event, e.Blow)}
+    thrown += [die for parts in blows.values() for part in parts for die in of(part_purpose(part.kind), part)]
     if events and (seed := getattr(events[0], "seed", 0)):
         thrown.append(("seed", _SEEDS, seed))
     # The targets of anything else share one roll.
     match events[0] if events else None:
-        case e.Blow(parts=parts):
-            thrown += [die for part in parts for die in of(part_purpose(part.kind), part)]
         case e.TempGranted(roll=roll) | e.AbilityDamaged(roll=roll):
             thrown += of("points", roll)
         case e.Checked(face=face) | e.Saved(face=face) if face:

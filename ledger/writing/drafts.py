@@ -26,6 +26,7 @@ from projections.views import accounts, status
 from projections.views.accounts import Account
 from projections.views.downtime import convalescence
 from projections.views.reports import Receipt
+from projections.words import counted
 
 Planner = Callable[[Context], Plan]
 _MOST_REASONS = 8
@@ -81,10 +82,10 @@ def judged(state: State, recorded: Recorded, place: int, leniency: Leniency) -> 
     work = fold(state.copy(), recorded, place)
     skipped = set()
     for event, refusal in work.refused:
-        if event is None or event.who not in leniency.skippable | leniency.stranded:
-            raise refusal
         # It is the caster who lacks the use, so no target is left out for it.
         if refusal.code == "uses" and isinstance(event, Healed) and event.who not in leniency.stranded:
+            raise refusal.within(f"After {counted(event.nth, 'healing')}") if event.nth else refusal
+        if event is None or event.who not in leniency.skippable | leniency.stranded:
             raise refusal
         if event.who not in leniency.stranded:
             skipped.add(event.who)

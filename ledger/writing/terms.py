@@ -13,10 +13,10 @@ from projections.character import REGENERATION_OFF, Character
 from projections.gametime.durations import check_duration
 from projections.refusal import Refusal
 from projections.rules.known_effects import KNOWN, Giving, Known
-from projections.rules.saves import DRAIN
-from projections.sheet import ENERGY
+from projections.rules.saves import COUP, DRAIN
+from projections.sheet import ABILITIES, ENERGY
 from projections.terms import Affliction, Harm, Onset, Quantity, Save, Score, Terms
-from projections.words import listed, nearest, shown, word_key
+from projections.words import likely_slip, listed, nearest, shown, word_key
 
 _Word = TypeVar("_Word", bound=str)
 _KNOWN_KEYS = {word_key(name): name for name in KNOWN}
@@ -56,7 +56,7 @@ def worked_out(context: Context, word: str) -> str | None:
 def own_name(context: Context, typed: str) -> str:
     """Of an effect that is not a known one."""
     name = as_word(typed, "an effect's name")
-    if worked_out(context, name) or word_key(name) in map(word_key, (*context.rules.checks, DRAIN)):
+    if worked_out(context, name) or word_key(name) in map(word_key, (*context.rules.checks, DRAIN, COUP)):
         raise Refusal(f"The rules use the word {name} themselves, so it cannot name an effect.", code="not-allowed")
     return name
 
@@ -67,6 +67,8 @@ def name_of(context: Context, typed: str) -> str:
     name = _KNOWN_KEYS.get(_key(stem))
     if name is None or word_key(typed) in context.state.defined:
         return as_word(typed, "an effect's name")
+    if ability := defences.ability_called(argument.rpartition(":")[2]):
+        return f"{name}:{ability}"
     return f"{name}:{energy(argument)}" if KNOWN[name].argument == "TYPE" and argument else name
 
 
@@ -99,11 +101,23 @@ def _built_in(name: str, effect: Known, argument: str, by: Character | None, lev
         raise Refusal(f"{name} needs a caster level of {effect.lowest_level} or more, and this is {level}.", hint)
     kind = energy(argument) if effect.argument == "TYPE" else ""
     damage = (harm(argument),) if effect.argument == "AMOUNT" and argument else ()
-    return effect.terms(Giving(f"{name}:{kind}" if kind else name, level, by.id if by else "", kind, damage))
+    # A bleed of an ability runs beside one of points, so it has a name of its own.
+    variety = kind or "".join(each.type for each in damage if each.type in ABILITIES)
+    return effect.terms(Giving(f"{name}:{variety}" if variety else name, level, by.id if by else "", kind, damage))
+
+
+def _all_known(context: Context) -> list[str]:
+    return [*(terms.name for terms in context.state.defined.values()), *KNOWN]
+
+
+def require_no_slip(context: Context, own: Terms) -> None:
+    """An effect that does nothing, and is spelt almost as a known one is, was meant to be that one."""
+    if not own.phrases() and likely_slip(own.name.partition(":")[0], _all_known(context)):
+        raise unknown(context, own.name, "For a mere word of that spelling, give it as a condition.")
 
 
 def unknown(context: Context, typed: str, *hints: str) -> Refusal:
-    names = [*(terms.name for terms in context.state.defined.values()), *KNOWN]
+    names = _all_known(context)
     guess = f" Did you mean {near}?" if (near := nearest(typed.partition(":")[0], names)) else ""
     return Refusal(
         f"{shown(typed)} is not a known effect.{guess}", *hints, f"The known ones are {listed(names, most=40)}."

@@ -43,6 +43,8 @@ def change(work: Workings, c: Character, ability: str, points: int) -> None:
     work.explain(rule, "{} damage {} {:+} = {}", ability.title(), was, points, c.damage_to(ability))
     if c.knocked_out and not before.knocked_out:
         work.explain(DAMAGE, "unconscious: the damage is at least {} {}", ability.title(), c.sheet.score(ability))
+    if not was and points > 0 and c.sheet.score(ability) is None:
+        work.announce(DAMAGE, "their sheet gives no {}, so this cannot knock them out", ability.title())
     pools.shift(work, c, before)
 
 

@@ -1,24 +1,20 @@
-"""A blow, in order: the roll, halving, energy defences, DR, and the pools."""
+"""A blow, in order: the roll, halving, traits, defences, and the pools."""
 
 from typing import Literal
 
 from projections.character import REGENERATION_OFF, Character
-from projections.events import Attacked, Blow, Critical, Part
-from projections.lasting import Condition, Effect
-from projections.rules import effects, pools
+from projections.events import Attacked, Blow, Coup, Critical, Part
+from projections.lasting import Condition
+from projections.refusal import refusal_of
+from projections.rules import damage_types, defences, effects, pools, traits
+from projections.rules.damage_types import counting_as
+from projections.rules.defences import DEFENCES, Defences
 from projections.rules.judges import judges
 from projections.rules.protocol import Options, RuleSet, Workings
-from projections.sheet import ENERGY, PHYSICAL, Reduction
-from projections.workings import ARTICLE, CORE, RULING, Rule
+from projections.workings import ARTICLE, CORE, Rule
 
 ROLL = Rule("blow.roll", CORE, "A typed number is the final roll. A rolled part counts as at least 1.")
 HALF = Rule("blow.half", CORE, "A target who saves for half halves each part.")
-DEFENCES = Rule(
-    "blow.energy", CORE,
-    "Energy ignores DR. Immunity makes a part 0; else vulnerability adds half, then resistance is subtracted.",
-)  # fmt: skip
-DR = Rule("blow.dr", CORE, "The other parts together meet the best DR that the blow does not bypass, once.")
-ARMOR = Rule("blow.armor", RULING, "Armor, where a table plays it as DR, adds to that DR.")
 SPILL = Rule("blow.pools", ARTICLE, "Damage comes off temporary points, then VP, then WP.")
 NONLETHAL = Rule(
     "blow.nonlethal", ARTICLE,
@@ -33,17 +29,45 @@ REGENERATION = Rule(
     "While regeneration works, a blow that would kill stops one point short. Damage of a listed type switches it "
     "off through the start of the creature's next turn; outside a combat, for that blow alone.",
 )  # fmt: skip
-RULES = (ROLL, HALF, DEFENCES, DR, ARMOR, SPILL, NONLETHAL, AFFLICTION, REGENERATION)
+FULL_ATTACK = Rule(
+    "blow.full-attack", CORE,
+    "Each blow of a full attack meets the defences by itself. Those left over when the target dies are passed over.",
+)  # fmt: skip
+COUP = Rule(
+    "blow.coup", CORE,
+    "A coup de grace is a critical. A survivor owes a Fortitude save, at DC 10 + the damage that got past their "
+    "defences, and dies on a failure.",
+)  # fmt: skip
+RULES = (
+    ROLL,
+    HALF,
+    *defences.RULES,
+    *damage_types.RULES,
+    SPILL,
+    NONLETHAL,
+    AFFLICTION,
+    REGENERATION,
+    FULL_ATTACK,
+    COUP,
+)
 
 Origin = Literal["blow", "tick", "share"]
-_ENERGY = frozenset(ENERGY)
 _PART_NAMES = {"": "damage", "repeat": "further rolls", "sneak": "sneak attack", "extra": "extra"}
 _AFFLICTIONS = (("poison", "poisoned"), ("disease", "diseased"))
 
 
-@judges(Blow, Critical, Attacked)
+@judges(Blow, Critical, Attacked, Coup)
 def strike(work: Workings, c: Character, blow: Blow) -> None:
+    if blow.grouped and (refusal := traits.left_out_of_the_group(c, blow)):
+        raise refusal
+    if c.traits and work.rules.is_a_critical(blow) and (trait := traits.against_criticals(c, blow)):
+        if isinstance(blow, Coup):
+            raise refusal_of(c.name, f"takes no criticals ({trait}), and so no coup de grace", code="immune")
+        blow = traits.as_an_ordinary_hit(work, blow, trait)
     work.rules.strike(work, c, blow)
+    if isinstance(blow, Coup) and not c.dead:
+        work.explain(COUP, "owes a Fortitude save at DC 10 + {}", work.through)
+        c.coups += (10 + work.through,)
 
 
 def modifier_count(part: Part, rules: RuleSet, options: Options) -> int:
@@ -58,81 +82,48 @@ class Landing:
         self.multiplier, work.critical = multiplier, work.critical or multiplier > 0
         self.work, self.c, self.blow, self.origin = work, c, blow, origin
         self.before = c.copy()
-        self._announced: set[tuple[object, ...]] = set()
+        self.defences = Defences(work, c, blow, is_a_blow=origin == "blow")
         self.nonlethal = "nonlethal" in blow.flags
-        self.immune = True  # to every part
+        self.mended = 0  # by negative energy, for the undead
         self.regenerating = c.sheet.regeneration is not None and REGENERATION_OFF not in c.marks
         self.types = [(part.type,) if part.type else blow.types for part in blow.parts]
-        self.amounts = [
-            self._defend(self._roll(part), types) for part, types in zip(blow.parts, self.types, strict=True)
-        ]
+        self.amounts = [self._past_each_defence(*each) for each in zip(blow.parts, self.types, strict=True)]
 
-    def _announce_once(self, rule: Rule, words: str, *values: object) -> None:
-        """For what holds of the whole blow, and would else be said of each part."""
-        if (words, *values) not in self._announced:
-            self._announced.add((words, *values))
-            self.work.announce(rule, words, *values)
+    @property
+    def immune(self) -> bool:
+        """To every part."""
+        return self.defences.immune
+
+    def _past_each_defence(self, part: Part, types: tuple[str, ...]) -> int:
+        work, c, amount = self.work, self.c, self._roll(part)
+        if self.origin == "share":
+            return amount if c.living or not self.nonlethal else 0
+        if "negative" in types and c.has_trait("undead"):
+            self.mended += amount
+            return 0
+        if self.origin == "blow" and c.traits:
+            amount, offered = traits.through_its_body(work, c, self.blow, amount, types), amount
+            if offered and not amount:
+                return 0
+        return self.defences.against_a_part(amount, types)
 
     def _roll(self, part: Part) -> int:
-        bonuses = modifier_count(part, self.work.rules, self.work.state.options)
+        work, bonuses = self.work, modifier_count(part, self.work.rules, self.work.state.options)
         amount = part.total(bonuses)
-        if self.origin == "blow":
-            self.work.explain(ROLL, "{} {}: {:roll}", _PART_NAMES[part.kind], amount, (part, bonuses))
-        elif part.faces:
-            self.work.explain(ROLL, "damage {}: {:roll}", amount, (part, bonuses))
+        if self.origin == "blow" or part.faces:
+            work.explain(ROLL, "{} {}: {:roll}", _PART_NAMES[part.kind], amount, (part, bonuses))
+        if (evaded := traits.after_the_save(work, self.c, self.blow, amount)) is not None:
+            return evaded
         if self.blow.half:
-            self.work.announce(HALF, "half of {} is {}", amount, amount // 2)
+            work.announce(HALF, "half of {} is {}", amount, amount // 2)
             amount //= 2
         return amount
 
-    def _defend(self, amount: int, types: tuple[str, ...]) -> int:
-        work, c, sheet = self.work, self.c, self.c.defences
-        if self.nonlethal and not c.living:
-            self._announce_once(pools.UNLIVING, "ignores nonlethal damage")
-            return 0
-        if sheet.immune and (kind := _immunity(sheet.immune, types)):
-            self._announce_once(DEFENCES, "immune to {}", kind)
-            return 0
-        self.immune = False
-        if not types:
-            return amount
-        if weak := [kind for kind in sheet.vulnerable or () if kind in types]:
-            work.announce(DEFENCES, "vulnerable to {}: {} becomes {}", weak[0], amount, amount + amount // 2)
-            amount += amount // 2
-        for effect in c.effects:
-            if effect.terms.ward in types and effect.left:
-                amount -= self._absorb(effect, amount)
-        if resisted := [(most, kind) for kind, most in sheet.resist or () if kind in types]:
-            most, kind = max(resisted)
-            work.announce(DEFENCES, "resist {} {} stops {}", kind, most, min(most, amount))
-            amount = max(0, amount - most)
-        for kind in types if c.temps else ():
-            amount = pools.spend_temp(work, c, amount, only=kind)
-        return amount
-
-    def _absorb(self, effect: Effect, amount: int) -> int:
-        left = effect.left or 0
-        absorbed = min(amount, left)
-        if absorbed:
-            with self.work.secretly(effect.terms.secret):
-                self.work.announce(
-                    effects.EFFECT, "{} absorbs {}, and has {} left", effect.name, absorbed, left - absorbed
-                )
-            effects.update(self.c, effect, left=left - absorbed)
-        return absorbed
-
     def reduce(self, halved_by: Rule | None = None) -> None:
-        """DR, which meets the main part first."""
-        sheet = self.c.sheet
-        if sheet.dr or sheet.armor or self.c.effects:
-            met = [index for index, types in enumerate(self.types) if _ENERGY.isdisjoint(types)]
-            if total := sum(self.amounts[index] for index in met):
-                stops = self._reduction(total, halved_by)
-                for index in met:
-                    stopped = min(stops, self.amounts[index])
-                    self.amounts[index] -= stopped
-                    stops -= stopped
-        if sheet.regeneration:
+        """DR and hardness, and then sharing what is left."""
+        self.defences.against_the_whole(self.amounts, self.types, halved_by)
+        self.work.through = sum(self.amounts)
+        if self.c.sheet.regeneration:
             for amount, types in zip(self.amounts, self.types, strict=True):
                 if amount:
                     self.burn(types)
@@ -142,49 +133,14 @@ class Landing:
                 self.work.explain(effects.SHARING, "keeps {}, and shares {}", sum(self.amounts), given)
                 self.work.shares += ((effect.terms.shares, self.c.name, given, self.nonlethal),)
 
-    def _best_reduction(self, is_halved: bool) -> tuple[Reduction | None, int, Effect | None]:
-        """The DR that stops most, how much that is, and the effect that gives it. The sheet's own wins a tie."""
-        c, types = self.c, {kind for types in self.types for kind in types}
-        offered: list[tuple[Reduction, Effect | None]] = [(reduction, None) for reduction in c.sheet.dr or ()]
-        offered += [(dr, each) for each in c.effects if each.terms.defences for dr in each.terms.defences.dr or ()]
-        best: tuple[Reduction | None, int, Effect | None] = (None, 0, None)
-        for reduction, effect in offered:
-            amount = reduction.amount
-            if effect and effect.left is not None and not effect.terms.ward:
-                amount = min(amount, 2 * effect.left if is_halved else effect.left)
-            if any(types.issuperset(group) for group in reduction.bypass):
-                with self.work.secretly(bool(effect and effect.terms.secret)):
-                    self.work.explain(DR, "DR {} is bypassed", reduction)
-            elif best[0] is None or amount > best[1]:
-                best = (reduction, amount, effect)
-        return best
-
-    def _reduction(self, damage: int, halved_by: Rule | None) -> int:
-        work, sheet = self.work, self.c.sheet
-        best, amount, effect = self._best_reduction(halved_by is not None)
-        stops = amount + (sheet.armor or 0)
-        halved = ""
-        if halved_by and stops:
-            halved = f", halved to {stops // 2},"
-            work.explain(halved_by, "DR {} is halved to {}", stops, stops // 2)
-            stops //= 2
-        stops = min(stops, damage)
-        if sheet.armor and best:
-            work.announce(ARMOR, "DR {} and armor {}{} stop {} of {}", best, sheet.armor, halved, stops, damage)
-        elif sheet.armor:
-            work.announce(ARMOR, "armor {}{} stops {} of {}", sheet.armor, halved, stops, damage)
-        elif best:
-            work.announce(DR, "DR {}{} stops {} of {}", best, halved, stops, damage)
-        if effect and effect.left is not None and not effect.terms.ward:
-            self._absorb(effect, min(stops, amount // 2 if halved_by else amount))
-        return stops
-
     def burn(self, types: tuple[str, ...]) -> None:
         """Damage of these types was dealt, which may switch regeneration off."""
         regeneration = self.c.sheet.regeneration
-        if self.regenerating and regeneration and (listed := [k for k in types if k in regeneration.stopped_by]):
+        if not (self.regenerating and regeneration):
+            return
+        if stopping := regeneration.stopping(counting_as(types) if self.blow.revised else types):
             self.regenerating = False
-            self.work.announce(REGENERATION, "{} stops regeneration", listed[0])
+            self.work.announce(REGENERATION, "{} stops regeneration", stopping)
             if self.work.is_fighting(self.c):
                 self.c.mark(REGENERATION_OFF)
 
@@ -201,7 +157,7 @@ class Landing:
         if self.regenerating:
             most = max(0, work.rules.endurance(c) if c.living else c.temp + c.vp - 1)
             if amount > most:
-                self._announce_once(REGENERATION, "regeneration stops the blow one point short of death")
+                self.defences.announce_once(REGENERATION, "regeneration stops the blow one point short of death")
                 amount = most
         if not c.living:
             pools.spend_vitality(work, c, amount, pools.UNLIVING)
@@ -237,6 +193,9 @@ class Landing:
         if c.vp_damage > before.vp_damage or self.wounded or c.temps != before.temps:
             pools.note_damage(work, c)
             pools.settle(work, c, before, damaged=True)
+        if self.mended and not c.dead:
+            work.announce(traits.UNDEAD, "undead: negative energy heals {}", self.mended)
+            pools.heal(work, c, {work.rules.vitality.key: self.mended})
         if self.blow.inflicts and not c.dead:
             self._inflict()
 
@@ -257,15 +216,9 @@ class Landing:
             if flag not in flags:
                 continue
             if not c.living or flag in (c.defences.immune or ()):
-                self._announce_once(DEFENCES if c.living else pools.UNLIVING, "immune to {}", flag)
+                self.defences.announce_once(DEFENCES if c.living else pools.UNLIVING, "immune to {}", flag)
             elif self.wounded or "touch" in flags:
                 work.explain(AFFLICTION, "the {} takes hold", flag)
                 c.conditions = (*(each for each in c.conditions if each.name != condition), Condition(condition))
             else:
                 work.announce(AFFLICTION, "no wound, so the {} does not take hold", flag)
-
-
-def _immunity(immune: tuple[str, ...], types: tuple[str, ...]) -> str | None:
-    """A morningstar still hurts what is immune to only one of its two kinds of damage."""
-    every_edge = all(kind in immune for kind in types if kind in PHYSICAL)
-    return next((kind for kind in types if kind in immune and (every_edge or kind not in PHYSICAL)), None)

@@ -8,11 +8,14 @@ from projections.rules.judges import judges
 from projections.rules.protocol import Check, Workings
 from projections.sheet import modifier
 from projections.terms import Save
-from projections.workings import CORE, Rule
+from projections.workings import CORE, RULING, Rule
 
 CHECK = Rule("check.roll", CORE, "A check is d20 + bonus against the DC as it stands when rolled. Meeting it passes.")
 FIRST_AID = Rule("check.first-aid", CORE, "First aid is a Heal check at DC 15.")
-RULES = (CHECK, FIRST_AID)
+ONCE_A_ROUND = Rule(
+    "check.once-a-round", RULING, "A check that is due once a round is still taken a second time, with a warning."
+)
+RULES = (CHECK, ONCE_A_ROUND, FIRST_AID)
 
 
 def con_bonus(c: Character) -> int:
@@ -75,8 +78,24 @@ def check(work: Workings, c: Character, event: Checked) -> None:
         raise Refusal(f"A {owed.title} is a plain d20, so its total is 1 to 20.")
     margin, working = outcome(owed, face, event.total)
     work.announce(CHECK, "{}: {}", owed.title, working)
+    if owed.once_a_round and (combat := work.state.combat):
+        if combat.check_made_in.get(c.id) == combat.round:
+            work.announce(ONCE_A_ROUND, "that is a second one in round {}, where one is due", combat.round)
+        combat.check_made_in = combat.check_made_in | {c.id: combat.round}
     c.cancel_check(event.check)
     work.rules.checked(work, c, event.check, face, margin)
+
+
+def note_those_due(work: Workings, c: Character) -> None:
+    """As their turn begins."""
+    combat, due = work.state.combat, (work.rules.check(work.state.options, c, name) for name in c.owed)
+    owed = next((each for each in due if each.once_a_round), None)
+    if combat is None or owed is None:
+        return
+    last_round = combat.round - 1
+    if combat.check_due_in.get(c.id) == last_round and combat.check_made_in.get(c.id, -1) < last_round:
+        work.announce(ONCE_A_ROUND, "the {} of round {} was never rolled", owed.title, last_round)
+    combat.check_due_in = combat.check_due_in | {c.id: combat.round}
 
 
 def outcome(owed: Check, face: int, total: int | None) -> tuple[int, str]:

@@ -1,6 +1,6 @@
 """The one loop that moves the clock. Waiting, rest, downtime and the ends of rounds all go through it."""
 
-from projections.rules import endings, rest, spans, ticks
+from projections.rules import effects, endings, mending, rest, spans, ticks
 from projections.rules.protocol import Workings
 from projections.state import State
 
@@ -9,18 +9,23 @@ def pass_time(work: Workings, until: int) -> None:
     """Jumps from one moment at which something falls due to the next. At each come healing, ticks and endings."""
     state = work.state
     endings.stop_watching_the_untimed(state)
-    if not (work.resting or state.timed):
+    healing = mending.by_the_clock(state)
+    if not (work.resting or state.timed or healing):
         state.now = until
         return
     order, first_step = [*work.changes, *state.timed], len(work.steps)
     while True:
         moment = _next_due(state, until)
+        for who in healing:
+            mending.up_to(work, who, moment)
         _rest_up_to(work, moment, last=moment == until)
         state.now = moment
         _tick(work)
         endings.end_what_is_over(work)
         if moment == until:
             break
+    if state.combat is None:
+        effects.remind_of_rages(work)
     work.group_by_character(order, first_step)
 
 

@@ -1,37 +1,20 @@
-"""The turn order, rounds, surprise, and what happens as a turn begins."""
+"""Rounds, surprise, and what happens as a turn begins."""
 
-from projections.character import REGENERATION_OFF, Character
+from projections.character import Character
 from projections.entries import TurnStarted
-from projections.events import Joined, Left, Moved
 from projections.gametime.durations import ROUND
-from projections.refusal import Refusal, advise, advise_with_blanks, refusal_of
-from projections.rules import clock, effects, endings, pools, spans, ticks, withdrawal
-from projections.rules.blows import REGENERATION
-from projections.rules.judges import judges
+from projections.refusal import Refusal
+from projections.rules import checks, clock, effects, endings, mending, spans, ticks, withdrawal
 from projections.rules.protocol import RuleSet, Workings
+from projections.rules.turn_order import ORDER, current
 from projections.state import Combat, State
-from projections.workings import CORE, RULING, Rule
+from projections.workings import RULING, Rule
 
-ORDER = Rule(
-    "combat.order", CORE,
-    "Higher initiative goes first, ties in the order given. A round takes 6 seconds. With anyone surprised, "
-    "the combat opens with round 0, in which only the others have turns.",
-)  # fmt: skip
 FALLEN = Rule(
     "combat.fallen", RULING,
     "The dead get no turn, nor do unconscious mooks that do not regenerate. A combat's end retires its fallen mooks.",
 )  # fmt: skip
-FAST_HEALING = Rule(
-    "combat.fast-healing", CORE, "Fast healing and regeneration restore their VP at the start of the creature's turn."
-)
-REGROWTH = Rule("combat.regrowth", RULING, "Regeneration also restores 1 WP a turn.")
-RULES = (ORDER, FALLEN, FAST_HEALING, REGROWTH)
-
-
-def current(state: State) -> Combat:
-    if state.combat is None:
-        raise Refusal("No combat is open.", advise("Start one", "combat start"), code="no-combat")
-    return state.combat
+RULES = (FALLEN,)
 
 
 def fallen(rules: RuleSet, c: Character) -> bool:
@@ -95,55 +78,6 @@ def first_turn(work: Workings) -> None:
             return
 
 
-@judges(Joined)
-def join(work: Workings, c: Character, event: Joined) -> None:
-    combat = current(work.state)
-    if c.id in combat.places:
-        raise refusal_of(
-            c.name,
-            "is already in the combat",
-            advise_with_blanks("Move them in the order", "combat move", "initiative", name=c.name),
-            code="in-combat",
-        )
-    bonus = c.sheet.init or 0
-    initiative = event.face + bonus if event.initiative is None else event.initiative
-    work.explain(ORDER, "initiative {}{}", f"d20 [{event.face}] {bonus:+} = " if event.face else "", initiative)
-    _give_place(combat, c, initiative)
-    c.last_busy, c.rested_until = work.moment("was in a combat"), None
-    if event.surprised:
-        c.mark("surprised")
-        work.rules.surprise(work, c)
-
-
-@judges(Moved)
-def move(work: Workings, c: Character, event: Moved) -> None:
-    work.announce(ORDER, "initiative {} becomes {}", -_combat_of(work, c).places[c.id][0], event.initiative)
-    _give_place(current(work.state), c, event.initiative)
-
-
-@judges(Left)
-def leave(work: Workings, c: Character, _: Left) -> None:
-    _combat_of(work, c)
-    withdrawal.stand_down(work, c)
-
-
-def _give_place(combat: Combat, c: Character, initiative: int) -> None:
-    combat.joined += 1
-    combat.places[c.id] = (-initiative, combat.joined)
-
-
-def _combat_of(work: Workings, c: Character) -> Combat:
-    combat = current(work.state)
-    if c.id not in combat.places:
-        raise refusal_of(
-            c.name,
-            "is not in the combat",
-            advise("Bring them in", "combat join", initiatives={c.name: None}),
-            code="not-in-combat",
-        )
-    return combat
-
-
 def begin_turn(work: Workings, turn: TurnStarted) -> None:
     """Passes the rounds and moves the marker, even if the turn itself is then refused."""
     state, combat = work.state, current(work.state)
@@ -164,11 +98,13 @@ def begin_turn(work: Workings, turn: TurnStarted) -> None:
     if turn.who not in combat.begun:
         combat.begun += (turn.who,)
         c = work.working_copy(turn.who)
-        _mend(work, c)
+        mending.at_their_turn(work, c)
         if c.effects:
             ticks.at_their_turn(work, c)
         if not c.dead:
             work.rules.begin_turn(work, c)
+        if c.owed:
+            checks.note_those_due(work, c)
         work.keep(c)
         if state.timed:
             effects.end_what_cannot_go_on(work)
@@ -181,23 +117,6 @@ def _end_surprise(work: Workings, combat: Combat) -> None:
             c.unmark("surprised")
             work.explain(ORDER, "the surprise round is over")
             work.keep(c)
-
-
-def _mend(work: Workings, c: Character) -> None:
-    if c.vp_damage and c.heals_by_itself and (fast_healing := c.defences.fast_healing):
-        work.announce(FAST_HEALING, "fast healing {}", fast_healing)
-        pools.heal(work, c, {work.rules.vitality.key: fast_healing})
-    if REGENERATION_OFF in c.marks:
-        c.unmark(REGENERATION_OFF)
-        work.announce(REGENERATION, "regeneration heals nothing this turn, and now works again")
-    elif c.sheet.regeneration and c.heals_by_itself and work.rules.is_hurt(c):
-        vitality, wounds = work.rules.vitality, work.rules.wounds
-        amounts = {vitality.key: c.sheet.regeneration.amount}
-        work.announce(FAST_HEALING, "regeneration {}", c.sheet.regeneration.amount)
-        if wounds is not vitality and wounds.damage(c):
-            work.explain(REGROWTH, "and 1 {}", wounds.label)
-            amounts[wounds.key] = 1
-        pools.heal(work, c, amounts)
 
 
 def end(work: Workings, keep: bool) -> None:

@@ -6,7 +6,7 @@ from projections.character import Character
 from projections.events import ConditionRemoved, EffectEnded, EffectGiven
 from projections.gametime.durations import ROUND
 from projections.lasting import ENDLESS, Condition, Effect, Temp
-from projections.refusal import Refusal, refusal_of
+from projections.refusal import Refusal, advise, refusal_of
 from projections.rules import conditions, pools, sealed, spans, uses, withdrawal
 from projections.rules.judges import judges
 from projections.rules.protocol import Workings
@@ -30,7 +30,8 @@ STACKING = Rule(
 SHARING = Rule(
     "effects.sharing", CORE,
     "One who shares damage keeps half of each part of a blow that gets past their defences, rounded down. The other "
-    "takes the rest, which no defence meets. It ends if the other dies or retires.",
+    "takes the rest as a tick that no defence meets, so off VP first. Ticks are not shared. It ends if the other dies "
+    "or retires.",
 )  # fmt: skip
 RAGE = Rule(
     "effects.rage", RULING,
@@ -67,7 +68,9 @@ def give_effect(work: Workings, c: Character, event: EffectGiven) -> None:
 
 def give(work: Workings, c: Character, terms: Terms, seed: int) -> None:
     old = find(c, terms.name)
-    with work.secretly(terms.secret or bool(old and old.terms.secret)):
+    if old and old.terms.secret:
+        terms = replace(terms, secret=True)
+    with work.secretly(terms.secret):
         if old and terms.kind and old.terms.kind == terms.kind and _outlasts(work, c, old, terms):
             return
         _require_a_sharer(work, c, terms)
@@ -76,14 +79,18 @@ def give(work: Workings, c: Character, terms: Terms, seed: int) -> None:
         with work.secretly(work.is_an_npc(terms.by)):
             work.explain(EFFECT, "its caster level is {}", terms.caster_level)
         if old:
+            work.announce(STACKING, "replaces the {} of #{}", old.name, old.entry)
+            effect = replace(effect, rounds=old.rounds)
             _drop(c, old)
+        if terms.for_a_fight and work.state.combat is None:
+            work.announce(RAGE, "its rounds count only in a combat, and it lasts until the next one ends")
         c.effects += (effect,)
         if terms.temp:
             roll = sealed.roll(effect, c.id, "temp", terms.temp)
             if roll.faces:
                 work.explain(pools.TEMP, "{} temporary points: {:roll}", roll.total(), (roll, 1))
             c.temps += (Temp("an effect" if terms.secret else terms.name, roll.total(), ENDLESS, effect=terms.name),)
-        if terms.spends and uses.find(c, terms.spends):
+        if terms.spends and uses.find(c, terms.spends) and not old:
             uses.spend(work, c, terms.spends)
     pools.shift(work, c, before)
 
@@ -93,7 +100,7 @@ def _outlasts(work: Workings, c: Character, old: Effect, new: Terms) -> bool:
     if new.kind == "poison":
         dosed = update(c, old, doses=old.doses + 1, more_times=old.more_times + new.times // 2)
         dc = f", at DC {dosed.dc}" if dosed.terms.save else ""
-        work.announce(STACKING, "dose {} of {}{}", dosed.doses, old.name, dc)
+        work.announce(STACKING, "dose {} of {}{}, with the other values of #{}", dosed.doses, old.name, dc, old.entry)
         return True
     if new.kind == "disease":
         work.announce(STACKING, "has already caught {}", old.name)
@@ -212,3 +219,15 @@ def _first_that_cannot_go_on(work: Workings, c: Character) -> tuple[Effect, Rule
         if effect.terms.for_a_fight and work.rules.is_unconscious(c):
             return effect, RAGE, "ends as they fall unconscious"
     return None
+
+
+def remind_of_rages(work: Workings) -> None:
+    """After time has passed outside a combat."""
+    for who in work.state.timed:
+        for effect in work.state.active[who].effects:
+            if effect.terms.for_a_fight:
+                work.who = who
+                end_it = advise("To end it", "effect", targets=work.state.name_of(who), effect=effect.name, remove=True)
+                with work.secretly(effect.terms.secret):
+                    work.announce(RAGE, "still has {}, which only a combat ends.", effect.name, advice=end_it)
+    work.who = ""

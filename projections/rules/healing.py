@@ -3,8 +3,10 @@
 from msgspec import Struct
 
 from projections.character import Character
-from projections.events import Healed
-from projections.rules import effects, pools, uses
+from projections.events import Blow, Healed, Part
+from projections.refusal import refusal_of
+from projections.rules import effects, pools, traits, uses
+from projections.rules.blows import Landing
 from projections.rules.judges import judges
 from projections.rules.protocol import Dice, Workings
 from projections.workings import CORE, Rule
@@ -43,6 +45,31 @@ SOURCES = {
 
 @judges(Healed)
 def heal(work: Workings, c: Character, spell: Healed) -> None:
+    if spell.source in SOURCES and c.has_trait("construct"):
+        hint = "Dice as the source still mend it."
+        raise refusal_of(c.name, f"is a construct, which {spell.source} does not heal", hint, code="unliving")
+    if spell.source in SOURCES and c.has_trait("undead"):
+        _burn_the_undead(work, c, spell)
+    else:
+        _restore(work, c, spell)
+    if work.paid != spell.nth:
+        _pay(work, c, spell)
+        work.paid = spell.nth
+
+
+def _burn_the_undead(work: Workings, c: Character, spell: Healed) -> None:
+    if spell.grouped:
+        hint = "To harm them with it, name them."
+        raise refusal_of(c.name, f"is undead, and is not healed by {spell.source}", hint, code="unliving")
+    if spell.roll is None:
+        raise refusal_of(c.name, "is undead, and no damage was rolled for them", code="unliving")
+    work.announce(traits.UNDEAD, "undead: {} deals {} positive damage", spell.source, spell.roll.total())
+    roll = spell.roll
+    blow = Blow((Part(roll.dice, roll.bonus, roll.sides, roll.faces),), ("positive",), revised=True)
+    work.rules.land_a_tick(work, c, Landing(work, c, blow, 0, origin="tick"))
+
+
+def _restore(work: Workings, c: Character, spell: Healed) -> None:
     if not (work.rules.is_hurt(c) or spell.nth):
         work.announce(pools.DAMAGE, "was already at full")
     if spell.roll:
@@ -57,9 +84,6 @@ def heal(work: Workings, c: Character, spell: Healed) -> None:
     elif spell.roll:
         pools.heal(work, c, {work.rules.vitality.key: spell.roll.total()})
     effects.end_bleeds(work, c)
-    if work.paid != spell.nth:
-        _pay(work, c, spell)
-        work.paid = spell.nth
 
 
 def _pay(work: Workings, c: Character, spell: Healed) -> None:

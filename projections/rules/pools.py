@@ -197,7 +197,7 @@ def settle(work: Workings, c: Character, before: Character, damaged: bool = Fals
 def die(c: Character) -> None:
     """Their effects are ended once the rules have done with them, since an ending may do more."""
     c.dead = True
-    c.temps = c.conditions = c.marks = c.owed = c.drains = ()
+    c.temps = c.conditions = c.marks = c.owed = c.drains = c.coups = ()
     c.vp_max, c.vp_shift = c.vp_max - c.vp_shift, 0
     c.vp_damage = min(c.vp_damage, c.vp_max)
     c.rested_until = None

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from projections.character import Character, Pool
 from projections.entries import Setting
-from projections.events import Blow, Healed, PartKind
+from projections.events import Blow, Critical, Healed, PartKind
 from projections.refusal import Refusal
 from projections.words import listed, shown, word_key
 from projections.workings import Rule, WorkingsUnder
@@ -93,6 +93,7 @@ class Check(Struct, frozen=True):
     bonus: int
     naturals: bool = False  # a 1 fails and a 20 passes
     plain: bool = False  # no bonus at all, so a total is a face
+    once_a_round: bool = False
     remark: str = ""  # when it is due, and how it stands
     gentler: tuple[str, Setting] | None = None  # an option and its value, for when no roll can pass
 
@@ -227,6 +228,13 @@ class Rules(ABC, Generic[C]):
     def repeats_modifier(self, options: Options) -> bool:
         """Whether dice that are thrown again for a critical count their modifier again."""
         return True
+
+    def is_a_critical(self, blow: Blow) -> bool:
+        return isinstance(blow, Critical)
+
+    def enlarges_dice(self, options: Options, blow: Blow) -> bool:
+        """Whether even the first throw of this critical is more than a hit's."""
+        return False
 
     def land_a_tick(self, work: Workings, c: C, landing: Landed) -> None:
         """Damage that is past the defences and is no blow: that of an effect, or a share of another's."""

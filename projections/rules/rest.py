@@ -35,7 +35,11 @@ RULES = (LIMIT, STRETCH, DAYS, NO_REST)
 OPTIONS = (
     Option("night_gap", 24, "Hours that must pass between two nights in different stretches", span=(8, 24)),
     Option("bedtime", 22, "The hour at which `sleep` and ordinary downtime start to rest", span=(0, 23)),
-)
+    Option(
+        "healing_by_clock", "yes", "Whether fast healing and regeneration also work outside a combat", ("yes", "no"),
+        before_it_existed="no",
+    ),
+)  # fmt: skip
 
 REGIMENS: tuple[Regimen, ...] = get_args(Regimen)
 RestKind = Literal["night", "full day", "day of care"]

@@ -8,6 +8,7 @@ from projections.refusal import LimitRefusal, Refusal, advise, advise_with_blank
 from projections.rules import abilities, endings, pools, withdrawal
 from projections.rules.judges import judges
 from projections.rules.protocol import Workings
+from projections.sheet import UNLIVING_TRAITS
 from projections.words import nearest, word_key
 from projections.workings import RULING, Rule
 
@@ -33,6 +34,7 @@ def add(work: Workings, event: e.Added) -> Character:
         event.hit_die,
         event.favored,
     )
+    _require_fitting_traits(c)
     c.given_modifier, c.last_busy = c.con_modifier, work.moment("was added")
     # A creature's listed feats may come in any order, and a prerequisite may be among them.
     for name in sorted(event.feats, key=lambda name: bool((feat := work.rules.feat(name)) and feat.needs_feat)):
@@ -47,6 +49,15 @@ def add(work: Workings, event: e.Added) -> Character:
     work.state.added += 1
     work.state.claim_name(c)
     return c
+
+
+def _require_fitting_traits(c: Character) -> None:
+    unliving = [trait for trait in c.sheet.traits or () if trait in UNLIVING_TRAITS]
+    if len(unliving) > 1:
+        raise Refusal(f"{c.name} cannot be both undead and a construct.", code="conflict")
+    if unliving and c.living:
+        hint = "Add them with no `con`, or amend the entry that added them."
+        raise Refusal(f"{c.name} has a Con score, so they cannot have the trait {unliving[0]}.", hint, code="conflict")
 
 
 def _require_free(work: Workings, name: str, who: str, hint: str) -> None:
@@ -74,6 +85,7 @@ def change_sheet(work: Workings, c: Character, event: e.SheetChanged) -> None:
         )
     before = c.copy()
     c.sheet = replace(c.sheet, **{name: value for name, value in asdict(event.sheet).items() if value is not None})
+    _require_fitting_traits(c)
     if c.sheet.regeneration and not c.sheet.regeneration.amount:
         c.sheet = replace(c.sheet, regeneration=None)
     refit(work, c, before, event.vp_max)

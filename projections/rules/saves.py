@@ -1,4 +1,4 @@
-"""The saves that effects and negative levels make someone owe."""
+"""The saves that effects, negative levels and a coup de grace make someone owe."""
 
 from msgspec.structs import replace
 
@@ -6,21 +6,27 @@ from projections.character import Character
 from projections.events import Saved
 from projections.lasting import Drain
 from projections.refusal import Refusal
-from projections.rules import abilities, checks, effects, pools, ticks
+from projections.rules import abilities, blows, checks, effects, pools, ticks
 from projections.rules.judges import judges
 from projections.rules.protocol import Check, RuleSet, Workings
 from projections.state import State
 
-DRAIN = "drain"
+DRAIN, COUP = "drain", "coup"
 
 
 def all_owed(rules: RuleSet, state: State, c: Character) -> list[Check]:
-    """In the order in which they are settled: the rule set's own come first."""
+    """In the order in which they are settled: a coup de grace's, the rule set's own, and then the others."""
     owed = [rules.check(state.options, c, name) for name in c.owed]
+    if c.coups:
+        owed[:0] = [_against_a_coup(c, dc) for dc in c.coups]
     if c.effects or c.drains:
         owed += [ticks.save_against(c, effect) for effect in c.effects if effect.owes_save]
         owed += [_save_against(c, drain) for drain in _drains_due(state, c)]
     return owed
+
+
+def _against_a_coup(c: Character, dc: int) -> Check:
+    return Check(COUP, "Fortitude save against a coup de grace", blows.COUP, dc, checks.fortitude(c), naturals=True)
 
 
 def _drains_due(state: State, c: Character) -> list[Drain]:
@@ -39,6 +45,12 @@ def save(work: Workings, c: Character, event: Saved) -> None:
         ticks.settle_save(work, c, effect, event.face, event.total, event.faces, is_sealed=False)
     elif event.against == DRAIN and drains:
         _against_a_drain(work, c, drains[0], event)
+    elif event.against == COUP and c.coups:
+        margin, working = checks.outcome(_against_a_coup(c, c.coups[0]), event.face, event.total)
+        work.announce(blows.COUP, "{}", working)
+        c.coups = c.coups[1:]
+        if margin < 0:
+            pools.die(c)
     else:
         raise Refusal(f"{c.name} owes no save against {event.against}.", code="no-check-owed")
 

@@ -42,10 +42,10 @@ def set_counter(work: Workings, c: Character, event: CounterSet) -> None:
         gone = _named(c, event.counter)
         c.uses = tuple(each for each in c.uses if each is not gone)
     elif old := find(c, event.counter):
-        _put(c, old, replace(old, most=event.count, charges=event.charges))
+        _put(c, old, replace(old, most=event.count, charges=old.charges or event.charges))
     else:
         c.uses += (Counter(event.counter, event.count, charges=event.charges),)
-    work.explain(USES, "{}: {} {}", event.counter, event.count, "charges" if event.charges else "a day")
+    work.explain(USES, "the maximum of {} is {}", event.counter, event.count)
 
 
 @judges(CounterUsed)

@@ -10,10 +10,13 @@ from projections.rules import (
     effects,
     healing,
     known_effects,
+    mending,
     pools,
     rest,
     roster,
     ticks,
+    traits,
+    turn_order,
     uses,
 )
 from projections.rules.protocol import RuleSet
@@ -29,7 +32,8 @@ SHARED_RULES = {
     "A blow, in order": blows.RULES,
     "Rest": rest.RULES,
     "Checks and healing": (*checks.RULES, *healing.RULES),
-    "Combat": combat.RULES,
+    "Traits": traits.RULES,
+    "Combat": (*turn_order.RULES, *combat.RULES, *mending.RULES),
     "Conditions and effects": (*conditions.RULES, *effects.RULES, *ticks.RULES),
     "Abilities, levels and uses": (*abilities.RULES, *uses.RULES),
     "Known effects": known_effects.RULES,

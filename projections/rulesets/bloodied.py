@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from projections.character import Pool
 from projections.events import Blow, Critical, Healed
 from projections.refusal import LimitRefusal, Refusal, advise, advise_with_blanks, refusal_of
-from projections.rules import checks, pools, rest, treatment, vigor
+from projections.rules import checks, pools, rest, traits, treatment, vigor
 from projections.rules.blows import Landing
 from projections.rules.pools import CON_DAMAGE_OPTION
 from projections.rules.protocol import Check, Feat, FirstLevel, Option, Options, Recovery, Rules, Throw, Workings
@@ -52,6 +52,7 @@ RELIEF = Rule(
     "First aid and a mercy wake the character, cancel a check owed, and last until they lose WP or reach 1 WP.",
 )  # fmt: skip
 DIEHARD = Rule("feat.diehard", ARTICLE, "Diehard: no check to stay conscious. Acting still costs 1 WP.")
+FEROCITY = Rule("trait.ferocity", RULING, "Ferocity is as Diehard, and keeps even a mook on its feet.")
 ENDURANCE = Rule("feat.combat-endurance", ARTICLE, "Combat Endurance: +3 VP, and +1 for each level past 3.")
 MORE_WIND = Rule(
     "feat.improved-second-wind", ARTICLE, "Improved Second Wind: +1 use. Needs Con 14 and Combat Endurance. Stacks."
@@ -113,7 +114,7 @@ class Bloodied(Rules[BloodiedCharacter]):
     liftable = ("bloodied",)
     rules = (
         *(POOLS, CRITICAL, CRITICAL_DICE, SURPRISE, BLOODIED, ACTING, WAKING, FIRST_AID, MERCY, RELIEF),
-        *(*vigor.RULES, *treatment.RULES, DIEHARD, ENDURANCE, MORE_WIND, TOUGHNESS, UNCANNY_DODGE),
+        *(*vigor.RULES, *treatment.RULES, DIEHARD, FEROCITY, ENDURANCE, MORE_WIND, TOUGHNESS, UNCANNY_DODGE),
     )
     recovery_rules = vigor.RECOVERY_RULES
 
@@ -157,9 +158,10 @@ class Bloodied(Rules[BloodiedCharacter]):
                 landing.burn(blow.types)
                 landing.wound(multiplier, CRITICAL)
         landing.finish()
-        if _UNSTRUCK in c.marks and "surprised" in c.marks:
+        takes_an_attack_roll = not (blow.revised and ("area" in blow.flags or _is_saved_against(work)))
+        if _UNSTRUCK in c.marks and "surprised" in c.marks and takes_an_attack_roll:
             c.unmark(_UNSTRUCK)
-            if not multiplier:
+            if not (multiplier or traits.against_criticals(c, blow)):
                 _threaten(work, blow)
 
     def surprise(self, work: Workings, c: BloodiedCharacter) -> None:
@@ -200,10 +202,10 @@ class Bloodied(Rules[BloodiedCharacter]):
         if wp < before.wp and not _pays_to_act(c):
             work.explain(RELIEF, "lost WP, so first aid or a mercy no longer holds")
             c.unmark(*_RELIEFS)
-        if c.role == "mook" and _pays_to_act(c) and "unconscious" not in c.marks:
+        if c.role == "mook" and not c.has_trait("ferocity") and _pays_to_act(c) and "unconscious" not in c.marks:
             work.explain(BLOODIED, "a bloodied mook is unconscious")
             c.mark("unconscious")
-        if "Diehard" in c.feats:
+        if "Diehard" in c.feats or c.has_trait("ferocity"):
             c.cancel_check("conscious")
 
     def conditions(self, c: BloodiedCharacter) -> list[str]:
@@ -226,6 +228,8 @@ class Bloodied(Rules[BloodiedCharacter]):
         work.explain(ACTING, "acting while bloodied: WP {} - 1 = {}", before.wp, c.wp)
         if "Diehard" in c.feats:
             work.explain(DIEHARD, "Diehard needs no check")
+        elif c.has_trait("ferocity"):
+            work.explain(FEROCITY, "ferocity needs no check")
         else:
             c.owe("conscious")
         pools.note_damage(work, c)
@@ -280,6 +284,10 @@ class Bloodied(Rules[BloodiedCharacter]):
 
     def night(self, work: Workings, c: BloodiedCharacter) -> None:
         c.winds_used = 0
+
+
+def _is_saved_against(work: Workings) -> bool:
+    return any(isinstance(event, Blow) and event.half for event in work.recorded.events)
 
 
 def _threaten(work: Workings, blow: Blow) -> None:

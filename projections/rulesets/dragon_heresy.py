@@ -131,6 +131,9 @@ class DragonHeresy(Rules[HeresyCharacter]):
             typed = [typed[0], Throw(Dice(f"{count}d6", ((count, 6),), 0), "sneak"), *typed[1:]]
         return [replace(throw, times=2) for throw in typed] if _critical(blow) else typed
 
+    def is_a_critical(self, blow: Blow) -> bool:
+        return _critical(blow)
+
     def repeats_modifier(self, options: Options) -> bool:
         return options["crit_doubles"] == "all"
 
@@ -216,7 +219,7 @@ class DragonHeresy(Rules[HeresyCharacter]):
                 name, "check to stay conscious", WOUNDS, int(options["conscious_check_dc"]), checks.fortitude(c)
             )
         tally = f"once a round; {c.passes} passed, {c.failures} failed"
-        return Check(name, "death check", DEATH, 10, 0, plain=True, remark=tally)
+        return Check(name, "death check", DEATH, 10, 0, plain=True, once_a_round=True, remark=tally)
 
     def checked(self, work: Workings, c: HeresyCharacter, name: str, face: int, margin: int) -> None:
         if name == "death":

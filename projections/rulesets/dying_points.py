@@ -150,6 +150,9 @@ class DyingPoints(Rules[DyingPointsCharacter]):
             return [replace(main, dice=enlarged(main.dice, steps)), *typed[1:]]
         return [main, replace(main, kind="repeat", times=steps), *typed[1:]]
 
+    def enlarges_dice(self, options: Options, blow: Blow) -> bool:
+        return options["big_crits"] == "size" and isinstance(blow, Critical) and blow.multiplier > 2
+
     def strike(self, work: Workings, c: DyingPointsCharacter, blow: Blow) -> None:
         multiplier = blow.multiplier if isinstance(blow, Critical) else 0
         landing = Landing(work, c, blow, multiplier)
@@ -229,7 +232,16 @@ class DyingPoints(Rules[DyingPointsCharacter]):
         if name == "will":
             return Check(name, "Will save", WOUNDED, 5 + c.wp_damage, checks.will(c), naturals=True)
         rule, dc = (UNEARTHED, 10 + c.saves_made) if options["dying_save"] == "unearthed" else (SAVE, 15)
-        return Check(name, "Fortitude save", rule, dc, checks.fortitude(c), naturals=True, remark="once a round")
+        return Check(
+            name,
+            "Fortitude save",
+            rule,
+            dc,
+            checks.fortitude(c),
+            naturals=True,
+            once_a_round=True,
+            remark="once a round",
+        )
 
     def checked(self, work: Workings, c: DyingPointsCharacter, name: str, face: int, margin: int) -> None:
         if name == "will":

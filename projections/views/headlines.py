@@ -4,6 +4,7 @@ from projections import entries as a
 from projections import events as e
 from projections.gametime.durations import DAY, write_duration
 from projections.rules.blows import modifier_count
+from projections.rules.healing import SOURCES
 from projections.rulesets import RULE_SETS
 from projections.sheet import USUAL_CONDITIONS
 from projections.state import State
@@ -71,17 +72,23 @@ class Headline:
             return self._blow(event)
         return self._in_play(event) or self._of_effects(event) or self._on_the_sheet(event)
 
-    def _blow(self, blow: e.Blow) -> str:
+    def _amount(self, blow: e.Blow) -> str:
         amounts = [f"{part.dice or part.bonus}{f' {part.type}' if part.type else ''}" for part in blow.parts]
         amounts = [amount for amount, part in zip(amounts, blow.parts, strict=True) if part.kind != "repeat"]
         if blow.types:
-            amounts[0] += f" {','.join(blow.types)}"
+            # A weapon's bonus must not read as the roll's.
+            amounts[0] += " " + ",".join(f"({kind} weapon)" if kind.startswith("+") else kind for kind in blow.types)
         faces = [face for part in blow.parts for face in part.faces]
         details = [f"rolled {listed(map(str, faces), most=13)}{self._total(blow)}"] if faces else []
         details += blow.flags
-        amount = " + ".join(amounts) + (f" ({'; '.join(details)})" if details else "")
-        verb, done = "hits", "hit"
-        if isinstance(blow, e.Critical):
+        return " + ".join(amounts) + (f" ({'; '.join(details)})" if details else "")
+
+    def _blow(self, blow: e.Blow) -> str:
+        full_attack = {each.nth: each for each in self.events if isinstance(each, e.Blow)}
+        amount, verb, done = listed(map(self._amount, full_attack.values())), "hits", "hit"
+        if isinstance(blow, e.Coup):
+            verb, done, amount = "deals a coup de grace to", "dealt a coup de grace", f"{amount} at x{blow.multiplier}"
+        elif isinstance(blow, e.Critical):
             verb, done, amount = "crits", "critically hit", f"{amount} at x{blow.multiplier}"
         elif isinstance(blow, e.Attacked):
             verb, done, amount = "attacks", "attacked", f"{amount}, with a total of {blow.total}"
@@ -114,6 +121,9 @@ class Headline:
 
     def _healing(self, spell: e.Healed) -> str:
         rolls = {event.nth: event.roll for event in self.events if isinstance(event, e.Healed)}
+        targets = [self.state.find(who) for who in self.subjects]
+        if spell.source in SOURCES and all(c and c.has_trait("undead") for c in targets):
+            return f"{spell.source} is used on {self.who}" + (f" by {self.name(spell.by)}" if spell.by else "")
         said = f"{self.name(spell.by)} heals {self.who}" if spell.by else f"{self.does('is', 'are')} healed"
         if len(rolls) > 1:
             said += f" {len(rolls)} times"
@@ -135,7 +145,7 @@ class Headline:
             case e.EffectEnded(name):
                 return f"{name} ends for {self.who}"
             case e.Saved(against):
-                return f"{self.who} rolls a save against {against}"
+                return f"{self.who} rolls a save against {'a coup de grace' if against == 'coup' else against}"
             case e.Lifted(condition):
                 return f"{self.does('is', 'are')} no longer {condition}"
             case e.AbilityDamaged(ability, roll, restore):
@@ -145,7 +155,7 @@ class Headline:
                 what = self.does("loses", "lose") if restore else self.does("gains", "gain")
                 return f"{what} {counted(levels, 'negative level')}"
             case e.CounterSet(counter, count, charges):
-                return f"{self.who} has {counted(count, 'charge' if charges else 'daily use')} of {counter}"
+                return f"{self.who} has {counted(count, 'charge' if charges else 'use')} of {counter}"
             case e.CounterUsed(counter, count, restore):
                 return f"{self.who} {'regains' if restore else 'spends'} {counted(count, 'use')} of {counter}"
             case e.Killed(reason):

@@ -179,7 +179,7 @@ def character(state: State, c: Character) -> CharacterStatus:
         negative_levels=len(c.drains),
         uses={each.name: each.left for each in c.uses},
         uses_max={each.name: each.most for each in c.uses},
-        traits=list(dict.fromkeys(c.defences.traits or ())),
+        traits=list(dict.fromkeys(c.traits)),
         secrets=secrets,
         **pools,
     )
