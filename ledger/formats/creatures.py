@@ -5,12 +5,13 @@ from bisect import bisect_right
 from itertools import accumulate
 from typing import Any
 
+from ledger.formats.columns import UNCLEAR
 from ledger.formats.protections import Protections, items
 from ledger.formats.records import Fields, Record
 from ledger.writing import limits
 from projections.refusal import Refusal
 from projections.rules.protocol import RuleSet
-from projections.sheet import SIZES
+from projections.sheet import SIZES, UNLIVING_TRAITS
 from projections.words import counted, shown
 
 _KINDS = (
@@ -18,16 +19,22 @@ _KINDS = (
     "shapechanger|undead|vermin"
 )
 SIZE = rf"\b({'|'.join(SIZES)}),?\s(?:[a-z-]{{1,20}}\s)?(?:{_KINDS})"
+_SUBTYPES = r"(?:\s(?:beast|humanoid))?(?:\s?\([^()]{0,200}\))?"
+_BY_TYPE = {
+    **{word: word for word in ("undead", "construct", "incorporeal", "swarm")},
+    **dict.fromkeys(("ooze", "elemental", "aeon"), "no-criticals"),
+}
 _SCORE = r":?\s?(\d{1,9}|-{1,3}|none|n/a)([^,;]{0,40}?)[,;]?\s"
 _CON = r"Con:?\s?(\d{1,9}(?![a-z\d]|\.\d)|-{1,3}(?![\d-])|none|n/a)(/\d{1,3}|\s?\([^()]{0,40}\))?"
 _ABILITIES = rf"\bStr{_SCORE}Dex{_SCORE}{_CON}"
+_MIND = rf"\bInt{_SCORE}Wis{_SCORE}Cha:?\s?(\d{{1,9}})?"
 _AFTER_DEFENCE = r"^(?:offenses?|statistics|tactics)$|^(?:Speed|Spd|Melee|Ranged)\b|\bStr\s(?:\d|-)"
 _AFTER_FEATS = (
     r";|^(?:Skills|Languages|SQ|Combat Gear|Other Gear|Gear|Ecology|Special Abilities|Environment|Traits)\b"
     r"|^[\w /]{1,30}:"
 )
 _LABEL = re.compile(
-    r"(?i)\b(Defensive\sAbilities|DR|Immune|Immunities|Resistances|SR|Weakness(?:es)?|Vulnerab[a-z]{1,7}(?!\sto)|Fort|"
+    r"(?i)\b(Defensive\sAbilities|DR|Immune|Immunities|Resistances|SR|Hardness|Weakness(?:es)?|Vulnerab[a-z]{1,7}(?!\sto)|Fort|"
     r"Resist(?=:?\s(?!nature|level|life)))\b:?"
 )
 _LONGEST = 10 * limits.MOST_TEXT
@@ -70,14 +77,31 @@ def read_creature(block: Block, name: str, old_layout: bool, rules: RuleSet) -> 
         )
     protections = Protections(block.record.left_out)
     values = (_old_layout if old_layout else _pathfinder)(block, protections)
-    values |= _abilities(block) | protections.values()
-    if size := block.find(SIZE, len(block.lines[0][1]), values.pop("head")):
+    values |= _abilities(block)
+    if size := block.find(SIZE + _SUBTYPES, len(block.lines[0][1]), values.pop("head")):
         values["size"] = size[1]
+        protections.traits[:0] = _traits_of_its_type(size[0][len(size[1]) :])
     else:
         block.record.left_out.append("size (none is given)")
+    _settle_what_it_is(protections, values["unliving"])
+    values |= protections.values()
     feats = _feats(block, rules, protections.uncanny_dodge)
     block.point_at(0)
-    return {"name": name.replace(",", " ").replace("*", "").strip(), "role": "npc", "feats": feats, **values}
+    return {"name": " ".join(name.replace(",", " ").replace("*", "").split()), "role": "npc", "feats": feats, **values}
+
+
+def _traits_of_its_type(type_and_subtypes: str) -> list[str]:
+    """An augmented subtype is what it once was."""
+    words = re.findall(r"[a-z]+", re.sub(r"augmented [a-z ]{1,30}", "", " ".join(type_and_subtypes.lower().split())))
+    return [_BY_TYPE[word] for word in words if word in _BY_TYPE]
+
+
+def _settle_what_it_is(protections: Protections, is_unliving: bool) -> None:
+    """Only a creature with no Con is undead or a construct, and its type, which is read first, says which."""
+    kinds = list(dict.fromkeys(trait for trait in protections.traits if trait in UNLIVING_TRAITS))
+    for trait in kinds[1:] if is_unliving else kinds:
+        protections.traits = [each for each in protections.traits if each != trait]
+        protections.left_out.append(f"{trait} traits" + ("" if is_unliving else " (it has a Con score)"))
 
 
 def _hit_dice(text: str) -> int:
@@ -101,6 +125,9 @@ def _pathfinder(block: Block, protections: Protections) -> dict[str, Any]:
     if not found:
         raise Refusal("Cannot read the hit points.", "They look like: hp 13 (2d10+2)")
     values: dict[str, Any] = {"vp": int(found[1].replace(",", "")), "level": _hit_dice(found[2].replace("\n", " "))}
+    # Pathfinder lists ferocity among the attacks or qualities as often as among the defences.
+    if block.find(r"^(?:Special Attacks|SQ)\b[^\n]{0,300}?(?<!orc )\bferocity\b(?! ?\()"):
+        protections.traits.append("ferocity")
     end = block.end_of(_AFTER_DEFENCE, found.end())
     # A label inside brackets is part of a remark.
     masked = re.sub(r"\([^()]{0,300}\)", lambda remark: "_" * len(remark[0]), block.text[:end])
@@ -114,6 +141,7 @@ def _pathfinder(block: Block, protections: Protections) -> dict[str, Any]:
         "head": label.start(),
         "init": block.bonus("Init", len(block.lines[0][1]), label.start()),
         "fort": block.bonus("Fort", saves, end),
+        "ref": block.bonus("Ref", saves, end),
         "will": block.bonus("Will", saves, end),
     }
 
@@ -133,16 +161,24 @@ def _old_layout(block: Block, protections: Protections) -> dict[str, Any]:
     dice = block.flat(start, end)
     totals = re.findall(r"(?i)\((\d[\d,]{0,9}) ?hp\)", dice)
     if len(totals) != 1:
-        hint = "Paste one column of the table at a time." if totals else "They look like: Hit Dice: 6d8+36 (63 hp)"
+        hint = (
+            "Keep the tabs between its columns, or paste one column at a time."
+            if totals
+            else "They look like: Hit Dice: 6d8+36 (63 hp)"
+        )
         raise Refusal("Cannot read the hit points.", hint)
     values: dict[str, Any] = {"head": start, "vp": int(totals[0].replace(",", "")), "level": _hit_dice(dice)}
     protections.qualities(block.flat(*field("Special Qualities")))
     if prose := block.find(r"\bRegeneration \((?:Ex|Su)\):?([^.]{1,300})"):
-        protections.stop_regeneration(prose[1])
+        protections.stop_regeneration(prose[1], is_prose=True)
+    for label in ("Special Qualities", "Saves"):
+        if UNCLEAR in block.flat(*field(label)):
+            raise Refusal(f"The row {label} has too few cells to tell whose they are.", "Paste one column at a time.")
     saves, initiative = field("Saves"), block.find(r"^Initiative ?:")
     return values | {
         "init": block.bonus("Initiative", initiative.start(), _LONGEST) if initiative else None,
         "fort": block.bonus("Fort", *saves),
+        "ref": block.bonus("Ref", *saves),
         "will": block.bonus("Will", *saves),
     }
 
@@ -159,8 +195,12 @@ def _abilities(block: Block) -> dict[str, Any]:
     if found[6]:
         block.record.left_out.append(f"the second Con score {found[6].strip()}")
     living = found[5].isdigit()
+    mind = block.find(_MIND, found.end(), found.end() + 200)
+    scores = {"strength": found[1], "dex": found[3]}
+    if mind:
+        scores |= {"intelligence": mind[1], "wis": mind[3], "cha": mind[5] or ""}
     return {
-        "strength": int(found[1]) if found[1].isdigit() else None,
+        **{field: int(score) for field, score in scores.items() if score.isdigit()},
         "con": int(found[5]) if living else None,
         "unliving": not living,
     }

@@ -24,6 +24,13 @@ _HEADINGS = {
     "rolls": "rolls hitdierolls",
     "favored_levels": "favoredlevels favouredlevels favored favoured",
     "strength": "str strength",
+    "dex": "dex dexterity",
+    "intelligence": "int intelligence",
+    "wis": "wis wisdom",
+    "cha": "cha charisma",
+    "ref": "ref reflex refsave reflexsave",
+    "traits": "traits trait",
+    "hardness": "hardness",
     "size": "size",
     "fort": "fort fortitude fortsave fortitudesave",
     "will": "will willsave",
@@ -133,7 +140,7 @@ def _value(field: str, cell: str) -> Any:
             return cell
         case "size":
             return {size[0]: size for size in SIZES}.get(cell.lower(), cell)
-        case "con" | "strength" if cell.startswith("+"):
+        case "con" | "strength" | "dex" | "intelligence" | "wis" | "cha" if cell.startswith("+"):
             raise Refusal(f"{field} is {shown(cell)}, which is a modifier.", "Give the score.")
         case "role" | "npc" | "mook" | "unliving":
             choices: dict[str, Any] = _ROLES if field == "role" else _ANSWERS
@@ -147,7 +154,7 @@ def _value(field: str, cell: str) -> Any:
         case "feats":
             cell = re.sub(r"(?i)second wind, improved", "Improved Second Wind", cell)
             return [feat for feat in re.split(r"[,;|]", cell) if feat.strip()]
-        case "resist" | "immune" | "vulnerable":
+        case "resist" | "immune" | "vulnerable" | "traits":
             return re.split(r"[;|]", cell)
         case "rolls":
             return [_whole(roll, "a roll") for roll in re.split(r"[,;| ]+", cell) if roll]

@@ -8,6 +8,7 @@ import unicodedata
 from collections.abc import Iterator
 from itertools import takewhile
 
+from ledger.formats import columns
 from ledger.formats.creatures import SIZE, Block, read_creature
 from ledger.formats.records import Record
 from projections.rules.protocol import RuleSet
@@ -35,11 +36,8 @@ def _clean(text: str) -> Lines:
     text = unicodedata.normalize("NFKC", text).translate(_PUNCTUATION)
     # What is left of HTML, Markdown or a terminal's colours.
     text = re.sub(r"&[mn]dash;?", "-", re.sub(r"</?[a-z]{1,6}/?>|\*\*|\x1b\[[\d;]{0,20}m", "", text))
-    lines = (
-        (number, " ".join(line.split()))
-        for number, line in enumerate(io.StringIO(text, newline=None), 1)
-        if not line.isspace()
-    )
+    filled = [(number, line) for number, line in enumerate(io.StringIO(text, newline=None), 1) if not line.isspace()]
+    lines = ((number, " ".join(line.split())) for number, line in columns.one_after_another(filled))
     # A spreadsheet pads lines with empty cells, and a page copied as Markdown marks its headings.
     return [(number, plain) for number, line in lines if (plain := re.sub(r"[;,]{2}$", "", line.lstrip("# ")))]
 
