@@ -46,11 +46,21 @@ lasting = st.one_of(
     st.builds(w.Uses, names, st.just("rage"), st.integers(0, 2)),
     st.builds(w.Use, names, st.just("rage")),
 )  # fmt: skip
+types = st.sampled_from(["fire", "+3", "positive", "negative", "bleed", "slashing", "ghost-touch"])
+creatures = st.one_of(
+    st.builds(w.Hit, names, damage, more=st.lists(damage, min_size=1, max_size=2), types=types),
+    st.builds(w.Hit, names, damage, types=types, area=st.booleans()),
+    st.builds(w.Coup, names, damage),
+    st.builds(w.Set, names, traits=st.sampled_from(["swarm", "incorporeal", "improved-evasion", "ferocity", "none"])),
+    st.builds(w.Set, names, hardness=st.integers(0, 3)),
+)
 afflictions = st.sampled_from(["wyvern-poison", "filth-fever", "arsenic", "burning", "false-life", "bleed:1d2"])
 sealed = st.builds(w.Effect, names, afflictions) | st.builds(w.Hit, names, damage, inflicts=afflictions)
 fighting = st.one_of(
     lasting,
     sealed,
+    creatures,
+    st.builds(w.MoveInCombat, names, before=names),
     st.just(w.Next()),
     st.just(w.Next()),
     st.builds(w.Hit, st.sampled_from([*NAMES, "all"]), st.sampled_from(["2d6", "1d8+4"])),

@@ -54,3 +54,13 @@ def test_an_entry_stays_stranded_for_someone_who_died_before_it(ana):
     assert ana.json("amend 4 --amount 5")["freed"] == []
     assert ana.json("audit")["stranded"] == [4]
     ana("expect ana vp=15")
+
+
+def test_a_full_attack_keeps_its_blows_and_faces_and_has_no_one_amount(ana):
+    ana.play("add Bo --level 1 --con 10 --vp 20\nhit ana 1d6 1d6 4 --faces 2,5\n!conflict amend 4 --amount 1")
+    ana.play("amend 4 --target bo\nexpect bo vp=9\nexpect ana vp=20")
+
+
+def test_an_amended_channel_still_skips_the_undead(ana):
+    ana.play("add Ghoul --level 2 --vp 20 --trait undead\nhit ana 9\nheal all channel 2\namend 5 --amount 5")
+    ana.play("expect ghoul vp=20\nexpect ana vp=16")

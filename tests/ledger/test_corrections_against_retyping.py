@@ -13,7 +13,7 @@ import ledger as w
 from tests import generated_play as play
 from tests.generated_play import attempt, new_campaign, seen
 
-unrolled = play.plain | play.lasting
+unrolled = play.plain | play.lasting | play.creatures
 
 
 def corrected(done):

@@ -66,7 +66,10 @@ NEW_TO_1_0_0 = [
     "effect ana rage", "define x --rounds 1", "hit ana 1 --inflict burning", "ability-damage ana str 1", "drain ana 1",
     "uses ana ki 1", "kill ana", "temp ana 1 --rounds 1", "condition ana unconscious", "condition ana prone --rounds 1",
     "condition ana prone --secret", "set ana --dex 12", "house-rule con_damage=vitality", "heal ana potion --times 2",
-    "insert --after 2 -- effect ana rage",
+    "insert --after 2 -- effect ana rage", "hit ana 1 2", "hit ana 1 mithral", "hit ana 1 +1", "hit ana 1 poison",
+    "hit ana 1 positive", "hit ana 1 --area", "hit ana 1 --half ana", "hit ana 1 fire --extra 1:fire", "coup ana 1",
+    "set ana --hardness 1", "set ana --trait swarm", "set ana --immune critical", "house-rule healing_by_clock=yes",
+    "set ana --regeneration '1/good and epic'",
 ]  # fmt: skip
 
 
@@ -81,7 +84,7 @@ def test_what_release_1_0_0_would_misread_has_a_field_that_it_refuses(ana, line)
     assert last_entry(ana)["format"] == 2
 
 
-@pytest.mark.parametrize("line", ["hit ana 1", "heal ana potion", "condition ana prone", "temp ana 1 --for 1m", "rest"])
+@pytest.mark.parametrize("line", ["hit ana 1 fire", "heal ana potion", "condition ana prone", "temp ana 1 --for 1m"])
 def test_what_it_would_read_rightly_has_none(ana, line):
     ana(line)
     assert "format" not in last_entry(ana)

@@ -23,6 +23,12 @@ def played(campaign, commands):
     return campaign
 
 
+def troll_is_dying(rules, commands):
+    """Then it is left out of a whole rest, but regeneration lets it join the later pieces of one."""
+    with new_campaign(rules) as campaign:
+        return "dying" in played(campaign, commands).character("Troll").conditions
+
+
 @given(commands=anything)
 def test_undo_then_redo_changes_nothing(rules, commands):
     with new_campaign(rules) as campaign:
@@ -72,6 +78,7 @@ def test_a_state_from_snapshots_equals_one_folded_from_the_start(rules, commands
 
 @given(commands=before, pieces=st.lists(st.integers(1, 100_000), min_size=2, max_size=6), care=st.booleans())
 def test_cutting_a_rest_into_pieces_changes_nothing(rules, commands, pieces, care):
+    assume(not troll_is_dying(rules, commands))
     with new_campaign(rules) as whole, new_campaign(rules) as cut:
         played(whole, [*commands, w.Rest("all", sum(pieces), care=care), w.Rest("all", "20h")])
         played(cut, [*commands, *(w.Rest("all", piece, care=care) for piece in pieces), w.Rest("all", "20h")])
@@ -97,6 +104,7 @@ def test_nobody_gets_two_nights_less_than_24_hours_apart(rules, commands):
 
 @given(commands=before, hour=st.integers(0, 23), days=st.integers(1, 25), regimen=st.sampled_from(["", "bed", "care"]))
 def test_downtime_equals_the_same_days_typed_as_wait_and_rest(rules, commands, hour, days, regimen):
+    assume(not troll_is_dying(rules, commands))
     with new_campaign(rules, start=f"{hour}:00") as one, new_campaign(rules, start=f"{hour}:00") as typed:
         played(one, commands)
         now = hour + played(typed, commands).status().clock.elapsed / 3600
@@ -138,7 +146,7 @@ lengths = st.lists(st.integers(1, 30) | st.integers(1, 200_000), min_size=2, max
 def test_with_effects_in_play_time_passed_in_pieces_is_time_passed_at_once(rules, commands, pieces, resting):
     def passing(campaign, seconds):
         # Someone whom a tick leaves dying rests no more, but the time passes all the same.
-        if not (resting and attempt(campaign, w.Rest("all", seconds))):
+        if not (resting and attempt(campaign, w.Rest("all", seconds, excepting="Troll"))):
             campaign.record(w.Wait(seconds))
 
     with new_campaign(rules) as whole, new_campaign(rules) as cut:

@@ -67,3 +67,26 @@ def test_the_line_that_lifts_a_limit_is_still_a_dry_run_with_its_note_in_the_sam
 
 def test_the_name_of_a_format_may_be_in_capitals(ana):
     assert ana("export --format CSV") == ana("export --format csv")
+
+
+@pytest.mark.parametrize(
+    ("line", "what_to_type"),
+    [
+        ("hit 12 ana", "ana 12"),
+        ("hit ana 12 fier", "Did you mean fire?"),
+        ("hit ana fire 12", "ana 7 fire"),
+        ("hit ana 12 fire 9", "12 9 fire"),
+        ("hit ana imp1 12", "ana,imp1"),
+        ("hit ana 12 imp1", "--by"),
+        ("hit ana 1d8 +3", "1d8+3"),
+        ("hit imp 1 12", "imp1"),
+        ("crit ana 12 9", "Only hit"),
+    ],
+)
+def test_a_word_that_might_be_a_name_an_amount_or_a_type_is_not_guessed_at(ana, line, what_to_type):
+    ana("add Imp --count 1 --level 1 --con 10 --vp 5")
+    assert what_to_type in ana.refused(line)
+
+
+def test_a_defence_against_an_unusual_word_says_what_will_meet_it(ana):
+    assert "only blows of that very type" in ana("set ana --immune sleep")

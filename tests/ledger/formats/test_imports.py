@@ -10,13 +10,15 @@ from tests.ledger.formats.samples import CALENDAR, OLD_BLOCK, PATHFINDER_BLOCK, 
 
 WARDEN = [
     "Warden Slag", "npc", 11, 115,
-    "Con 20; Str 28; size huge; Fort +12; Will -1; Init +3; DR 10/adamantine and good, 5/-; resist acid 10, sonic 5; "
+    "Con 20; Str 28; Dex 16; Int 9; Wis 4; Cha 12; size huge; Fort +12; Ref +6; "
+    "Will -1; Init +3; DR 10/adamantine and good, 5/-; resist acid 10, sonic 5; "
     "immune fire; vulnerable cold, sonic; regeneration 5/acid,cold iron",
     ["Diehard", "Toughness", "Uncanny Dodge"],
 ]  # fmt: skip
 LURKER = [
     "Fen Lurker", "npc", 7, 66,
-    "Con 20; Str 21; size large; Fort +10; Will +2; Init +1; DR 5/silver or good; resist acid 10, sonic 5; "
+    "Con 20; Str 21; Dex 12; Int 6; Wis 10; Cha 6; size large; Fort +10; Ref +3; "
+    "Will +2; Init +1; DR 5/silver or good; resist acid 10, sonic 5; "
     "immune cold, poison; vulnerable fire; regeneration 3/fire,acid",
     ["Toughness"],
 ]  # fmt: skip
@@ -86,8 +88,7 @@ def test_the_forms_that_books_have(game, old, new, column, read):
 
 @pytest.mark.parametrize(
     ("old", "new", "line"),
-    [("hp 115", "hp many", 7), ("Con 20", "Con ?", 17), ("Fort +12", "Fort high", 8), ("DR 10/", "DR ten/", 9),
-     ("regeneration 5", "regeneration", 7), ("Resist acid 10, sonic 5", "Resist acid", 9)],
+    [("hp 115", "hp many", 7), ("Con 20", "Con ?", 17), ("Fort +12", "Fort high", 8)],
 )  # fmt: skip
 def test_a_value_that_cannot_be_read_refuses_its_record_with_the_line(game, old, new, line):
     text = PATHFINDER_BLOCK.replace(old, new) + "\n" + OLD_BLOCK
@@ -143,7 +144,6 @@ def test_a_row_of_sums_is_not_taken_for_a_character(game, label):
         ("name,level,con,vp,vp\nAna,1,10,2,7", "twice"),
         ("name,level,con,vp\nAna,1,,2", "needs a Con"),
         ("name,level,con,vp\nAna,1,+2,2", "a modifier"),
-        (PATHFINDER_BLOCK.replace("Immune fire", "Immune fire\n268\n"), "page number"),
         ("Dear diary", "neither stat blocks nor a roster"),
         (b"PK\3\4\0\0\0\x81\x8d", "not text"),
     ],

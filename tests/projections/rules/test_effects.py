@@ -269,3 +269,24 @@ def test_given_unconscious_stops_acting_and_healing_does_not_end_it(rules):
 )
 def test_what_makes_no_sense_is_refused(table, command, code):
     table.refuses(command, code)
+
+
+def test_a_misspelt_known_effect_is_not_taken_for_one_that_does_nothing(table):
+    table.refuses(w.Effect("Ana", "stonskin", duration="70m"), "bad-value")
+
+
+def test_a_bleed_of_an_ability_runs_beside_an_ordinary_one(table):
+    table.given(w.Effect("Ana", "bleed:1:con"), w.Effect("Ana", "bleed:2"), w.Wait(6, override="no time"))
+    table.then("Ana", vp=18, con_damage=1)
+    table.when(w.Effect("Ana", "bleed:con", remove=True))
+    table.then("Ana", conditions=["bleed"])
+
+
+def test_what_is_given_again_keeps_its_secret_its_rounds_and_its_charges(fight):
+    fight.given(w.Uses("Bo", "rage", 5, charges=True), w.Effect("Bo", "rage", secret=True), *a_round())
+    fight.given(w.Effect("Bo", "rage"), w.Uses("Bo", "rage", 6))
+    fight.then("Bo", secrets=["rage"], uses={"rage": 4})
+    fight.when(w.EndCombat())
+    fight.then("Bo", lasting={"fatigued": "24s"})
+    fight.when(w.Rest())
+    fight.then("Bo", uses={"rage": 4})
