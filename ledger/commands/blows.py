@@ -19,7 +19,7 @@ from projections.refusal import Refusal
 from projections.rules import traits
 from projections.rules.damage_types import counting_as, enhancement
 from projections.rules.protocol import Throw
-from projections.sheet import IGNORING_DR, PHYSICAL
+from projections.sheet import ENERGY, IGNORING_DR, PHYSICAL
 from projections.terms import Terms
 from projections.words import many
 
@@ -79,7 +79,11 @@ class _Blow(Command, frozen=True, kw_only=True):
     def _events(self, context: Context, targets: Targets, amount: Amount, blow: e.Blow) -> list[e.Event]:
         amounts, plain_types = blow_words.amounts_and_types(context.state, targets, amount, many(self.more))
         if len(amounts) > 1 and type(blow) is not e.Blow:
-            raise Refusal("Only hit takes several amounts.", "Record each of these by itself.", code="conflict")
+            raise Refusal(
+                "Only a plain hit can be a full attack, with several amounts.",
+                "Record each of these by itself.",
+                code="conflict",
+            )
         limits.number(len(amounts), "the blows of a full attack", 1, _MOST_EXTRAS)
         struck, halved = context.targets(targets, self.excepting), context.ids(self.half)
         for word in names.words_of(self.half):
@@ -99,6 +103,7 @@ class _Blow(Command, frozen=True, kw_only=True):
         blows = _rolled(context, blow, [[Throw(read_dice(each)), *extras] for each in amounts], self.faces)
         limits.number(len(blows) * len(struck), "the blows of one entry", 0, limits.MOST_TARGETS)
         _remark_on_a_fallen_attacker(context, blow)
+        _remark_on_a_weapon_of_energy(context, blow.types)
         seed = context.roller.sealed_seed() if self.inflicts else 0
         is_revised = bool(halved) or _needs_the_revised_rules(blows, struck)
         is_of_life_or_death = not traits.all_types(blows[0]).isdisjoint(("positive", "negative"))
@@ -179,6 +184,15 @@ def _extra(context: Context, typed: Amount) -> Throw:
     return Throw(
         read_dice(amount), "extra", defences.known_type(context.state, defences.damage_type(kind)) if colon else ""
     )
+
+
+def _remark_on_a_weapon_of_energy(context: Context, types: tuple[str, ...]) -> None:
+    energy = [kind for kind in types if kind in ENERGY]
+    if energy and (enhancement(types) or not set(PHYSICAL).isdisjoint(types)):
+        context.remarks.append(
+            f"All of it counts as {energy[0]}, and so meets no DR. "
+            f"A weapon's added energy is an extra part: 1d6:{energy[0]}"
+        )
 
 
 def _remark_on_a_fallen_attacker(context: Context, blow: e.Blow) -> None:

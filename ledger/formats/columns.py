@@ -10,6 +10,7 @@ _LABEL = re.compile(r"(?i)[\s|*]{0,9}([a-z][a-z /]{1,30}:)\**")
 UNCLEAR = "(its column is unclear)"
 _MOST_HEADINGS = 3
 _MOST_COLUMNS = 20
+_MOST_WRAPPED = 20
 
 
 def one_after_another(lines: Lines) -> Lines:
@@ -23,13 +24,13 @@ def one_after_another(lines: Lines) -> Lines:
             found.append(lines[at])
             at += 1
             continue
-        rows: Lines = []
+        layout, rows = lines[at][1], list[tuple[int, str]]()
         while found and len(rows) < _MOST_HEADINGS and len(_row(found[-1][1])[1]) == len(cells):
             rows.insert(0, found.pop())
-        while at < len(lines) and _belongs(lines[at][1], len(cells)):
-            rows.append(lines[at])
-            at += 1
-        found += [(number, _cell(text, column, len(cells))) for column in range(len(cells)) for number, text in rows]
+        end = _end_of_the_table(lines, at, len(cells))
+        shared_out = [(number, _shared_out(text, layout)) for number, text in (*rows, *lines[at:end])]
+        found += [(number, own[column]) for column in range(len(cells)) for number, own in shared_out if own[column]]
+        at = end
     return found
 
 
@@ -39,14 +40,51 @@ def _row(text: str) -> tuple[str, list[str]]:
     return label[1] if label else "", [cell.strip() for cell in _GAP.split(rest) if cell.strip()]
 
 
-def _belongs(text: str, columns: int) -> bool:
-    label, cells = _row(text)
-    return bool(label) or len(cells) == columns
+def _end_of_the_table(lines: Lines, start: int, columns: int) -> int:
+    """After its last full row, and whatever is wrapped from that. The next table's names are not its own."""
+    end = at = start + 1
+    while at < min(len(lines), end + _MOST_WRAPPED):
+        text = lines[at][1]
+        label, cells = _row(text)
+        if label.lower().startswith(("hit dice", "size")):
+            break
+        is_wrapped = not label and at == end and text[0] in " \t|" and not _starts_a_table(lines, at)
+        if is_wrapped or (label and (at == end or len(cells) == columns)):
+            end = at + 1
+        at += 1
+    return end
 
 
-def _cell(text: str, column: int, columns: int) -> str:
-    """A row with one cell holds for all. One with too few cannot be shared out, and says so to its reader."""
-    label, cells = _row(text)
-    if len(cells) == columns:
-        return f"{label} {cells[column]}".strip()
-    return f"{label} {cells[0] if len(cells) == 1 else UNCLEAR}"
+def _starts_a_table(lines: Lines, at: int) -> bool:
+    labels = (_row(text)[0] for _, text in lines[at + 1 : at + _MOST_HEADINGS])
+    return next(filter(None, labels), "").lower().startswith(("hit dice", "size"))
+
+
+def _shared_out(text: str, layout: str) -> list[str]:
+    """A line for each column. `layout` is a full row, which shows where the columns are."""
+    (label, cells), columns = _row(text), len(_row(layout)[1])
+    if len(cells) != columns:
+        placed = _by_position(text, cells, layout)
+        holds_for_all = label and len(cells) == 1 and (placed is None or placed[0])
+        cells = cells * columns if holds_for_all else placed or [UNCLEAR] * columns
+    return [f"{label} {cell}".strip() for cell in cells]
+
+
+def _by_position(text: str, cells: list[str], layout: str) -> list[str] | None:
+    """None unless each cell stands under one of the layout's."""
+    starts, placed = _starts_of(layout, _row(layout)[1]), {}
+    for start, cell in zip(_starts_of(text, cells), cells, strict=True):
+        if start not in starts:
+            return None
+        placed[start] = cell
+    return [placed.get(start, "") for start in starts]
+
+
+def _starts_of(text: str, cells: list[str]) -> list[int]:
+    """By the tabs or bars before each, or where there are none, by the characters."""
+    starts, at = [], label.end() if (label := _LABEL.match(text)) else 0
+    for cell in cells:
+        at = text.index(cell, at)
+        starts.append(text.count("\t", 0, at) + text.count("|", 0, at) or at)
+        at += len(cell)
+    return starts

@@ -74,7 +74,7 @@ class Protections:
                 self.left_out.append(f"the remark on hardness{hardness[2]}")
         elif trait := _TRAITS.get(plain):
             self.traits.append(trait)
-        elif not re.match(r"(?:fast healing|regeneration) \d", plain):
+        elif plain.strip("-") and not re.match(r"(?:fast healing|regeneration) \d", plain):
             self.left_out.append(item)
 
     def labelled(self, label: str, text: str) -> None:

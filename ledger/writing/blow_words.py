@@ -22,7 +22,11 @@ def amounts_and_types(
         if isinstance(word, str) and not _is_an_amount(word):
             words.append(word)
         elif words:
-            raise Refusal(f"The amount {word} comes after a type.", "Give all the amounts first, as in: 12 9 fire")
+            raise Refusal(
+                f"The amount {word} comes after a type.",
+                "For a full attack, give all the amounts first, as in: 12 9 fire",
+                "For a part of another type, use `extras`, as in 6:fire.",
+            )
         else:
             amounts.append(word)
     _require_no_split_name(state, targets, amounts)

@@ -67,6 +67,8 @@ def strike(work: Workings, c: Character, blow: Blow) -> None:
     work.rules.strike(work, c, blow)
     if isinstance(blow, Coup) and not c.dead:
         work.explain(COUP, "owes a Fortitude save at DC 10 + {}", work.through)
+        if not c.living:
+            work.announce(COUP, "if your table spares the unliving this save, settle it with a total that passes")
         c.coups += (10 + work.through,)
 
 

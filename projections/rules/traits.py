@@ -7,7 +7,7 @@ from projections.events import Attacked, Blow, Critical, Part
 from projections.refusal import Refusal, advise_with_blanks, refusal_of
 from projections.rules.damage_types import counting_as, meets_dr
 from projections.rules.protocol import Workings
-from projections.sheet import ENERGY
+from projections.sheet import ENERGY, PHYSICAL
 from projections.workings import CORE, RULING, Rule
 
 UNDEAD = Rule(
@@ -133,9 +133,11 @@ def _through_a_swarm(work: Workings, c: Character, amount: int, types: tuple[str
     if not meets_dr(types):
         return amount
     if c.sheet.size in ("fine", "diminutive"):
-        work.announce(SWARM, "a {} swarm takes none of a weapon's {}", c.sheet.size, amount)
+        work.announce(SWARM, "a {} swarm takes none of {} that is not energy", c.sheet.size, amount)
         return 0
     if ("slashing" in types or "piercing" in types) and "bludgeoning" not in types:
         work.announce(SWARM, "swarm: half of {} is {}", amount, amount // 2)
         return amount // 2
+    if set(PHYSICAL).isdisjoint(types):
+        work.announce(SWARM, "swarm: it takes all, since the blow names no kind of weapon")
     return amount

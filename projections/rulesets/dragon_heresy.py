@@ -166,7 +166,7 @@ class DragonHeresy(Rules[HeresyCharacter]):
     def land_a_tick(self, work: Workings, c: HeresyCharacter, landing: Landed) -> None:
         """As a threat, but it owes no check."""
         assert isinstance(landing, Landing)
-        if not (self.is_unconscious(c) or landing.nonlethal):
+        if c.living and not (self.is_unconscious(c) or landing.nonlethal):
             _spend_vigor(landing, 1, THREAT)
         if landing.nonlethal:
             landing.bruise()

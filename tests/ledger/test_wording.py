@@ -80,12 +80,17 @@ def test_the_name_of_a_format_may_be_in_capitals(ana):
         ("hit ana 12 imp1", "--by"),
         ("hit ana 1d8 +3", "1d8+3"),
         ("hit imp 1 12", "imp1"),
-        ("crit ana 12 9", "Only hit"),
+        ("crit ana 12 9", "Only a plain hit"),
     ],
 )
 def test_a_word_that_might_be_a_name_an_amount_or_a_type_is_not_guessed_at(ana, line, what_to_type):
     ana("add Imp --count 1 --level 1 --con 10 --vp 5")
     assert what_to_type in ana.refused(line)
+
+
+def test_a_blow_that_may_not_be_what_was_meant_says_how_it_was_taken(ana):
+    assert "All of it counts as fire" in ana("hit ana 1 slashing fire")
+    assert "names no kind of weapon" in ana.play("set ana --trait swarm\nhit ana 1")
 
 
 def test_a_defence_against_an_unusual_word_says_what_will_meet_it(ana):

@@ -40,12 +40,18 @@ function sneakAttacker(typedFlags) {
   return up && isUnnamed ? `--by ${quote(nameOf(up))}` : "";
 }
 
-// Words after the amount, or before any flag in the second box, are damage types: "7 fire".
+// The amount box is read as a line is: "12 9 fire" is a full attack, and "9 +3" is a magic weapon's blow.
+function amountWords() {
+  const joined = amount.value.replace(/(\d) +([+–-]) +/g, "$1$2").replace(/(\d)([a-ce-z]|d[a-z])/gi, "$1 $2");
+  const [first = "", ...others] = joined.trim().split(/\s+/);
+  return [typed(first), ...others.map(quote)].join(" ");
+}
+
+// Words before any flag in the second box are damage types too.
 function blow() {
-  const [, roll = "", after = ""] = amount.value.trim().match(/^((?:[\d\s+–%-]|d(?![a-z]))*)(.*)$/i) ?? [];
-  const [, before = "", rest = ""] = flags.value.trim().match(/^(.*?)((?:^|\s)-.*)?$/) ?? [];
-  const types = [after, before].filter(Boolean).map((kind) => `--type ${quote(kind)}`);
-  return `${sneakAttacker(rest)} ${types.join(" ")} ${rest} ${targets()} ${typed(roll)}`;
+  const [, kind = "", rest = ""] = flags.value.trim().match(/^(.*?)((?:^|\s)-.*)?$/) ?? [];
+  const type = kind ? `--type ${quote(kind)}` : "";
+  return `${sneakAttacker(rest)} ${type} ${rest} ${targets()} ${amountWords()}`;
 }
 
 function healing() {

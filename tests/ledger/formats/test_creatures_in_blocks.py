@@ -70,3 +70,28 @@ def test_columns_side_by_side_are_a_creature_each(game, gap):
 def test_a_roster_takes_traits_as_a_column(game):
     [ghost], _ = imported(game, "Name,Level,Con,VP,Traits,Hardness\nGhost,4,,20,Undead; Incorporeal,2")
     assert (ghost["traits"], "hardness 2" in ghost["sheet"]) == (["undead", "incorporeal"], True)
+
+
+WRAPPED = """\
+                     Bog Pup                       Bog Hound
+Hit Dice:            1d8+1 (5 hp)                  6d12 (39 hp)
+Abilities:           Str 9, Dex 15, Con 13         Str 21, Dex 15, Con 12
+Full Attack:         2 claws +1 melee              Slam +2 melee
+                     (1d4+1)
+Special Qualities:   Damage reduction 5/silver,    Scent,
+                     immunity to cold
+                                                   immunity to fire
+Saves:               Fort +3                       Fort +2
+"""
+
+
+def test_a_wrapped_line_stays_in_its_own_column(game):
+    found, _ = imported(game, WRAPPED + "\n" + TABLE.replace("Bog", "Fen"))
+    defences = [[each for each in c["sheet"] if each.startswith(("DR", "immune"))] for c in found]
+    assert defences == [["DR 5/silver", "immune cold"], ["immune fire"], [], ["DR 5/silver"]]
+
+
+def test_a_defence_that_stands_under_no_column_refuses_the_table(game):
+    Path("in.txt").write_text(WRAPPED.replace("                     immunity to cold", "immunity to cold"))
+    game("init")
+    assert "Paste one column at a time" in game.refused("import in.txt")

@@ -178,3 +178,13 @@ def test_a_refusal_offers_its_ways_forward_as_buttons(links, visit, ana):
     gm.get_by_role("button", name="To allow it anyway").click()
     gm.keyboard.type("blessed\n")
     expect(gm.locator("#answer")).to_contain_text("blessed")
+
+
+def test_the_amount_box_takes_a_full_attack_and_a_weapons_bonus(links, visit, ana):
+    ana("set ana --dr 2/magic")
+    gm = visit(links["gm"])
+    row(gm, "Ana").click()
+    press(gm, ["5", " ", "4", "Enter"], "5 and 4")
+    press(gm, ["3", " ", "+", "4", "Enter"], "+4 weapon")
+    press(gm, ["1", "d", "1", " ", "+", " ", "2", "f", "i", "r", "e", "Enter"], "1d1+2 fire")
+    ana("expect ana vp=9")
