@@ -1,7 +1,6 @@
 """One character, as the fold has them."""
 
-from functools import cache, reduce
-from operator import or_
+from functools import cache
 from typing import Any, Self
 
 from msgspec import Struct, msgpack
@@ -199,8 +198,15 @@ def _kinds(kind: type[Character]) -> tuple[type[Character], ...]:
 
 
 @cache
-def _decoder(kinds: tuple[type[Character], ...]) -> Any:
-    return msgpack.Decoder(reduce(or_, kinds))
+def _decoder(tag: str) -> Any:
+    return msgpack.Decoder(next(kind for kind in _kinds(Character) if kind.__name__ == tag))
+
+
+class _Tagged(Struct, array_like=True):
+    tag: str
+
+
+_tag_of = msgpack.Decoder(_Tagged).decode
 
 
 def pack(c: Character) -> bytes:
@@ -208,6 +214,6 @@ def pack(c: Character) -> bytes:
 
 
 def unpack(data: bytes) -> Character:
-    """As the subclass that it was packed from."""
-    c: Character = _decoder(_kinds(Character)).decode(data)
+    """As the subclass that it was packed from. A decoder is slow to build, so only that one's is."""
+    c: Character = _decoder(_tag_of(data).tag).decode(data)
     return c

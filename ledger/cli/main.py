@@ -1,7 +1,9 @@
 """The entry point. It imports the rest itself, so that Ctrl-C during start-up shows no traceback."""
 
 import gc
+import os
 import sys
+from contextlib import suppress
 
 
 def main() -> None:
@@ -13,9 +15,11 @@ def main() -> None:
         code = run_as_process()
     except KeyboardInterrupt:
         code = 130
-    # Nor need the collector go through everything on the way out.
-    gc.freeze()
-    sys.exit(code)
+    # The store is closed by now, and taking every module apart would be a twentieth of a command's time.
+    for stream in (sys.stdout, sys.stderr):
+        with suppress(AttributeError, OSError, ValueError):
+            stream.flush()
+    os._exit(code)
 
 
 def run(arguments: list[str]) -> int:

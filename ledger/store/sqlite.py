@@ -11,7 +11,7 @@ from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ledger.store import disk, sqlite_pages
+from ledger.store import disk
 from ledger.store.codec import Row
 from ledger.store.commits import signals_held_back
 from ledger.store.database import LOCK_SECONDS, Database, Location
@@ -183,6 +183,8 @@ class SQLite(Database):
             raise Damaged(f"SQLite finds fault with the file ({str(found[0][0])[:200]!r})")
 
     def rescued_rows(self) -> list[Row]:
+        from ledger.store import sqlite_pages
+
         self.close()
         with self._explaining():
             return sqlite_pages.rows_in(self._path.read_bytes())

@@ -104,6 +104,9 @@ wounds = _Verbs(
 def parse(words: list[str], read_file: Callable[[str], str]) -> Line:
     """Raises HelpWanted if that is what the line asks for."""
     reader = Reader(read_file, partial(_inner_line, read_file=read_file))
+    if words[:1] == ["-c"]:
+        # click first tries a short flag as a long one, and wording that failure costs milliseconds of imports.
+        words = ["--campaign", *words[1:]]
     try:
         with wounds.make_context("wounds", list(words) or ["--help"], obj=reader) as ctx:
             line: Line = wounds.invoke(ctx)
