@@ -107,7 +107,7 @@ class Character(Struct, array_like=True, gc=False, tag=True):
 
     @property
     def traits(self) -> tuple[Trait, ...]:
-        sheet = self.defences
+        sheet = self.defences if self.effects else self.sheet
         if sheet.immune and CRITICAL_HITS in sheet.immune:
             return (*(sheet.traits or ()), "no-criticals")
         return sheet.traits or ()
@@ -126,7 +126,10 @@ class Character(Struct, array_like=True, gc=False, tag=True):
 
     @property
     def heals_by_itself(self) -> bool:
-        return not any(effect.terms.no_rest for effect in self.effects)
+        for effect in self.effects:  # noqa: SIM110
+            if effect.terms.no_rest:
+                return False
+        return True
 
     @property
     def knocked_out(self) -> bool:

@@ -66,8 +66,8 @@ def _note_the_stranded(work: Workings) -> None:
 def judge(work: Workings, event: e.Event) -> None:
     """One event, on a working copy of its character: either all of it happens or none."""
     steps, shares, work.who = len(work.steps), work.shares, event.who
-    if isinstance(event, e.Blow | e.Healed) and event.nth and _has_just_died(work, event.who):
-        work.announce(FULL_ATTACK, "already dead, so number {} is passed over", event.nth + 1)
+    if (nth := getattr(event, "nth", 0)) and _has_just_died(work, event.who):
+        work.announce(FULL_ATTACK, "already dead, so number {} is passed over", nth + 1)
         work.who = ""
         return
     try:
@@ -104,7 +104,7 @@ def unrecorded(state: State, action: a.Action, *events: e.Event) -> a.Recorded:
 
 
 def _subject(work: Workings, event: e.Event, for_the_dead: bool) -> Character:
-    c = work.state.find(event.who)
+    c = work.state.active.get(event.who) or work.state.find(event.who)
     if c is None:
         raise Refusal("That character has not been added.", code="unknown-name")
     if c.retired and type(event) is not e.Recalled:

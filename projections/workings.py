@@ -1,7 +1,7 @@
 """What the rules work with while they judge one entry, and the record that they leave of it."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Generic, Literal, TypeVar
 
 from msgspec import Struct
@@ -49,6 +49,7 @@ class Resting(Struct, gc=False):
     first_step: int = 0
 
 
+_OPENLY = nullcontext()
 R = TypeVar("R")  # the rule set, whose own module needs this one
 
 
@@ -88,14 +89,16 @@ class WorkingsUnder(Generic[R]):
         """A step that the GM sees without asking why."""
         self.steps.append(Step(rule, self.who, words, values, True, advice))
 
-    @contextmanager
-    def secretly(self, is_secret: bool) -> Iterator[None]:
+    def secretly(self, is_secret: bool) -> AbstractContextManager[None]:
         """Keeps the steps that are taken inside from players."""
+        return self._secretly() if is_secret else _OPENLY
+
+    @contextmanager
+    def _secretly(self) -> Iterator[None]:
         first = len(self.steps)
         yield
-        if is_secret:
-            for step in self.steps[first:]:
-                step.secret = True
+        for step in self.steps[first:]:
+            step.secret = True
 
     def working_copy(self, who: str) -> Character:
         """A working copy of an active character. It counts only once it is given to `keep`."""
@@ -103,10 +106,10 @@ class WorkingsUnder(Generic[R]):
         return self.state.active[who].copy()
 
     def keep(self, character: Character) -> None:
-        who = character.id
-        earlier = self.changes.get(who)
-        self.changes[who] = (earlier[0] if earlier else self.state.find(who), character)
-        self.state.put(character)
+        who, state = character.id, self.state
+        before = self.changes[who][0] if who in self.changes else state.active.get(who) or state.find(who)
+        self.changes[who] = (before, character)
+        state.put(character)
         self.who = ""
 
     def group_by_character(self, order: list[str], first_step: int) -> None:

@@ -60,12 +60,12 @@ _AFFLICTIONS = (("poison", "poisoned"), ("disease", "diseased"))
 def strike(work: Workings, c: Character, blow: Blow) -> None:
     if blow.grouped and (refusal := traits.left_out_of_the_group(c, blow)):
         raise refusal
-    if c.traits and work.rules.is_a_critical(blow) and (trait := traits.against_criticals(c, blow)):
+    if type(blow) is not Blow and work.rules.is_a_critical(blow) and (trait := traits.against_criticals(c, blow)):
         if isinstance(blow, Coup):
             raise refusal_of(c.name, f"takes no criticals ({trait}), and so no coup de grace", code="immune")
         blow = traits.as_an_ordinary_hit(work, blow, trait)
     work.rules.strike(work, c, blow)
-    if isinstance(blow, Coup) and not c.dead:
+    if type(blow) is Coup and not c.dead:
         work.explain(COUP, "owes a Fortitude save at DC 10 + {}", work.through)
         if not c.living:
             work.announce(COUP, "if your table spares the unliving this save, settle it with a total that passes")
@@ -84,12 +84,15 @@ class Landing:
         self.multiplier, work.critical = multiplier, work.critical or multiplier > 0
         self.work, self.c, self.blow, self.origin = work, c, blow, origin
         self.before = c.copy()
-        self.defences = Defences(work, c, blow, is_a_blow=origin == "blow")
+        self.defences = Defences(work, c, blow, origin == "blow")
         self.nonlethal = "nonlethal" in blow.flags
         self.mended = 0  # by negative energy, for the undead
         self.regenerating = c.sheet.regeneration is not None and REGENERATION_OFF not in c.marks
-        self.types = [(part.type,) if part.type else blow.types for part in blow.parts]
-        self.amounts = [self._past_each_defence(*each) for each in zip(blow.parts, self.types, strict=True)]
+        self.types: list[tuple[str, ...]] = []
+        self.amounts: list[int] = []
+        for part in blow.parts:
+            self.types.append((part.type,) if part.type else blow.types)
+            self.amounts.append(self._past_each_defence(part, self.types[-1]))
 
     @property
     def immune(self) -> bool:
@@ -103,7 +106,7 @@ class Landing:
         if "negative" in types and c.has_trait("undead"):
             self.mended += amount
             return 0
-        if self.origin == "blow" and c.traits:
+        if self.defences.sheet.traits and self.origin == "blow":
             amount, offered = traits.through_its_body(work, c, self.blow, amount, types), amount
             if offered and not amount:
                 return 0
@@ -114,7 +117,7 @@ class Landing:
         amount = part.total(bonuses)
         if self.origin == "blow" or part.faces:
             work.explain(ROLL, "{} {}: {:roll}", _PART_NAMES[part.kind], amount, (part, bonuses))
-        if (evaded := traits.after_the_save(work, self.c, self.blow, amount)) is not None:
+        if self.blow.flags and (evaded := traits.after_the_save(work, self.c, self.blow, amount)) is not None:
             return evaded
         if self.blow.half:
             work.announce(HALF, "half of {} is {}", amount, amount // 2)
@@ -123,9 +126,11 @@ class Landing:
 
     def reduce(self, halved_by: Rule | None = None) -> None:
         """DR and hardness, and then sharing what is left."""
-        self.defences.against_the_whole(self.amounts, self.types, halved_by)
+        sheet = self.c.sheet
+        if sheet.dr or sheet.armor or sheet.hardness or self.c.effects:
+            self.defences.against_the_whole(self.amounts, self.types, halved_by)
         self.work.through = sum(self.amounts)
-        if self.c.sheet.regeneration:
+        if sheet.regeneration:
             for amount, types in zip(self.amounts, self.types, strict=True):
                 if amount:
                     self.burn(types)

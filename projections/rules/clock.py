@@ -1,62 +1,73 @@
 """The one loop that moves the clock. Waiting, rest, downtime and the ends of rounds all go through it."""
 
+from projections.character import Character
 from projections.rules import effects, endings, mending, rest, spans, ticks
 from projections.rules.protocol import Workings
 from projections.state import State
 
 
 def pass_time(work: Workings, until: int) -> None:
-    """Jumps from one moment at which something falls due to the next. At each come healing, ticks and endings."""
+    """Jumps from one moment at which something falls due to the next. At each come healing, ticks and endings.
+
+    One character's healing does not bear on another's, so each is brought up only to their own moments."""
     state = work.state
-    endings.stop_watching_the_untimed(state)
-    healing = mending.by_the_clock(state)
-    if not (work.resting or state.timed or healing):
+    if state.timed:
+        endings.stop_watching_the_untimed(state)
+    mended_to = dict.fromkeys(mending.by_the_clock(state), state.now)
+    if not (work.resting or state.timed or mended_to):
         state.now = until
         return
     order, first_step = [*work.changes, *state.timed], len(work.steps)
-    while True:
-        moment = _next_due(state, until)
-        for who in healing:
-            mending.up_to(work, who, moment)
-        _rest_up_to(work, moment, last=moment == until)
-        state.now = moment
-        _tick(work)
-        endings.end_what_is_over(work)
-        if moment == until:
-            break
-    if state.combat is None:
+    due = {who: _next_due(state, state.active[who], until) for who in state.timed}
+    while (moment := min(due.values(), default=until)) < until:
+        concerned = [who for who in due if due[who] == moment]
+        _reach(work, moment, concerned, mended_to)
+        due |= {who: _next_due(state, state.active.get(who), until) for who in concerned}
+    _reach(work, until, list(dict.fromkeys([*mended_to, *work.resting, *state.timed])), mended_to, is_the_last=True)
+    if state.timed and state.combat is None:
         effects.remind_of_rages(work)
-    work.group_by_character(order, first_step)
+    if len(order) > 1 or len(work.changes) > 1:
+        work.group_by_character(order, first_step)
 
 
-def _next_due(state: State, latest: int) -> int:
-    soonest = latest
-    for who in state.timed:
-        c = state.active[who]
-        moments = [span.until for span in spans.all_of(c) if span.round is None or state.combat is None]
-        for moment in (*moments, *(effect.next_tick for effect in c.effects)):
-            if moment is not None and state.now < moment < soonest:
-                soonest = moment
-    return soonest
+def _next_due(state: State, c: Character | None, latest: int) -> int:
+    if c is None:
+        return latest
+    moments = [span.until for span in spans.all_of(c) if span.round is None or state.combat is None]
+    moments += [effect.next_tick for effect in c.effects]
+    return min((moment for moment in moments if moment is not None and state.now < moment < latest), default=latest)
 
 
-def _rest_up_to(work: Workings, moment: int, last: bool) -> None:
-    """One character's nights do not bear on another's, so each is taken up to the moment in turn."""
-    for who, resting in list(work.resting.items()):
-        c = work.state.active.get(who)
-        if c is None or c.dead or rest.barred(c):
-            del work.resting[who]
-            continue
+def _reach(
+    work: Workings, moment: int, concerned: list[str], mended_to: dict[str, int], *, is_the_last: bool = False
+) -> None:
+    for who in concerned:
+        if who in mended_to:
+            mending.between(work, who, mended_to[who], moment)
+            mended_to[who] = moment
+        if who in work.resting:
+            _rest_up_to(work, who, moment, is_the_last)
+    work.state.now = moment
+    if timed := [who for who in concerned if who in work.state.timed]:
+        for who in timed:
+            _tick(work, who)
+        endings.end_what_is_over(work, timed)
+
+
+def _rest_up_to(work: Workings, who: str, moment: int, is_the_last: bool) -> None:
+    c = work.state.active.get(who)
+    if c is None or c.dead or rest.barred(c):
+        del work.resting[who]
+        return
+    c = work.working_copy(who)
+    rest.go_on(work, c, work.resting[who], moment)
+    if is_the_last:
+        rest.finish(work, c, work.resting[who])
+    work.keep(c)
+
+
+def _tick(work: Workings, who: str) -> None:
+    if any(effect.next_tick == work.state.now for effect in work.state.active[who].effects):
         c = work.working_copy(who)
-        rest.go_on(work, c, resting, moment)
-        if last:
-            rest.finish(work, c, resting)
+        ticks.by_the_clock(work, c)
         work.keep(c)
-
-
-def _tick(work: Workings) -> None:
-    for who in list(work.state.timed):
-        if any(effect.next_tick == work.state.now for effect in work.state.active[who].effects):
-            c = work.working_copy(who)
-            ticks.by_the_clock(work, c)
-            work.keep(c)

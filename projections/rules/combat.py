@@ -57,8 +57,9 @@ def _reschedule_ticks(work: Workings) -> None:
 def _end_the_round(work: Workings, combat: Combat) -> None:
     """Whoever had no turn in it ticks as it ends."""
     state = work.state
-    for who in [who for who in state.timed if who not in combat.begun]:
-        if missed := [effect for effect in state.active[who].effects if ticks.goes_by_the_turns(effect)]:
+    for who in list(state.timed):
+        missed = [effect for effect in state.active[who].effects if ticks.goes_by_the_turns(effect)]
+        if missed and who not in combat.begun:
             c = work.working_copy(who)
             for effect in missed:
                 effects.update(c, effect, next_tick=state.now + ROUND)
@@ -98,7 +99,8 @@ def begin_turn(work: Workings, turn: TurnStarted) -> None:
     if turn.who not in combat.begun:
         combat.begun += (turn.who,)
         c = work.working_copy(turn.who)
-        mending.at_their_turn(work, c)
+        if c.effects or c.sheet.fast_healing or c.sheet.regeneration or c.marks:
+            mending.at_their_turn(work, c)
         if c.effects:
             ticks.at_their_turn(work, c)
         if not c.dead:

@@ -28,7 +28,7 @@ class Defences:
     """A blow that is not `revised` is met as release 1.0.0 met it."""
 
     def __init__(self, work: Workings, c: Character, blow: Blow, is_a_blow: bool) -> None:
-        self.work, self.c, self.blow, self.sheet = work, c, blow, c.defences
+        self.work, self.c, self.blow, self.sheet = work, c, blow, c.defences if c.effects else c.sheet
         self.is_a_blow = is_a_blow  # and not a tick
         self.immune = True  # to every part
         self._announced: set[tuple[object, ...]] = set()
@@ -43,7 +43,7 @@ class Defences:
     def against_a_part(self, amount: int, given: Types) -> int:
         c, sheet = self.c, self.sheet
         types = (*given, *sorted(damage_types.counting_as(given) - set(given))) if self.blow.revised else given
-        if self._is_immune(types):
+        if (types or sheet.immune or self.blow.flags) and self._is_immune(types):
             return 0
         self.immune = False
         if not types:
@@ -113,8 +113,6 @@ class Defences:
     def against_the_whole(self, amounts: list[int], types: list[Types], halved_by: Rule | None) -> None:
         """DR and then hardness, which come off `amounts` from the main part on."""
         sheet = self.c.sheet
-        if not (sheet.dr or sheet.armor or sheet.hardness or self.c.effects):
-            return
         every_type = {kind for each in types for kind in each}
         meets_dr = damage_types.meets_dr if self.blow.revised else _ENERGY.isdisjoint
         met = [at for at, each in enumerate(types) if meets_dr(each)]

@@ -14,18 +14,23 @@ def stop_watching_the_untimed(state: State) -> None:
             del state.timed[who]
 
 
-def end_what_is_over(work: Workings) -> None:
+def end_what_is_over(work: Workings, concerned: list[str] | None = None) -> None:
+    """By default, for everyone."""
     state, any_effects = work.state, False
-    for who in list(state.timed):
-        c = state.active[who]
+    concerned = list(state.timed) if concerned is None else concerned
+    for who in concerned:
+        c = state.active.get(who)
+        if c is None:
+            continue
         any_effects = any_effects or bool(c.effects)
         has_run_out = any(spans.is_over(state, span) for span in spans.all_of(c))
-        if has_run_out or any(_fight_is_over(state, effect) for effect in c.effects):
+        if has_run_out or any(effect.terms.for_a_fight and _fight_is_over(state, effect) for effect in c.effects):
             c = work.working_copy(who)
             _end(work, c, is_in_play=True)
             work.keep(c)
-    if any_effects:
-        effects.end_what_cannot_go_on(work)
+    is_anyone_gone = any(who not in state.active or state.active[who].dead for who in concerned)
+    if any_effects or is_anyone_gone:
+        effects.end_what_cannot_go_on(work, None if is_anyone_gone else concerned)
 
 
 def catch_up(work: Workings, c: Character) -> None:
@@ -39,13 +44,13 @@ def catch_up(work: Workings, c: Character) -> None:
 
 def _fight_is_over(state: State, effect: Effect) -> bool:
     combats_ended = len(state.archive.combats) - 1 if state.combat else len(state.archive.combats)
-    return effect.terms.for_a_fight and effect.combat <= combats_ended
+    return effect.combat <= combats_ended
 
 
 def _end(work: Workings, c: Character, *, is_in_play: bool) -> None:
     conditions.end_what_is_over(work, c)
     for effect in c.effects:
-        if _fight_is_over(work.state, effect):
+        if effect.terms.for_a_fight and _fight_is_over(work.state, effect):
             effects.end(work, c, effect, effects.RAGE, "ends with the combat", dismissing=is_in_play)
         elif spans.is_over(work.state, effect.span):
             if effect.owes_save and is_in_play and not c.dead:

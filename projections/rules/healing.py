@@ -83,7 +83,8 @@ def _restore(work: Workings, c: Character, spell: Healed) -> None:
             work.rules.heal(work, c, spell)
     elif spell.roll:
         pools.heal(work, c, {work.rules.vitality.key: spell.roll.total()})
-    effects.end_bleeds(work, c)
+    if c.effects:
+        effects.end_bleeds(work, c)
 
 
 def _pay(work: Workings, c: Character, spell: Healed) -> None:

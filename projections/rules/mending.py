@@ -21,7 +21,7 @@ RULES = (FAST_HEALING, REGROWTH, BY_THE_CLOCK)
 
 
 def at_their_turn(work: Workings, c: Character) -> None:
-    if c.vp_damage and c.heals_by_itself and (fast_healing := c.defences.fast_healing):
+    if c.vp_damage and (fast_healing := c.defences.fast_healing) and c.heals_by_itself:
         work.announce(FAST_HEALING, "fast healing {}", fast_healing)
         pools.heal(work, c, {work.rules.vitality.key: fast_healing})
     if REGENERATION_OFF in c.marks:
@@ -45,13 +45,17 @@ def by_the_clock(state: State) -> list[str]:
     """Those who may heal as time passes now."""
     if state.combat or state.options["healing_by_clock"] == "no":
         return []
-    return [who for who, c in state.active.items() if c.sheet.regeneration or c.defences.fast_healing]
+    return [
+        who
+        for who, c in state.active.items()
+        if c.sheet.regeneration or c.sheet.fast_healing or (c.effects and c.defences.fast_healing)
+    ]
 
 
-def up_to(work: Workings, who: str, moment: int) -> None:
+def between(work: Workings, who: str, earlier: int, moment: int) -> None:
     """Rounds are counted from the campaign's start, so that time in pieces heals as much as time at once."""
     state, c = work.state, work.state.active.get(who)
-    rounds = (moment - state.start) // ROUND - (state.now - state.start) // ROUND
+    rounds = (moment - state.start) // ROUND - (earlier - state.start) // ROUND
     if not rounds or c is None or c.dead or not (c.heals_by_itself and work.rules.is_hurt(c)):
         return
     c = work.working_copy(who)

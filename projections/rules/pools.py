@@ -84,7 +84,8 @@ def shift(work: Workings, c: Character, before: Character) -> None:
     """After a change of effects, ability damage or negative levels, which may move the VP maximum."""
     if c.dead:
         return
-    _shift_the_maximum(work, c)
+    if c.effects or c.drains or c.con_damage or c.vp_shift:
+        _shift_the_maximum(work, c)
     excess, wounds = c.vp_damage - c.vp_max, work.rules.wounds
     overflows = excess > 0 and not work.rules.vitality.goes_below_zero
     if overflows:

@@ -145,13 +145,20 @@ class Rules(ABC, Generic[C]):
         return self.counters if c.living else ()
 
     def is_hurt(self, c: Character) -> bool:
-        return any(pool.damage(c) for pool in self.pools)
+        return bool(c.vp_damage or self.wounds_taken(c))
 
     def is_unconscious(self, c: C) -> bool:
         return c.knocked_out or "unconscious" in self.conditions(c)
 
     def wounds_taken(self, c: Character) -> int:
-        return sum([pool.damage(c) for pool in self.pools if pool.holds_wounds])
+        taken = 0
+        for field in self._wound_fields:
+            taken += getattr(c, field)
+        return taken
+
+    @cached_property
+    def _wound_fields(self) -> list[str]:
+        return [pool.damage_field for pool in self.pools if pool.holds_wounds]
 
     def option(self, name: str) -> Option:
         for option in self.options:

@@ -162,7 +162,8 @@ def _grant_night(work: Workings, c: Character, time: int) -> None:
     _recover(work, c, work.rules.recovery_rules[0], "night", time, work.rules.recovery(c).night)
     c.last_night, c.nights = work.moment(time=time), c.nights + 1
     work.rules.night(work, c)
-    uses.renew(work, c)
+    if c.uses:
+        uses.renew(work, c)
 
 
 def _grant_day(work: Workings, c: Character, time: int, care: bool) -> None:
@@ -184,7 +185,11 @@ def _has_nothing_to_gain(work: Workings, c: Character) -> bool:
 
 def _recover(work: Workings, c: Character, rule: Rule, kind: RestKind, time: int, amounts: Amounts) -> None:
     before = c.copy()
-    restored = pools.restore(work, c, amounts) | abilities.mend(c, amounts[CON]) if c.heals_by_itself else {}
+    restored = {}
+    if c.heals_by_itself:
+        restored = pools.restore(work, c, amounts)
+        if c.con_damage or c.ability_damage:
+            restored |= abilities.mend(c, amounts[CON])
     healed = {key: points for key, points in restored.items() if points}
     work.explain(rule, "{:rest}", Recovered(kind, time, healed, work.rules.wounds.left(c), work.rules.is_hurt(c)))
     pools.shift(work, c, before)

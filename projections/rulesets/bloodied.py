@@ -158,8 +158,7 @@ class Bloodied(Rules[BloodiedCharacter]):
                 landing.burn(blow.types)
                 landing.wound(multiplier, CRITICAL)
         landing.finish()
-        takes_an_attack_roll = not (blow.revised and ("area" in blow.flags or _is_saved_against(work)))
-        if _UNSTRUCK in c.marks and "surprised" in c.marks and takes_an_attack_roll:
+        if _UNSTRUCK in c.marks and "surprised" in c.marks and not _is_saved_against(work, blow):
             c.unmark(_UNSTRUCK)
             if not (multiplier or traits.against_criticals(c, blow)):
                 _threaten(work, blow)
@@ -286,8 +285,10 @@ class Bloodied(Rules[BloodiedCharacter]):
         c.winds_used = 0
 
 
-def _is_saved_against(work: Workings) -> bool:
-    return any(isinstance(event, Blow) and event.half for event in work.recorded.events)
+def _is_saved_against(work: Workings, blow: Blow) -> bool:
+    """Then it took no attack roll. Release 1.0.0 did not tell."""
+    is_halved_for_anyone = any(isinstance(event, Blow) and event.half for event in work.recorded.events)
+    return blow.revised and ("area" in blow.flags or is_halved_for_anyone)
 
 
 def _threaten(work: Workings, blow: Blow) -> None:

@@ -36,6 +36,10 @@ class _Words(Formatter):
     def __init__(self, state: State) -> None:
         self.state = state
 
+    def of(self, step: Step) -> str:
+        has_a_format_of_ours = "{:" in step.words.replace("{:+}", "")
+        return self.vformat(step.words, step.values, {}) if has_a_format_of_ours else step.words.format(*step.values)
+
     def format_field(self, value: Any, format_spec: str) -> str:
         match format_spec:
             case "time":
@@ -85,7 +89,7 @@ def reasons(state: State, steps: list[Step]) -> list[Reason]:
     return [
         Reason(
             names[step.who],
-            words.vformat(step.words, step.values, {}),
+            words.of(step),
             step.rule.id,
             step.rule.source_in(state.rules),
             step.rule.text,
