@@ -207,7 +207,7 @@ dispute 3 no
 @pytest.mark.parametrize(
     ("old", "new"),
     [
-        ('"poison"]', '"area"]'),
+        ('"poison"]', '"vorpal"]'),
         ('"poison"]', '"frantic"]'),
         ('"vp-only"]', '"to-wp"]'),
         ('"role":"npc"', '"role":"cohort"'),
