@@ -17,12 +17,13 @@ from projections.words import listed, word_key
 from projections.workings import WorkingsUnder
 
 
-def fold(state: State, recorded: a.Recorded, place: int, stop: int | None = None) -> Workings:
+def fold(state: State, recorded: a.Recorded, place: int, stop: int | None = None, *, explains: bool = True) -> Workings:
     """Changes `state`. What the rules refuse is stranded: it is noted, and the rest goes ahead.
 
-    With `stop`, time that passes ends at that moment."""
+    With `stop`, time that passes ends at that moment. Without `explains`, most steps are not kept."""
     action, events = recorded.entry.action, recorded.events
-    work = WorkingsUnder(RULE_SETS[action.rules if type(action) is a.Begun else state.rules], state, recorded, place)
+    rules = RULE_SETS[action.rules if type(action) is a.Begun else state.rules]
+    work = WorkingsUnder(rules, state, recorded, place, explains)
     try:
         if action is not None:
             _open(work, action)
@@ -66,7 +67,7 @@ def _note_the_stranded(work: Workings) -> None:
 def judge(work: Workings, event: e.Event) -> None:
     """One event, on a working copy of its character: either all of it happens or none."""
     steps, shares, work.who = len(work.steps), work.shares, event.who
-    if (nth := getattr(event, "nth", 0)) and _has_just_died(work, event.who):
+    if event.who in work.changes and work.changes[event.who][1].dead and (nth := getattr(event, "nth", 0)):
         work.announce(FULL_ATTACK, "already dead, so number {} is passed over", nth + 1)
         work.who = ""
         return
@@ -83,10 +84,6 @@ def judge(work: Workings, event: e.Event) -> None:
         work.shares, work.who = shares, ""
     else:
         work.keep(c)
-
-
-def _has_just_died(work: Workings, who: str) -> bool:
-    return who in work.changes and work.changes[who][1].dead
 
 
 def trial(state: State, event: e.Event, seconds: int = 0) -> Workings:

@@ -57,11 +57,26 @@ class WorkingsUnder(Generic[R]):
     """The rules know it as `Workings`."""
 
     __slots__ = (
-        "began", "changes", "critical", "ends", "paid", "place", "recorded", "refused", "resting", "rules", "shares",
-        "state", "steps", "through", "who",
+        "began",
+        "changes",
+        "critical",
+        "ends",
+        "explains",
+        "paid",
+        "place",
+        "recorded",
+        "refused",
+        "resting",
+        "rules",
+        "shares",
+        "state",
+        "steps",
+        "through",
+        "who",
     )  # fmt: skip
 
-    def __init__(self, rules: R, state: State, recorded: Recorded, place: int) -> None:
+    def __init__(self, rules: R, state: State, recorded: Recorded, place: int, explains: bool) -> None:
+        self.explains = explains  # False where only the state is wanted
         self.rules = rules
         self.state = state
         self.recorded = recorded
@@ -83,7 +98,8 @@ class WorkingsUnder(Generic[R]):
 
     def explain(self, rule: Rule, words: str, *values: object) -> None:
         """A step that the GM sees on asking why."""
-        self.steps.append(Step(rule, self.who, words, values, False))
+        if self.explains:
+            self.steps.append(Step(rule, self.who, words, values, False))
 
     def announce(self, rule: Rule, words: str, *values: object, advice: Advice | None = None) -> None:
         """A step that the GM sees without asking why."""

@@ -74,7 +74,7 @@ class View:
 
     def advance(self, state: State, floor: int, through: int) -> None:
         for place, recorded in self.slots(floor, through):
-            fold(state, recorded, place)
+            fold(state, recorded, place, explains=False)
 
     def through(self, anchor: int) -> State:
         floor, state = next(self.starts(lambda label: label.through <= anchor))
@@ -208,7 +208,7 @@ class Timeline:
                 return
 
     def follow(self, recorded: Recorded, *, keep: bool = True) -> Workings | None:
-        """Takes in the next stored entry. Returns its work, unless it moves the present some other way."""
+        """Takes in the next stored entry. Returns its work, less the steps, unless it is an undo or a correction."""
         entry, work = recorded.entry, None
         require_known(recorded, self.history.rules)
         self.history.add(entry)
@@ -217,7 +217,7 @@ class Timeline:
             if entry.reference.kind in JUMPS + CORRECTIONS:
                 self._present = None
         elif self._present is not None:
-            work = fold(self._present, recorded, entry.number)
+            work = fold(self._present, recorded, entry.number, explains=False)
         self._rows += 1 + len(recorded.events)
         if keep and self._present is not None and self._rows >= ROWS_PER_SNAPSHOT:
             self._keep([])

@@ -84,8 +84,9 @@ class Landing:
         self.multiplier, work.critical = multiplier, work.critical or multiplier > 0
         self.work, self.c, self.blow, self.origin = work, c, blow, origin
         self.before = c.copy()
-        self.defences = Defences(work, c, blow, origin == "blow")
         self.nonlethal = "nonlethal" in blow.flags
+        self.immune = True  # to every part
+        self._defences: Defences | None = None
         self.mended = 0  # by negative energy, for the undead
         self.regenerating = c.sheet.regeneration is not None and REGENERATION_OFF not in c.marks
         self.types: list[tuple[str, ...]] = []
@@ -95,14 +96,21 @@ class Landing:
             self.amounts.append(self._past_each_defence(part, self.types[-1]))
 
     @property
-    def immune(self) -> bool:
-        """To every part."""
-        return self.defences.immune
+    def defences(self) -> Defences:
+        """Most blows meet none, and do without."""
+        if self._defences is None:
+            self._defences = Defences(self.work, self.c, self.blow, self.origin == "blow")
+        return self._defences
 
     def _past_each_defence(self, part: Part, types: tuple[str, ...]) -> int:
         work, c, amount = self.work, self.c, self._roll(part)
         if self.origin == "share":
             return amount if c.living or not self.nonlethal else 0
+        sheet = c.sheet
+        heeds_its_types = types and (sheet.resist or sheet.vulnerable or c.temps or self.blow.revised)
+        if not (heeds_its_types or self.nonlethal or c.effects or sheet.immune or sheet.traits):
+            self.immune = False
+            return amount
         if "negative" in types and c.has_trait("undead"):
             self.mended += amount
             return 0
@@ -110,7 +118,9 @@ class Landing:
             amount, offered = traits.through_its_body(work, c, self.blow, amount, types), amount
             if offered and not amount:
                 return 0
-        return self.defences.against_a_part(amount, types)
+        amount = self.defences.against_a_part(amount, types)
+        self.immune = self.immune and self.defences.immune
+        return amount
 
     def _roll(self, part: Part) -> int:
         work, bonuses = self.work, modifier_count(part, self.work.rules, self.work.state.options)

@@ -13,6 +13,9 @@ def pass_time(work: Workings, until: int) -> None:
     state = work.state
     if state.timed:
         endings.stop_watching_the_untimed(state)
+    elif state.combat and not work.resting:
+        state.now = until
+        return
     mended_to = dict.fromkeys(mending.by_the_clock(state), state.now)
     if not (work.resting or state.timed or mended_to):
         state.now = until

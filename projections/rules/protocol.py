@@ -148,7 +148,7 @@ class Rules(ABC, Generic[C]):
         return bool(c.vp_damage or self.wounds_taken(c))
 
     def is_unconscious(self, c: C) -> bool:
-        return c.knocked_out or "unconscious" in self.conditions(c)
+        return "unconscious" in self.conditions(c) or (bool(c.conditions or c.ability_damage) and c.knocked_out)
 
     def wounds_taken(self, c: Character) -> int:
         taken = 0

@@ -74,7 +74,7 @@ def breather(c: Character) -> int:
 def second_wind(work: Workings, c: WithSecondWind, _: SecondWindTaken) -> None:
     checks.require_living(c, "has no second wind")
     checks.require_conscious(work, c, "take a second wind")
-    if not c.heals_by_itself:
+    if c.effects and not c.heals_by_itself:
         raise refusal_of(c.name, "has an effect under which only magic heals them", code="not-allowed")
     if not c.vp_damage:
         raise refusal_of(
