@@ -25,7 +25,7 @@ from ledger.writing.names import Targets
 from projections.character import Character
 from projections.entries import Setting
 from projections.refusal import LedgerError, Refusal
-from projections.rulesets import DEFAULT
+from projections.rulesets import DEFAULT, RULE_SETS
 from projections.state import State
 from projections.views import downtime, reports, status
 from projections.views.accounts import Account
@@ -318,7 +318,7 @@ class Campaign:
         require_type("expect", "facts", facts, list[str])
         state = self._fresh().present
         c = status.character(state, names.one(state, name))
-        expect(c, facts)
+        expect(RULE_SETS[state.rules], c, facts)
         return c
 
     @_one_at_a_time

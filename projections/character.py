@@ -134,11 +134,13 @@ class Character(Struct, array_like=True, gc=False, tag=True):
     @property
     def knocked_out(self) -> bool:
         """Unconscious whatever the rule set says: it was given as a condition, or an ability is gone."""
+        if not (self.conditions or self.ability_damage):
+            return False
         for ability, damage in self.ability_damage:
             score = self.sheet.score(ability)
             if score is not None and damage >= score:
                 return True
-        return any(condition.name == "unconscious" for condition in self.conditions) if self.conditions else False
+        return any(condition.name == "unconscious" for condition in self.conditions)
 
     def damage_to(self, ability: str) -> int:
         return self.con_damage if ability == "con" else dict(self.ability_damage).get(ability, 0)
@@ -169,6 +171,15 @@ class Character(Struct, array_like=True, gc=False, tag=True):
             self.owed = tuple(check for check in self.owed if check not in checks)
 
 
+class WithWounds(Character):
+    wp_max: int = 0
+    wp_damage: int = 0
+
+    @property
+    def wp(self) -> int:
+        return self.wp_max - self.wp_damage
+
+
 class Pool(Struct, frozen=True):
     """Points that a character can lose and regain. The damage is what is kept, so they move with their maximum."""
 
@@ -196,13 +207,32 @@ class Pool(Struct, frozen=True):
         setattr(c, self.damage_field, points)
 
 
+class Tally(Struct, frozen=True):
+    """Damage that is counted up by itself, and comes off no pool."""
+
+    key: str  # its name in JSON, and its field of the rule set's own kind of Character
+    label: str
+
+    def damage(self, c: Character) -> int:
+        points: int = getattr(c, self.key)
+        return points
+
+    def set_damage(self, c: Character, points: int) -> None:
+        setattr(c, self.key, points)
+
+
 def _kinds(kind: type[Character]) -> tuple[type[Character], ...]:
     return (kind, *(each for subclass in kind.__subclasses__() for each in _kinds(subclass)))
 
 
 @cache
-def _decoder(tag: str) -> Any:
-    return msgpack.Decoder(next(kind for kind in _kinds(Character) if kind.__name__ == tag))
+def decoder_of(kind: type[Character]) -> Any:
+    return msgpack.Decoder(kind)
+
+
+@cache
+def _kind_tagged(tag: str) -> type[Character]:
+    return next(kind for kind in _kinds(Character) if kind.__name__ == tag)
 
 
 class _Tagged(Struct, array_like=True):
@@ -218,5 +248,5 @@ def pack(c: Character) -> bytes:
 
 def unpack(data: bytes) -> Character:
     """As the subclass that it was packed from. A decoder is slow to build, so only that one's is."""
-    c: Character = _decoder(_tag_of(data).tag).decode(data)
+    c: Character = decoder_of(_kind_tagged(_tag_of(data).tag)).decode(data)
     return c

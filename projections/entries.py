@@ -76,6 +76,7 @@ class Outcome(Fact, frozen=True):
     dp: int | None = None
     temp: int = 0
     conditions: tuple[str, ...] = ()
+    nonlethal: int = 0
 
 
 class Entry(Fact, frozen=True):

@@ -10,6 +10,7 @@ from projections.terms import Terms
 
 PartKind = Literal["", "repeat", "sneak", "extra"]  # "" is the main part
 Regimen = Literal["ordinary", "bed", "care"]
+Target = Literal["", "wp"]  # the pool that a spell was aimed at, if not vitality
 Operator = Literal["=", "+=", "-="]
 
 
@@ -144,6 +145,7 @@ class Blow(Event, frozen=True):
     nth: int = 0  # of a full attack
     grouped: bool = False  # its target came in a group, which skips those whom its energy would not harm
     revised: bool = False  # its types mean what they have meant since format 2
+    to: Target = ""
 
 
 @stored_as("critical.v1", "crit")
@@ -177,6 +179,7 @@ class Healed(Event, frozen=True):
     spend: str = ""  # a counter, where it is not the one called after the source
     nth: int = 0  # of several healings in one entry, each of which takes a use
     grouped: bool = False  # its target came in a group, which skips the undead
+    to: Target = ""
 
 
 @stored_as("first-aid.v1", "first-aid")
@@ -199,6 +202,7 @@ class Checked(Event, frozen=True):
     check: str
     face: int = 0
     total: int | None = None
+    then: Roll | None = None  # what a failure calls for, thrown even if it passed
 
 
 @stored_as("temp.v1", "temp")

@@ -6,6 +6,7 @@ from projections import entries as a
 from projections import events as e
 from projections.sheet import CRITICAL_HITS, Sheet
 
+_FIRST_RULE_SETS = ("bloodied", "dying-points", "dragon-heresy")
 # Options that format 2 added, with the values that release 1.0.0 plays under without knowing of them.
 _AS_BEFORE = {"con_damage": "checks", "healing_by_clock": "no"}
 # Release 1.0.0 would take these for mere words.
@@ -18,6 +19,8 @@ def needed_by(action: a.Action | None, events: Sequence[e.Event]) -> int:
 
 def _action_is_new(action: a.Action | None) -> bool:
     if isinstance(action, a.Begun):
+        if action.rules not in _FIRST_RULE_SETS:
+            return True
         return any(action.options.get(name, value) != value for name, value in _AS_BEFORE.items())
     if isinstance(action, a.OptionSet):
         return action.option in _AS_BEFORE

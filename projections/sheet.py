@@ -11,6 +11,7 @@ from projections.fact import Fact
 Role = Literal["party", "npc", "mook"]
 Size = Literal["fine", "diminutive", "tiny", "small", "medium", "large", "huge", "gargantuan", "colossal"]
 SIZES: tuple[Size, ...] = get_args(Size)
+_EIGHTHS = dict(zip(SIZES, (1, 2, 4, 8, 8, 8, 16, 32, 64), strict=True))
 Ability = Literal["str", "dex", "con", "int", "wis", "cha"]
 ABILITIES: tuple[Ability, ...] = get_args(Ability)
 Trait = Literal[
@@ -41,6 +42,11 @@ USUAL_CONDITIONS = (
 
 def modifier(score: int) -> int:
     return (score - 10) // 2
+
+
+def by_size(wound_points: int, size: Size | None) -> int:
+    """More for the largest creatures and fewer for the smallest, but at least 1."""
+    return max(1, wound_points * _EIGHTHS[size or "medium"] // 8)
 
 
 class Reduction(Fact, frozen=True):

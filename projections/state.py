@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from projections.character import Character, pack, unpack
+from projections.character import Character, decoder_of, pack, unpack
 from projections.entries import Setting
 from projections.gametime.calendar import Calendar
 from projections.lasting import Place
@@ -120,9 +120,9 @@ class State(Struct):
 PackedState = tuple[State, list[bytes]]
 
 
-def unpacked(packed: PackedState) -> State:
+def unpacked(packed: PackedState, kind: type[Character]) -> State:
     state, characters = packed
-    state.active = {c.id: c for c in map(unpack, characters)}
+    state.active = {c.id: c for c in map(decoder_of(kind).decode, characters)}
     return state
 
 

@@ -7,8 +7,9 @@ from typing import get_args
 
 from projections import entries as a
 from projections import events as e
+from projections.rules.declarations import Options
 from projections.rules.healing import SOURCES
-from projections.rules.protocol import Options, RuleSet
+from projections.rules.protocol import RuleSet
 from projections.rulesets import lacks
 from projections.sheet import ENERGY
 
@@ -46,6 +47,8 @@ def _unknown_option(stored: Options, rules: RuleSet) -> str | None:
 
 
 def _unknown_in(event: e.Event, rules: RuleSet) -> str | None:
+    if isinstance(event, e.Blow | e.Healed) and event.to and lacks(rules, "to"):
+        return f"pool to aim at {event.to!r}"
     if isinstance(event, e.Blow):
         return _unknown_flag(event.flags, _ATTACK_FLAGS if isinstance(event, e.Attacked) else _BLOW_FLAGS, rules)
     if isinstance(event, e.Healed):
@@ -57,7 +60,7 @@ def _unknown_in(event: e.Event, rules: RuleSet) -> str | None:
     if isinstance(event, e.TempGranted) and event.only and event.only not in ENERGY:
         return f"energy {event.only!r}"
     if isinstance(event, e.Adjusted):
-        known = [pool.key for pool in (*rules.pools, *rules.counters)]
+        known = [pool.key for pool in (*rules.healable, *rules.counters)]
         return next((f"pool {key!r}" for key, _, _ in event.changes if key not in known), None)
     return None
 

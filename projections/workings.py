@@ -43,7 +43,8 @@ class Step(Struct, gc=False):
 class Resting(Struct, gc=False):
     """One character's rest within one entry, which the clock carries on."""
 
-    reached: int  # the moment up to which it has been counted, or at which it is to begin
+    begins: int
+    reached: int  # the moment up to which it has been counted
     regimen: Regimen
     nights_before: int | None  # None where no night was asked for
     first_step: int = 0

@@ -18,7 +18,7 @@ from projections.entries import Recorded
 from projections.refusal import Refusal
 from projections.rules import traits
 from projections.rules.damage_types import counting_as, enhancement
-from projections.rules.protocol import Throw
+from projections.rules.declarations import Throw
 from projections.sheet import ENERGY, IGNORING_DR, PHYSICAL
 from projections.terms import Terms
 from projections.words import many
@@ -63,7 +63,7 @@ class _Blow(Command, frozen=True, kw_only=True):
         Sequence[int] | None, flag("numbers", "From real dice: the main part with its repeats, sneak dice, extras.")
     ] = None
     area: Annotated[bool, flag("switch", "A burst with a Reflex save, which evasion and swarms heed.")] = False
-    nonlethal: Annotated[bool, flag("switch", "Comes off VP alone; with none left, costs 1 WP.")] = False
+    nonlethal: Annotated[bool, flag("switch", "Meant to subdue. The rule set says what that does.")] = False
     poison: Annotated[bool, flag("switch", "Takes hold if the blow wounds.")] = False
     disease: Annotated[bool, flag("switch", "Takes hold if the blow wounds.")] = False
     touch: Annotated[bool, flag("switch", "Poison or disease takes hold without a wound.")] = False
@@ -75,6 +75,10 @@ class _Blow(Command, frozen=True, kw_only=True):
     frantic: Annotated[bool, flag("switch", "The target defends frantically.")] = False
     sneak: Annotated[bool, flag("switch", "A sneak attack, which needs its attacker named.")] = False
     halve_dr: Annotated[bool, flag("switch", "Halves DR.")] = False
+    to: Annotated[
+        str | None,
+        flag("choice", "For negative energy: wp takes 1 for each die.", shown_as="POOL", choices=("vp", "wp")),
+    ] = None
 
     def _events(self, context: Context, targets: Targets, amount: Amount, blow: e.Blow) -> list[e.Event]:
         amounts, plain_types = blow_words.amounts_and_types(context.state, targets, amount, many(self.more))
@@ -98,6 +102,7 @@ class _Blow(Command, frozen=True, kw_only=True):
             ),
             flags=tuple(name.replace("_", "-") for name in _STORED_AS_FLAGS if getattr(self, name, False)),
             by=context.one(self.by).id if self.by else "",
+            to=blow_words.aimed_at(context.rules, self.to),
         )
         extras = [_extra(context, extra) for extra in many(self.extras)]
         blows = _rolled(context, blow, [[Throw(read_dice(each)), *extras] for each in amounts], self.faces)
@@ -137,6 +142,7 @@ class _Blow(Command, frozen=True, kw_only=True):
             "more": [each.parts[0].dice or each.parts[0].bonus for each in blows if each.who == blow.who and each.nth],
             "by": identity(blow.by),
             "types": blow.types,
+            "to": blow.to or None,
             "extras": [f"{part.dice or part.bonus}:{part.type}".removesuffix(":") for part in extras],
             "half": [Identity(event.who) for event in blows if event.half and not event.nth],
             **{stored.replace("-", "_"): True for stored in blow.flags},

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from ledger.commands.command import Command, first_event, identity, targets_of
 from ledger.commands.declaration import Excepting, Name, Override, Whom, argument, flag
-from ledger.writing import limits, terms
+from ledger.writing import blow_words, limits, terms
 from ledger.writing.context import Context, Plan
 from ledger.writing.dice import Amount, looks_like_dice, read_dice, sides_of
 from ledger.writing.names import Identity
@@ -18,8 +18,8 @@ from projections.gametime.durations import HOUR
 from projections.lasting import Effect
 from projections.refusal import LimitRefusal, Refusal
 from projections.rules import effects
+from projections.rules.declarations import Dice
 from projections.rules.healing import SOURCES, Source
-from projections.rules.protocol import Dice
 from projections.rules.roster import MOST_LEVELS
 from projections.rulesets import lacks
 from projections.views import status
@@ -54,13 +54,18 @@ class Heal(Command, frozen=True, tag="heal"):
     mercy: Annotated[bool, flag("switch", "Lay on hands lifts bloodied.")] = False
     augment: Annotated[int | None, flag("number", "1 or 2: the VP share heals wounds.")] = None
     spell_level: Annotated[int | None, flag("number", "For a source that is dice.")] = None
-    vp_only: Annotated[bool, flag("switch", "Heal no wounds. A plain number needs this.")] = False
+    vp_only: Annotated[
+        bool, flag("switch", "Heal no wounds. Where a spell heals both pools, a plain number needs this.")
+    ] = False
     excepting: Excepting = None
     override: Override = None
     spend: Annotated[
         str | None, flag("counter", "Spend a use of this counter: the caster's, or else the target's.")
     ] = None
     times: Annotated[int, flag("number", "Heal this many times, with a roll and a use for each.")] = 1
+    to: Annotated[
+        str | None, flag("choice", "The one pool that it heals. Default vp.", shown_as="POOL", choices=("vp", "wp"))
+    ] = None
 
     def _plan(self, context: Context) -> Plan:
         limits.at_most_one(augment=self.augment, vp_only=self.vp_only)
@@ -80,7 +85,10 @@ class Heal(Command, frozen=True, tag="heal"):
             by=caster.id if caster else "",
             flags=tuple(flag for flag, given in (("mercy", self.mercy), ("vp-only", self.vp_only)) if given),
             augment=limits.optional(self.augment, "`augment`", 1, 2) or 0,
+            to=blow_words.aimed_at(context.rules, self.to),
         )
+        limits.at_most_one(to=event.to or None, vp_only=self.vp_only)
+        is_rolled = context.rules.rolls_healing(event)
         healed = context.targets(self.targets, self.excepting)
         if self.spend is not None:
             if len(healed) > 1 and not caster:
@@ -89,11 +97,13 @@ class Heal(Command, frozen=True, tag="heal"):
         undead = {c.id for c in healed if source and c.has_trait("undead")}
         events, burnt = list[e.Event](), undead - context.grouped
         for nth, faces in enumerate(self._faces_of_each(dice, len(healed))):
-            roll = (
-                self._plain_roll(context, dice, faces) if is_a_plain_number else self._roll(context, dice, faces, burnt)
-            )
+            if is_a_plain_number:
+                roll: e.Roll | None = self._plain_roll(context, event, dice, faces)
+            else:
+                # Every rule set rolls for the undead whom it harms.
+                roll = self._roll(context, dice, faces) if is_rolled or burnt else self._no_roll(context)
             for c in healed:
-                is_rolled_for = context.rules.rolls_healing or is_a_plain_number or c.id in burnt
+                is_rolled_for = is_rolled or is_a_plain_number or c.id in burnt
                 is_grouped = bool(undead) and c.id in context.grouped
                 events.append(
                     replace(event, who=c.id, roll=roll if is_rolled_for else None, nth=nth, grouped=is_grouped)
@@ -116,8 +126,8 @@ class Heal(Command, frozen=True, tag="heal"):
             return caster.level
         return source.caster_level if source else 1
 
-    def _plain_roll(self, context: Context, number: Dice, faces: Sequence[int] | None) -> e.Roll:
-        if not self.vp_only:
+    def _plain_roll(self, context: Context, spell: e.Healed, number: Dice, faces: Sequence[int] | None) -> e.Roll:
+        if context.rules.needs_a_source(spell):
             raise Refusal(
                 "A plain number does not say how many wound points it heals.",
                 f'Name the source before it, as in "potion {number.bonus}", or give `vp_only`.',
@@ -127,16 +137,17 @@ class Heal(Command, frozen=True, tag="heal"):
             raise Refusal("A plain number is already the total.", code="conflict")
         return context.roller.throw("points", number, faces)
 
-    def _roll(self, context: Context, dice: Dice, faces: Sequence[int] | None, burnt: set[str]) -> e.Roll | None:
-        """`burnt` are the undead whom it harms, for whom every rule set rolls."""
-        if not (context.rules.rolls_healing or burnt):
-            if self.total is not None or self.faces is not None:
-                raise Refusal(
-                    f"Under {context.rules.name} a spell rolls nothing.",
-                    "Leave out the total and `faces`.",
-                    code="not-in-rules",
-                )
-            return None
+    def _no_roll(self, context: Context) -> e.Roll | None:
+        if self.total is not None or self.faces is not None:
+            aimed = " that is aimed so" if self.to else ""
+            raise Refusal(
+                f"Under {context.rules.name} a spell{aimed} rolls nothing.",
+                "Leave out the total and `faces`.",
+                code="not-in-rules",
+            )
+        return None
+
+    def _roll(self, context: Context, dice: Dice, faces: Sequence[int] | None) -> e.Roll:
         if self.total is None:
             return context.roller.throw("points", dice, faces)
         sides = sides_of(dice)
@@ -163,6 +174,7 @@ class Heal(Command, frozen=True, tag="heal"):
             mercy="mercy" in spell.flags,
             augment=spell.augment or None,
             spell_level=None if lacks(context.rules, "spell-level") else spell.spell_level,
+            to=spell.to or None,
             vp_only="vp-only" in spell.flags,
             spend=spell.spend or None,
             times=len(recorded.events) // len(targets_of(recorded)),
@@ -188,7 +200,7 @@ def _source_name(typed: str) -> str:
 
 
 class FirstAid(Command, frozen=True, tag="first-aid"):
-    """Wake the bloodied or stabilise the dying (Heal DC 15)."""
+    """Wake the fallen or stabilise the dying (Heal DC 15)."""
 
     _examples = ("first-aid ana --total 17",)
 
@@ -253,7 +265,9 @@ class Check(Command, frozen=True, tag="check"):
     roll: Annotated[int | None, flag("number", "The face of the d20.", shown_as="FACE")] = None
     total: Annotated[int | None, flag("number", "The roll with its bonus.", is_the_amount=True)] = None
     against: Annotated[str | None, flag("effect", "Settle the save against this effect, or drain.")] = None
-    faces: Annotated[Sequence[int] | None, flag("numbers", "From real dice: the damage, if the save fails.")] = None
+    faces: Annotated[
+        Sequence[int] | None, flag("numbers", "From real dice: the damage or the rounds of stun, if it fails.")
+    ] = None
 
     def _plan(self, context: Context) -> Plan:
         limits.at_most_one(roll=self.roll, total=self.total)
@@ -261,6 +275,9 @@ class Check(Command, frozen=True, tag="check"):
         check, face, total = self._which(context, c), 0, limits.optional_signed(self.total, "a total")
         if total is None:
             [face] = context.roller.faces([("check", 20)], None if self.roll is None else [self.roll])
+        if dice := context.rules.dice_on_failing.get(check):
+            then = context.roller.throw("then", dice, self.faces)
+            return Plan("check", [e.Checked(check, face, total, then, who=c.id)])
         faces = self._faces(context, effects.find(c, check))
         if check in context.rules.checks:
             return Plan("check", [e.Checked(check, face, total, who=c.id)])

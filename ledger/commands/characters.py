@@ -68,7 +68,7 @@ class Adjust(Command, frozen=True, tag="adjust"):
     name: Name
     changes: Annotated[
         str | Sequence[str],
-        argument("text", "Such as wp=-3, vp+=4 or second_winds=2.", shown_as="CHANGE", repeats=True),
+        argument("text", "Such as wp=-3, vp+=4, hp=9 or second_winds=2.", shown_as="CHANGE", repeats=True),
     ]
     reason: Annotated[str, flag("text", "Shows in audit.")]
 
@@ -96,10 +96,10 @@ def _read_change(context: Context, typed: str) -> tuple[str, e.Operator, int]:
         require(context.rules, "second-wind")
         key = "second_winds"
     # Wounds count up where points count down, so "wounds=3" would be misread.
-    elif found[1] != "wounds" and (pool := pool_called(found[1])):
-        if pool not in context.rules.labels:
-            raise Refusal(f"This campaign plays {context.rules.name}, which has no {pool}.", code="not-in-rules")
-        key = pool
+    elif found[1] != "wounds" and (pool := pool_called(context.rules, found[1])):
+        key = pool.key
+    elif found[1] in (tally.key for tally in context.rules.tallies):
+        key = found[1]
     else:
         raise unreadable
     return key, cast(e.Operator, found[2]), limits.read_number(found[3], key)
@@ -164,7 +164,7 @@ class Recall(Command, frozen=True, tag="recall"):
 
 
 class Revive(Command, frozen=True, tag="revive"):
-    """Bring the dead back, with 0 VP and 1 WP."""
+    """Bring the dead back, with 0 VP and 1 WP, or 1 hit point."""
 
     _examples = ("revive ana",)
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from ledger.writing import limits
 from projections.refusal import Refusal, advise
+from projections.rules.protocol import RuleSet
 from projections.sheet import ABILITIES
 from projections.views.status import CharacterStatus
 from projections.words import listed, shown, word_key
@@ -16,6 +17,7 @@ _NUMBERS = (
     "dp",
     "dp_max",
     "temp",
+    "nonlethal",
     "con_damage",
     "second_winds",
     "level",
@@ -24,21 +26,28 @@ _NUMBERS = (
 )
 
 
-def expect(c: CharacterStatus, facts: Sequence[str]) -> None:
+def expect(rules: RuleSet, c: CharacterStatus, facts: Sequence[str]) -> None:
     if not facts:
         raise Refusal(
             "There is nothing to check.", "Give facts such as vp=2, +bloodied or -dead.", code="missing-field"
         )
     failures = []
     for fact in facts:
-        if actual := _actual_if_not(c, limits.text(fact, "a fact", 200)):
+        if actual := _actual_if_not(rules, c, limits.text(fact, "a fact", 200)):
             failures.append(f"expected {fact}, {actual}")
     if failures:
         history = advise("See how it came about", "log", targets=c.name)
         raise Refusal(f"{c.name} is not as expected.", *failures, history, code="not-as-expected")
 
 
-def _actual_if_not(c: CharacterStatus, fact: str) -> str | None:
+def _usual_name(rules: RuleSet, name: str) -> str:
+    """A pool may be called by the rule set's own word. Wounds count up where points count down, so not by that."""
+    stem = name.removesuffix("_max")
+    pool = None if stem == "wounds" else rules.pool_called(stem)
+    return name.replace(stem, pool.key) if pool else name
+
+
+def _actual_if_not(rules: RuleSet, c: CharacterStatus, fact: str) -> str | None:
     if len(fact) > 1 and fact[0] in "+-–":
         has_it, should_have_it = word_key(fact[1:]) in map(word_key, c.conditions), fact[0] == "+"
         return None if has_it == should_have_it else f"actual: {', '.join(c.conditions) or 'no conditions'}"
@@ -51,7 +60,7 @@ def _actual_if_not(c: CharacterStatus, fact: str) -> str | None:
     others |= {word_key(f"uses.{key}"): left for key, left in c.uses.items()}
     if (found := others.get(word_key(name))) is not None:
         return None if found == limits.read_number(typed, name) else f"actual {name}={found}"
-    key = next((key for key in _NUMBERS if word_key(key) == word_key(name)), None)
+    key = next((key for key in _NUMBERS if word_key(key) == word_key(_usual_name(rules, name))), None)
     if key is None:
         raise Refusal(
             f"Cannot read {shown(fact)} as a fact.",
@@ -62,5 +71,5 @@ def _actual_if_not(c: CharacterStatus, fact: str) -> str | None:
     if expected == actual:
         return None
     if expected is None or actual is None:
-        return f"actual {key}={'null' if actual is None else actual}"
-    return f"actual {key}={actual} ({actual - expected:+})"
+        return f"actual {name}={'null' if actual is None else actual}"
+    return f"actual {name}={actual} ({actual - expected:+})"

@@ -8,7 +8,7 @@ from ledger.writing.names import Targets
 from projections.entries import Setting
 
 Only = Annotated[Targets | None, argument("targets", "Default: everyone in play.")]
-_SUBJECTS = ("vp", "wp", "dp", "rest", "second-wind")
+_SUBJECTS = ("vp", "wp", "dp", "hp", "nonlethal", "rest", "second-wind")
 
 
 class Question(Request, frozen=True):
@@ -56,7 +56,7 @@ class Why(Question, frozen=True, tag="why"):
         str | None,
         argument(
             "choice",
-            "For a character: vp, wp, dp, rest, second-wind or a condition.",
+            "For a character: a pool such as wp or hp, rest, second-wind or a condition.",
             shown_as="SUBJECT",
             choices=_SUBJECTS,
             takes_the_rest=True,
@@ -116,8 +116,8 @@ class ShowRules(Question, frozen=True, tag="rules"):
 class Expect(Question, frozen=True, tag="expect"):
     """Check the ledger against a paper sheet.
 
-    It is refused unless every fact holds. The values are vp, wp, dp, vp_max, wp_max, dp_max, temp, con_damage,
-    second_winds, level and nights."""
+    It is refused unless every fact holds. The values are vp, wp, dp and hp, each also with _max, and temp,
+    nonlethal, con_damage, second_winds, level and nights."""
 
     _examples = ("expect ana vp=2 wp=-1 +bloodied -dead",)
     _section = "Campaign"

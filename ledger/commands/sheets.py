@@ -87,7 +87,7 @@ class Add(_WithSheet, frozen=True, tag="add"):
     name: Annotated[str, argument("text", "Up to 80 characters, with no comma, * or =.", shown_as="NAME")]
     level: Annotated[int, flag("number", "Or Hit Dice.")]
     unliving: Annotated[bool, flag("switch", "A construct or undead, which has no Con.")] = False
-    vp: Annotated[int | None, flag("number", "The VP maximum, feats included.")] = None
+    vp: Annotated[int | None, flag("number", "The VP or hit point maximum, feats included.", "--vp", "--hp")] = None
     hit_die: Annotated[int | None, flag("number", "Work the VP maximum out from this die.")] = None
     rolls: Annotated[
         Sequence[int], flag("numbers", "Hit die results from level 2 on, or one for every level. The rest are rolled.")
@@ -110,7 +110,7 @@ class Add(_WithSheet, frozen=True, tag="add"):
         return Plan("add", [self._rolled(context, event) for event in namer.assign(self._events(context, namer))])
 
     def _events(self, context: Context, namer: Namer) -> list[e.Added]:
-        self._require_complete()
+        self._require_complete(context.rules.vitality.label)
         level, sheet = limits.number(self.level, "a level", 1, MOST_LEVELS), self._sheet(context)
         if sheet.regeneration and not sheet.regeneration.amount:
             sheet = replace(sheet, regeneration=None)
@@ -132,7 +132,7 @@ class Add(_WithSheet, frozen=True, tag="add"):
         count = limits.number(self.count, "`count`", 1, limits.MOST_COUNT)
         return [replace(event, name=namer.numbered(event.name)) for _ in range(count)]
 
-    def _require_complete(self) -> None:
+    def _require_complete(self, vitality: str) -> None:
         limits.at_most_one(con=self.con, unliving=self.unliving)
         is_unliving = self.unliving or not set(UNLIVING_TRAITS).isdisjoint(defences.traits(many(self.traits or ())))
         limits.at_most_one(vp=self.vp, rolls=self.rolls or None)
@@ -141,7 +141,7 @@ class Add(_WithSheet, frozen=True, tag="add"):
             raise Refusal("A character needs a Con score.", hint, code="missing-field")
         if self.vp is None and self.hit_die is None:
             hint = "Give the total with `vp`, or the die with `hit_die`."
-            raise Refusal("A character needs vitality.", hint, code="missing-field")
+            raise Refusal(f"A character needs {vitality}.", hint, code="missing-field")
         limits.optional(self.con, "Con", 1)
 
     def _rolled(self, context: Context, event: e.Added) -> e.Added:
@@ -167,7 +167,7 @@ class Set(_WithSheet, frozen=True, tag="set"):
     _examples = ("set ana --con 12", "set ana --dr 10/adamantine --resist none")
 
     name: Name
-    vp_max: Annotated[int | None, flag("number", "A new VP maximum.")] = None
+    vp_max: Annotated[int | None, flag("number", "A new VP or hit point maximum.", "--vp-max", "--hp-max")] = None
 
     def _plan(self, context: Context) -> Plan:
         sheet, vp_max = self._sheet(context), limits.optional(self.vp_max, "VP")

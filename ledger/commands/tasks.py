@@ -9,7 +9,7 @@ from ledger.store.database import Location
 from projections.gametime.calendar import Calendar
 from projections.gametime.calendars import CALENDARS
 from projections.refusal import Refusal
-from projections.rulesets import DEFAULT, RULE_SETS
+from projections.rulesets import DEFAULT, NAMES
 from projections.words import listed, shown, word_key
 
 File = Annotated[str, argument("path", "The file, or - for standard input.")]
@@ -29,7 +29,7 @@ class Init(Task, frozen=True, tag="init"):
     _writes = True
 
     rules: Annotated[
-        str, flag("choice", f"{listed(RULE_SETS, 'or')}. Default {DEFAULT}.", shown_as="SET", choices=(*RULE_SETS,))
+        str, flag("choice", f"{listed(NAMES, 'or')}. Default {DEFAULT}.", shown_as="SET", choices=(*NAMES,))
     ] = DEFAULT
     settings: Annotated[
         Sequence[str], flag("text", "A house option.", "--set", shown_as="OPTION=VALUE", repeats=True)

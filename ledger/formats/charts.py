@@ -90,7 +90,7 @@ def forecast(outlook: Outlook) -> Chart | None:
     if not series:
         return None
     return _chart(
-        "WP by day, and the days until whole",
+        f"{outlook.pool} by day, and the days until whole",
         series,
         [],
         ("now", f"day {max(line[-1][0] for line in series.values())}"),

@@ -11,7 +11,7 @@ from ledger.formats.records import Fields, Record
 from ledger.writing import limits
 from projections.refusal import Refusal
 from projections.rules.protocol import RuleSet
-from projections.sheet import SIZES, UNLIVING_TRAITS
+from projections.sheet import SIZES, UNLIVING_TRAITS, modifier
 from projections.words import counted, shown
 
 _KINDS = (
@@ -85,6 +85,8 @@ def read_creature(block: Block, name: str, old_layout: bool, rules: RuleSet) -> 
         block.record.left_out.append("size (none is given)")
     _settle_what_it_is(protections, values["unliving"])
     values |= protections.values()
+    if not values["unliving"]:
+        values["vp"] = rules.vitality_from(values["vp"], values["level"], modifier(values["con"]))
     feats = _feats(block, rules, protections.uncanny_dodge)
     block.point_at(0)
     return {"name": " ".join(name.replace(",", " ").replace("*", "").split()), "role": "npc", "feats": feats, **values}

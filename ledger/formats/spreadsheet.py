@@ -13,7 +13,7 @@ from projections.views.headlines import Headline
 
 _COLUMNS = (
     *("entry", "time", "elapsed", "round", "verb", "name", "vp", "vp_max", "wp", "wp_max", "dp", "dp_max", "temp"),
-    *("con_damage", "conditions", "what", "stranded", "note", "override", "author", "recorded"),
+    *("con_damage", "conditions", "what", "stranded", "note", "override", "author", "recorded", "nonlethal"),
 )
 
 
@@ -59,4 +59,5 @@ def _rows(work: Workings) -> Iterator[dict[str, object]]:
             row |= {"temp": c.temp, "con_damage": c.con_damage, "conditions": " ".join(status.conditions(state, c))}
             for pool in work.rules.pools_of(c):
                 row |= {pool.key: pool.left(c), f"{pool.key}_max": pool.maximum(c)}
+            row |= {tally.key: tally.damage(c) for tally in work.rules.tallies_of(c)}
         yield row

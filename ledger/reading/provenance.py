@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from ledger.reading.log import latest
 from ledger.reading.timeline import Timeline, View
 from projections import events as e
-from projections.character import Character
+from projections.character import Character, Pool
 from projections.fold import trial
 from projections.gametime.durations import write_duration
 from projections.refusal import Refusal
@@ -17,7 +17,7 @@ from projections.rules import effects, rest, uses
 from projections.rules.nights import next_night
 from projections.rules.protocol import Workings
 from projections.rules.vigor import SECOND_WINDS
-from projections.rulesets import RULE_SETS, pool_called, require
+from projections.rulesets import RULE_SETS, every_rule_set, pool_called, require
 from projections.sheet import ABILITIES, USUAL_CONDITIONS, Sheet
 from projections.state import State
 from projections.views import accounts, status
@@ -55,9 +55,12 @@ def of_value(timeline: Timeline, c: Character, typed: str) -> Provenance:
 
 
 def _subject(state: State, c: Character, typed: str) -> _Subject:
-    key = word_key(typed)
-    if pool_key := pool_called(key):
-        return _of_pool(state, c, pool_key)
+    key, rules = word_key(typed), RULE_SETS[state.rules]
+    if tally := next((each for each in rules.tallies if key.removesuffix("damage") == each.key), None):
+        answer = [f"{c.name} has {tally.damage(c)} {tally.label} damage."]
+        return _Subject(answer, lambda _, each: tally.damage(each), lambda _, each: not tally.damage(each))
+    if pool := pool_called(rules, key):
+        return _of_pool(state, c, pool)
     if key == "condamage":
         answer = [f"{c.name} has {c.con_damage} Con damage."]
         return _Subject(answer, lambda _, each: each.con_damage, lambda _, each: not each.con_damage)
@@ -72,7 +75,7 @@ def _subject(state: State, c: Character, typed: str) -> _Subject:
             steps=[Step(rule, c.id, rule.text, (), False) for rule in (rest.LIMIT, rest.STRETCH)],
         )
     if key in ("secondwind", "secondwinds"):
-        require(RULE_SETS[state.rules], "second-wind")
+        require(rules, "second-wind")
         return _Subject(
             _second_wind(state, c),
             value=lambda _, each: (SECOND_WINDS.left(each), each.last_wind),
@@ -115,10 +118,9 @@ def _progress(c: Character, name: str) -> object:
     return effect is not None and (effect.entry, effect.tick, effect.owes_save, effect.doses, effect.left)
 
 
-def _of_pool(state: State, c: Character, key: str) -> _Subject:
-    pool = next((each for each in RULE_SETS[state.rules].pools_of(c) if each.key == key), None)
-    if pool is None:
-        raise Refusal(f"{c.name} has no {key.upper()}.")
+def _of_pool(state: State, c: Character, pool: Pool) -> _Subject:
+    if pool not in RULE_SETS[state.rules].pools_of(c):
+        raise Refusal(f"{c.name} has no {pool.key.upper()}.")
     return _Subject(
         [f"{c.name} has {pool.left(c)} of {pool.maximum(c)} {pool.label}."],
         value=lambda _, each: (pool.damage(each), pool.maximum(each)),
@@ -189,7 +191,7 @@ def _second_wind(state: State, c: Character) -> list[str]:
 
 def _has(condition: str) -> str:
     """The GM's own word may be a noun, such as bleed."""
-    worked_out = (word for rules in RULE_SETS.values() for word in rules.worked_out)
+    worked_out = (word for rules in every_rule_set() for word in rules.worked_out)
     is_an_adjective = condition in ("dead", "surprised", *USUAL_CONDITIONS, *worked_out)
     return f"is {condition}" if is_an_adjective else f"has the condition {condition}"
 

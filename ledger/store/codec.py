@@ -11,7 +11,7 @@ from ledger.store.errors import Damaged, Newer
 from projections.entries import FORMAT, Begun, Entry, Recorded
 from projections.events import TOPICS
 from projections.refusal import Refusal
-from projections.rulesets import RULE_SETS
+from projections.rulesets import NAMES, RULE_SETS
 from projections.vocabulary import unknown_word
 
 Row = tuple[str, int, str, bytes]  # stream, version, topic, state
@@ -131,7 +131,7 @@ def require_known(recorded: Recorded, rules: str) -> None:
     """`rules` is the campaign's rule set, which the first entry gives itself."""
     if isinstance(recorded.entry.action, Begun):
         rules = recorded.entry.action.rules
-    if rules not in RULE_SETS:
+    if rules not in NAMES:
         raise Newer(recorded.entry.number, f"rules {rules!r}")
     if word := unknown_word(recorded, RULE_SETS[rules]):
         raise Newer(recorded.entry.number, f"unknown {word}")

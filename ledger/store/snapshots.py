@@ -14,6 +14,7 @@ import projections
 from ledger.store.errors import Collision, Locked, StoreError
 from ledger.store.journal import Journal
 from projections.history import History
+from projections.rulesets import RULE_SETS
 from projections.state import PackedState, State, unpacked
 
 KEPT = 20
@@ -101,7 +102,7 @@ class Snapshots:
             data = memoryview(self.database.query(sql, _STREAM, stored.version)[0][0])
             if data[:4] == _checksum(stored.topic, data[4:]) and self.journal.hash_of(stored.newest) == stored.hash:
                 history, state = msgpack.decode(data[4:], type=tuple[History, PackedState])
-                return history, unpacked(state)
+                return history, unpacked(state, RULE_SETS[state[0].rules].character)
         return None
 
     def save(

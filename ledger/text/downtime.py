@@ -35,7 +35,7 @@ def convalescence(answer: Receipt) -> list[str]:
         (_, first), (length, last) = each.wp_by_day[0], each.wp_by_day[-1]
         if first != last:
             chart = style(_chart(each.wp_by_day, each.wp_max), "green")
-            lines.append(f"{margin}WP by day  {first} {chart} {last}  ({counted(length, 'day')})")
+            lines.append(f"{margin}{each.pool} by day  {first} {chart} {last}  ({counted(length, 'day')})")
         for step in answer.steps:
             if step.notable and step.name == each.name:
                 lines += wrap(margin, step_text(step), len(margin) + 2)

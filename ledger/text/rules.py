@@ -20,4 +20,7 @@ def rulebook(view: Rulebook) -> list[str]:
     for section, statements in groupby(view.statements, key=lambda statement: statement.section):
         lines += ["", style(section, bold=True)]
         lines += [line for each in statements for line in wrap(f"  {f'[{each.source}]':<10}", each.text, room=room)]
+    if view.not_played:
+        lines += ["", style("Not played", bold=True)]
+        lines += [line for each in view.not_played for line in wrap("  ", each, 4, room)]
     return lines

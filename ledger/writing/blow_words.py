@@ -6,9 +6,11 @@ from collections.abc import Sequence
 from ledger.writing import defences, names
 from ledger.writing.dice import Amount, looks_like_dice
 from ledger.writing.names import Targets
+from projections.events import Target
 from projections.refusal import Refusal
+from projections.rules.protocol import RuleSet
 from projections.state import State
-from projections.words import shown, word_key
+from projections.words import listed, shown, word_key
 
 _ENHANCEMENT = re.compile(r"\+\d+")
 
@@ -82,3 +84,13 @@ def _as_a_type(state: State, word: str) -> str:
         hint = "Give the attacker with `by`, or join another target to the first with a comma."
         raise Refusal(f"{shown(word)} is a name, where a type should be.", hint)
     return word
+
+
+def aimed_at(rules: RuleSet, typed: str | None) -> Target:
+    """The pool that a spell is aimed at, as it is stored."""
+    if typed is None:
+        return ""
+    pool = rules.pool_called(typed)
+    if pool is None:
+        raise Refusal(f"`to` is {listed(rules.labels, 'or')}, not {shown(typed)}.")
+    return "" if pool is rules.vitality else "wp"

@@ -9,7 +9,7 @@ from random import Random
 from ledger.writing import limits
 from projections import events as e
 from projections.refusal import Refusal
-from projections.rules.protocol import Dice
+from projections.rules.declarations import Dice
 from projections.words import counted, shown
 
 MOST_DICE = MOST_SIDES = 1000
@@ -136,6 +136,7 @@ def thrown_in(events: Sequence[e.Event]) -> Thrown:
     thrown += [die for roll in healings.values() for die in of("points", roll)]
     blows = {event.nth: event.parts for event in events if isinstance(event, e.Blow)}
     thrown += [die for parts in blows.values() for part in parts for die in of(part_purpose(part.kind), part)]
+    thrown += [die for event in events if isinstance(event, e.Checked) for die in of("then", event.then)]
     if events and (seed := getattr(events[0], "seed", 0)):
         thrown.append(("seed", _SEEDS, seed))
     # The targets of anything else share one roll.

@@ -22,7 +22,7 @@ _Word = TypeVar("_Word", bound=str)
 _KNOWN_KEYS = {word_key(name): name for name in KNOWN}
 _SPELT_OUT = {"constitution": "con", "fortitude": "fort", "reflex": "ref"}
 # Words that the GM may give as a condition, though some rule set also works them out.
-ALSO_GIVEN = ("staggered", "unconscious", "flat-footed")
+ALSO_GIVEN = ("staggered", "unconscious", "flat-footed", "fatigued")
 
 
 class AsStored(str):

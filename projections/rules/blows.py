@@ -1,16 +1,18 @@
 """A blow, in order: the roll, halving, traits, defences, and the pools."""
 
+from collections.abc import Mapping
 from typing import Literal
 
-from projections.character import REGENERATION_OFF, Character
+from projections.character import REGENERATION_OFF, Character, Tally
 from projections.events import Attacked, Blow, Coup, Critical, Part
 from projections.lasting import Condition
 from projections.refusal import refusal_of
 from projections.rules import damage_types, defences, effects, pools, traits
 from projections.rules.damage_types import counting_as
+from projections.rules.declarations import Options
 from projections.rules.defences import DEFENCES, Defences
 from projections.rules.judges import judges
-from projections.rules.protocol import Options, RuleSet, Workings
+from projections.rules.protocol import RuleSet, Workings
 from projections.workings import ARTICLE, CORE, Rule
 
 ROLL = Rule("blow.roll", CORE, "A typed number is the final roll. A rolled part counts as at least 1.")
@@ -76,24 +78,40 @@ def modifier_count(part: Part, rules: RuleSet, options: Options) -> int:
     return part.repeats + 1 if part.repeats and rules.repeats_modifier(options) else 1
 
 
+def cannot_be_killed(rules: RuleSet, c: Character) -> bool:
+    is_regenerating = c.sheet.regeneration is not None and REGENERATION_OFF not in c.marks
+    return is_regenerating and rules.has_the_shared_regeneration(c)
+
+
 class Landing:
     """One blow on one character. A rule set calls its steps in order, and ends with `finish`."""
 
-    def __init__(self, work: Workings, c: Character, blow: Blow, multiplier: int, origin: Origin = "blow") -> None:
-        """`multiplier` is 0 unless it is a critical."""
+    def __init__(
+        self,
+        work: Workings,
+        c: Character,
+        blow: Blow,
+        multiplier: int,
+        origin: Origin = "blow",
+        counted: Mapping[Part, int] | None = None,
+    ) -> None:
+        """`multiplier` is 0 unless it is a critical. `counted` has the parts that are worth other than their roll."""
         self.multiplier, work.critical = multiplier, work.critical or multiplier > 0
         self.work, self.c, self.blow, self.origin = work, c, blow, origin
         self.before = c.copy()
         self.nonlethal = "nonlethal" in blow.flags
         self.immune = True  # to every part
         self._defences: Defences | None = None
+        self.wounded = False  # damage has reached a living character's wounds
+        self.tallied = False
         self.mended = 0  # by negative energy, for the undead
-        self.regenerating = c.sheet.regeneration is not None and REGENERATION_OFF not in c.marks
+        self.regenerating = c.sheet.regeneration is not None and cannot_be_killed(work.rules, c)
         self.types: list[tuple[str, ...]] = []
         self.amounts: list[int] = []
         for part in blow.parts:
             self.types.append((part.type,) if part.type else blow.types)
-            self.amounts.append(self._past_each_defence(part, self.types[-1]))
+            amount = counted[part] if counted and part in counted else self._roll(part)
+            self.amounts.append(self._past_each_defence(self._after_the_save(amount), self.types[-1]))
 
     @property
     def defences(self) -> Defences:
@@ -102,8 +120,8 @@ class Landing:
             self._defences = Defences(self.work, self.c, self.blow, self.origin == "blow")
         return self._defences
 
-    def _past_each_defence(self, part: Part, types: tuple[str, ...]) -> int:
-        work, c, amount = self.work, self.c, self._roll(part)
+    def _past_each_defence(self, amount: int, types: tuple[str, ...]) -> int:
+        work, c = self.work, self.c
         if self.origin == "share":
             return amount if c.living or not self.nonlethal else 0
         sheet = c.sheet
@@ -127,6 +145,10 @@ class Landing:
         amount = part.total(bonuses)
         if self.origin == "blow" or part.faces:
             work.explain(ROLL, "{} {}: {:roll}", _PART_NAMES[part.kind], amount, (part, bonuses))
+        return amount
+
+    def _after_the_save(self, amount: int) -> int:
+        work = self.work
         if self.blow.flags and (evaded := traits.after_the_save(work, self.c, self.blow, amount)) is not None:
             return evaded
         if self.blow.half:
@@ -134,11 +156,13 @@ class Landing:
             amount //= 2
         return amount
 
-    def reduce(self, halved_by: Rule | None = None) -> None:
+    def reduce(self, halved_by: Rule | None = None, *, ignoring_dr: bool = False) -> None:
         """DR and hardness, and then sharing what is left."""
         sheet = self.c.sheet
         if sheet.dr or sheet.armor or sheet.hardness or self.c.effects:
-            self.defences.against_the_whole(self.amounts, self.types, halved_by)
+            if not ignoring_dr:
+                self.defences.reduce(self.amounts, self.types, halved_by)
+            self.defences.harden(self.amounts, self.types)
         self.work.through = sum(self.amounts)
         if sheet.regeneration:
             for amount, types in zip(self.amounts, self.types, strict=True):
@@ -179,9 +203,22 @@ class Landing:
         if not c.living:
             pools.spend_vitality(work, c, amount, pools.UNLIVING)
         elif amount:
-            pool = work.rules.wounds
-            work.explain(rule, "{} {} - {} = {}", pool.label, pool.left(c), amount, pool.left(c) - amount)
+            pool, self.wounded = work.rules.wounds, True
+            left = pool.left(c)
             pool.set_damage(c, pool.damage(c) + amount)
+            words = "{} {} - {} = {}" if pool.left(c) == left - amount else "{} {} - {} stops at {}"
+            work.explain(rule, words, pool.label, left, amount, pool.left(c))
+
+    def tally(self, tally: Tally, amount: int, rule: Rule) -> None:
+        if amount:
+            was, self.tallied = tally.damage(self.c), True
+            self.work.explain(rule, "{} {} + {} = {}", tally.label, was, amount, was + amount)
+            tally.set_damage(self.c, was + amount)
+
+    def scratch(self, amount: int, rule: Rule, why: str) -> None:
+        """Off temporary points and vitality alone."""
+        if lost := pools.spend_vitality(self.work, self.c, amount, rule):
+            self.work.announce(rule, "{}: the other {} is lost", why, lost)
 
     def take(self) -> None:
         """All of it, in the usual way."""
@@ -194,20 +231,15 @@ class Landing:
         """All of a nonlethal blow."""
         amount = sum(self.amounts)
         if self.before.vp or self.before.temp:
-            if lost := pools.spend_vitality(self.work, self.c, amount, NONLETHAL):
-                self.work.announce(NONLETHAL, "nonlethal: the other {} is lost", lost)
+            self.scratch(amount, NONLETHAL, "nonlethal")
         elif amount:
             self.wound(self.multiplier or 1, NONLETHAL)
-
-    @property
-    def wounded(self) -> bool:
-        return self.work.rules.wounds_taken(self.c) > self.work.rules.wounds_taken(self.before)
 
     def finish(self) -> None:
         work, c, before = self.work, self.c, self.before
         if self.blow.flags:
             self._afflict()
-        if c.vp_damage > before.vp_damage or self.wounded or c.temps != before.temps:
+        if c.vp_damage > before.vp_damage or self.wounded or self.tallied or c.temps != before.temps:
             pools.note_damage(work, c)
             pools.settle(work, c, before, damaged=True)
         if self.mended and not c.dead:

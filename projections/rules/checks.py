@@ -4,8 +4,9 @@ from projections.character import Character
 from projections.events import Acted, Checked, FirstAidGiven
 from projections.refusal import Advice, Refusal, advise, refusal_of
 from projections.rules import effects
+from projections.rules.declarations import Check, Result
 from projections.rules.judges import judges
-from projections.rules.protocol import Check, Workings
+from projections.rules.protocol import Workings
 from projections.sheet import modifier
 from projections.terms import Save
 from projections.workings import CORE, RULING, Rule
@@ -49,6 +50,11 @@ def ways_to_stabilise(c: Character) -> tuple[Advice, Advice]:
     return settle_it(c), advise("Give first aid", "first-aid", name=c.name)
 
 
+def require_settled(c: Character, check: str, title: str) -> None:
+    if check in c.owed:
+        raise Refusal(f"{c.name} must first make {title}.", settle_it(c), code="check-owed")
+
+
 def require_living(c: Character, or_else: str) -> None:
     if not c.living:
         raise refusal_of(c.name, f"is unliving, and {or_else}", code="unliving")
@@ -59,6 +65,11 @@ def require_conscious(work: Workings, c: Character, to: str) -> None:
         raise refusal_of(
             c.name, f"is unconscious, and cannot {to}", "Healing or first aid may wake them.", code="unconscious"
         )
+
+
+def remind_of_acting(work: Workings, c: Character, rule: Rule, cost: str) -> None:
+    """As a turn begins in which an action would cost them."""
+    work.announce(rule, cost, advice=advise("If they take one", "act", name=c.name))
 
 
 @judges(Acted)
@@ -83,12 +94,12 @@ def check(work: Workings, c: Character, event: Checked) -> None:
             work.announce(ONCE_A_ROUND, "that is a second one in round {}, where one is due", combat.round)
         combat.check_made_in = combat.check_made_in | {c.id: combat.round}
     c.cancel_check(event.check)
-    work.rules.checked(work, c, event.check, face, margin)
+    work.rules.checked(work, c, Result(event.check, face, margin, event.then))
 
 
 def note_those_due(work: Workings, c: Character) -> None:
     """As their turn begins."""
-    combat, due = work.state.combat, (work.rules.check(work.state.options, c, name) for name in c.owed)
+    combat, due = work.state.combat, work.rules.owed(work.state.options, c)
     owed = next((each for each in due if each.once_a_round), None)
     if combat is None or owed is None:
         return
@@ -102,7 +113,10 @@ def outcome(owed: Check, face: int, total: int | None) -> tuple[int, str]:
     """The margin, which is 0 or more if it passed, and its working. `face` is 0 if only a total is known."""
     total = face + owed.bonus if total is None else total
     margin = total - owed.dc
-    natural = owed.naturals and face == (20 if margin < 0 else 1)
+    if margin < 0:
+        natural = face == 20 and (owed.naturals or owed.twenty_passes)
+    else:
+        natural = face == 1 and owed.naturals
     if natural:
         margin = 0 if face == 20 else -1
     rolled = f"d20 [{face}] {owed.bonus:+} = " if face and not owed.plain else ""

@@ -1,9 +1,16 @@
 """The one loop that moves the clock. Waiting, rest, downtime and the ends of rounds all go through it."""
 
-from projections.character import Character
-from projections.rules import effects, endings, mending, rest, spans, ticks
+from msgspec import Struct
+
+from projections.rules import effects, endings, hours, mending, rest, spans, ticks
 from projections.rules.protocol import Workings
-from projections.state import State
+
+
+class _Healing(Struct):
+    """For those who heal as time passes, the moment up to which that has been counted."""
+
+    by_the_round: dict[str, int]
+    by_the_hour: dict[str, int]
 
 
 def pass_time(work: Workings, until: int) -> None:
@@ -13,43 +20,46 @@ def pass_time(work: Workings, until: int) -> None:
     state = work.state
     if state.timed:
         endings.stop_watching_the_untimed(state)
-    elif state.combat and not work.resting:
+    by_the_round, by_the_hour = mending.by_the_clock(state), hours.who_may_heal(work, until)
+    if not (work.resting or state.timed or by_the_round or by_the_hour):
         state.now = until
         return
-    mended_to = dict.fromkeys(mending.by_the_clock(state), state.now)
-    if not (work.resting or state.timed or mended_to):
-        state.now = until
-        return
+    healing = _Healing(dict.fromkeys(by_the_round, state.now), dict.fromkeys(by_the_hour, state.now))
     order, first_step = [*work.changes, *state.timed], len(work.steps)
-    due = {who: _next_due(state, state.active[who], until) for who in state.timed}
+    due = {who: _next_due(work, who, until) for who in (*state.timed, *by_the_hour)}
     while (moment := min(due.values(), default=until)) < until:
         concerned = [who for who in due if due[who] == moment]
-        _reach(work, moment, concerned, mended_to)
-        due |= {who: _next_due(state, state.active.get(who), until) for who in concerned}
-    _reach(work, until, list(dict.fromkeys([*mended_to, *work.resting, *state.timed])), mended_to, is_the_last=True)
+        _reach(work, moment, concerned, healing)
+        due |= {who: _next_due(work, who, until) for who in concerned}
+    everyone = list(dict.fromkeys([*by_the_round, *work.resting, *state.timed, *by_the_hour]))
+    _reach(work, until, everyone, healing, is_the_last=True)
     if state.timed and state.combat is None:
         effects.remind_of_rages(work)
     if len(order) > 1 or len(work.changes) > 1:
         work.group_by_character(order, first_step)
 
 
-def _next_due(state: State, c: Character | None, latest: int) -> int:
+def _next_due(work: Workings, who: str, latest: int) -> int:
+    state, c = work.state, work.state.active.get(who)
     if c is None:
         return latest
     moments = [span.until for span in spans.all_of(c) if span.round is None or state.combat is None]
     moments += [effect.next_tick for effect in c.effects]
+    if work.rules.hourly:
+        moments.append(hours.healed_at_the_soonest(work, c))
     return min((moment for moment in moments if moment is not None and state.now < moment < latest), default=latest)
 
 
-def _reach(
-    work: Workings, moment: int, concerned: list[str], mended_to: dict[str, int], *, is_the_last: bool = False
-) -> None:
+def _reach(work: Workings, moment: int, concerned: list[str], healing: _Healing, *, is_the_last: bool = False) -> None:
     for who in concerned:
-        if who in mended_to:
-            mending.between(work, who, mended_to[who], moment)
-            mended_to[who] = moment
+        if who in healing.by_the_round:
+            mending.between(work, who, healing.by_the_round[who], moment)
+            healing.by_the_round[who] = moment
         if who in work.resting:
             _rest_up_to(work, who, moment, is_the_last)
+        if who in healing.by_the_hour:
+            hours.between(work, who, healing.by_the_hour[who], moment)
+            healing.by_the_hour[who] = moment
     work.state.now = moment
     if timed := [who for who in concerned if who in work.state.timed]:
         for who in timed:

@@ -110,16 +110,18 @@ class Defences:
             effects.update(self.c, effect, left=left - absorbed)
         return absorbed
 
-    def against_the_whole(self, amounts: list[int], types: list[Types], halved_by: Rule | None) -> None:
-        """DR and then hardness, which come off `amounts` from the main part on."""
-        sheet = self.c.sheet
+    def reduce(self, amounts: list[int], types: list[Types], halved_by: Rule | None) -> None:
+        """DR, which comes off `amounts` from the main part on."""
         every_type = {kind for each in types for kind in each}
         meets_dr = damage_types.meets_dr if self.blow.revised else _ENERGY.isdisjoint
         met = [at for at, each in enumerate(types) if meets_dr(each)]
         if total := sum(amounts[at] for at in met):
             _take_off(amounts, met, self._reduction(total, every_type, halved_by))
-        if sheet.hardness and sum(amounts):
-            _take_off(amounts, list(range(len(amounts))), self._hardness(sheet.hardness, sum(amounts), every_type))
+
+    def harden(self, amounts: list[int], types: list[Types]) -> None:
+        if (hardness := self.c.sheet.hardness) and sum(amounts):
+            every_type = {kind for each in types for kind in each}
+            _take_off(amounts, list(range(len(amounts))), self._hardness(hardness, sum(amounts), every_type))
 
     def _hardness(self, hardness: int, damage: int, types: set[str]) -> int:
         if "adamantine" in types and hardness < 20:

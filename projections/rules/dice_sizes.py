@@ -5,7 +5,7 @@ from itertools import pairwise
 from msgspec.structs import replace
 
 from projections.refusal import Refusal
-from projections.rules.protocol import Dice
+from projections.rules.declarations import Dice
 
 _SIZES = (
     ((1, 2), (1, 3), (1, 4), (1, 6), (1, 8), (2, 6), (3, 6), (4, 6), (6, 6), (8, 6), (12, 6)),

@@ -7,8 +7,9 @@ from projections.events import Blow, Healed, Part
 from projections.refusal import refusal_of
 from projections.rules import effects, pools, traits, uses
 from projections.rules.blows import Landing
+from projections.rules.declarations import Dice
 from projections.rules.judges import judges
-from projections.rules.protocol import Dice, Workings
+from projections.rules.protocol import Workings
 from projections.workings import CORE, Rule
 
 SOURCE = Rule("heal.source", CORE, "Cure spells, potions, heal, lay on hands and channel have their usual dice.")
@@ -43,6 +44,15 @@ SOURCES = {
 }
 
 
+def bonus_of(spell: Healed) -> int:
+    """What its source adds to the dice, which a typed total has in it."""
+    if source := SOURCES.get(spell.source):
+        return source.dice(spell.caster_level).bonus
+    # Dice are stored with their bonus last.
+    last_term = spell.source.rpartition("+")[2]
+    return int(last_term) if last_term.isdecimal() else 0
+
+
 @judges(Healed)
 def heal(work: Workings, c: Character, spell: Healed) -> None:
     if spell.source in SOURCES and c.has_trait("construct"):
@@ -66,7 +76,7 @@ def _burn_the_undead(work: Workings, c: Character, spell: Healed) -> None:
     work.announce(traits.UNDEAD, "undead: {} deals {} positive damage", spell.source, spell.roll.total())
     roll = spell.roll
     blow = Blow((Part(roll.dice, roll.bonus, roll.sides, roll.faces),), ("positive",), revised=True)
-    work.rules.land_a_tick(work, c, Landing(work, c, blow, 0, origin="tick"))
+    work.rules.land(work, c, Landing(work, c, blow, 0, origin="tick"))
 
 
 def _restore(work: Workings, c: Character, spell: Healed) -> None:
@@ -82,7 +92,7 @@ def _restore(work: Workings, c: Character, spell: Healed) -> None:
         with work.secretly(work.is_an_npc(spell.by)):
             work.rules.heal(work, c, spell)
     elif spell.roll:
-        pools.heal(work, c, {work.rules.vitality.key: spell.roll.total()})
+        pools.heal(work, c, work.rules.heal_by_a_number(c, spell.roll.total()))
     if c.effects:
         effects.end_bleeds(work, c)
 

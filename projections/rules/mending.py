@@ -35,7 +35,7 @@ def at_their_turn(work: Workings, c: Character) -> None:
 def _regenerate(work: Workings, c: Character, points: int, rounds: int) -> None:
     vitality, wounds = work.rules.vitality, work.rules.wounds
     amounts = {vitality.key: points * rounds}
-    if wounds is not vitality and wounds.damage(c):
+    if wounds is not vitality and wounds.damage(c) and work.rules.has_the_shared_regeneration(c):
         work.explain(REGROWTH, "and {} {}", rounds, wounds.label)
         amounts[wounds.key] = rounds
     pools.heal(work, c, amounts)

@@ -2,7 +2,7 @@
 
 from projections.character import Character
 from projections.gametime.durations import DAY, HOUR
-from projections.rules.protocol import Options
+from projections.rules.declarations import Options
 
 NIGHT = 8 * HOUR
 

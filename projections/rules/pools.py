@@ -3,7 +3,8 @@
 from msgspec.structs import replace
 
 from projections.character import Character
-from projections.rules.protocol import Amounts, Option, Workings
+from projections.rules.declarations import Amounts, Option
+from projections.rules.protocol import Workings
 from projections.workings import ARTICLE, CORE, RULING, Rule
 
 LEVELS = Rule(
@@ -22,7 +23,7 @@ DAMAGE = Rule(
 )  # fmt: skip
 DEATH = Rule(
     "pools.death", RULING,
-    "Death clears temporary points and conditions. `revive` leaves 0 VP and 1 WP (the unliving: 1 VP).",
+    "Death clears temporary points and conditions. `revive` leaves 0 VP and 1 WP, or with one pool 1 point.",
 )  # fmt: skip
 CON_DAMAGE = Rule(
     "pools.con-damage", ARTICLE, "Con damage moves no pool. Con drain is a lower score.", home="dying-points"
@@ -72,7 +73,7 @@ def fit(work: Workings, c: Character, given: int | None = None) -> None:
         work.explain(
             GIVEN, "{} maximum {}: the given total, and what has changed since", work.rules.vitality.label, c.vp_max
         )
-    _shift_the_maximum(work, c)
+    follow_what_passes(work, c)
     if not work.rules.vitality.goes_below_zero:
         c.vp_damage = min(c.vp_damage, c.vp_max)
     if not c.living:
@@ -81,11 +82,11 @@ def fit(work: Workings, c: Character, given: int | None = None) -> None:
 
 
 def shift(work: Workings, c: Character, before: Character) -> None:
-    """After a change of effects, ability damage or negative levels, which may move the VP maximum."""
+    """After a change of effects, ability damage or negative levels, which may move a maximum."""
     if c.dead:
         return
-    if c.effects or c.drains or c.con_damage or c.vp_shift:
-        _shift_the_maximum(work, c)
+    if c.effects or c.drains or c.con_damage or before.effects or before.con_damage or c.vp_shift:
+        follow_what_passes(work, c)
     excess, wounds = c.vp_damage - c.vp_max, work.rules.wounds
     overflows = excess > 0 and not work.rules.vitality.goes_below_zero
     if overflows:
@@ -95,13 +96,14 @@ def shift(work: Workings, c: Character, before: Character) -> None:
     settle(work, c, before, damaged=overflows)
 
 
-def _shift_the_maximum(work: Workings, c: Character) -> None:
-    per_level = c.con_shift
-    if c.con_damage and work.state.options.get("con_damage") == "vitality":
-        per_level -= c.con_damage // 2
+def follow_what_passes(work: Workings, c: Character) -> None:
+    """Moves the maxima with effects, Con damage and negative levels."""
+    if c.living:
+        work.rules.follow_passing_con(work, c)
+    per_level = work.rules.passing_con_for_each_level(work.state.options, c)
     if not (per_level or c.drains or c.vp_shift):
         return
-    levels = c.level - 1 if work.rules.first_level(work, c) == "none" else c.level
+    levels = {"never": 0, "none": c.level - 1}.get(work.rules.first_level(work, c), c.level)
     own, was = c.vp_max - c.vp_shift, c.vp_max
     c.vp_max = max(0, own + per_level * levels - _VP_PER_DRAIN * len(c.drains))
     c.vp_shift = c.vp_max - own
@@ -113,16 +115,18 @@ def _shift_the_maximum(work: Workings, c: Character) -> None:
 
 def _from_levels(work: Workings, c: Character) -> int:
     first, results = work.rules.first_level(work, c), list(c.rolls)
+    if first == "never":
+        return 0
     if first == "none" and c.living:
         del results[0]
     elif first == "max" and results[0]:
         results[0] = c.first_die
-    rolled = [result for result in results if result]
-    total = sum(max(1, result + c.con_modifier) for result in rolled) + c.favored
+    rolled, for_con = [result for result in results if result], work.rules.con_for_each_level(c)
+    total = sum(max(1, result + for_con) for result in rolled) + c.favored
     if rolled or c.rolls[0]:
         words = "hit die results {}, each {:+} for Con, and {} favored: {} {}"
-        work.explain(LEVELS, words, rolled, c.con_modifier, c.favored, total, work.rules.vitality.label)
-    return total + (len(results) - len(rolled)) * (c.con_modifier - c.given_modifier)
+        work.explain(LEVELS, words, rolled, for_con, c.favored, total, work.rules.vitality.label)
+    return total + (len(results) - len(rolled)) * (for_con - c.given_modifier)
 
 
 def spend_temp(work: Workings, c: Character, amount: int, only: str = "") -> int:
@@ -155,7 +159,7 @@ def spend_vitality(work: Workings, c: Character, amount: int, rule: Rule) -> int
 def restore(work: Workings, c: Character, amounts: Amounts) -> dict[str, int]:
     """Heals, and returns what there was room for. The caller settles."""
     healed = {}
-    for pool in work.rules.pools:
+    for pool in work.rules.healable:
         if pool.key in amounts:
             damage = pool.damage(c)
             healed[pool.key] = min(amounts[pool.key], damage)
@@ -171,6 +175,13 @@ def heal(work: Workings, c: Character, amounts: Amounts) -> Amounts:
     )
     settle(work, c, before)
     return healed
+
+
+def pay(work: Workings, c: Character, rule: Rule, what_for: str) -> None:
+    """A point that is no blow's, straight off the pool that holds wounds. The caller settles."""
+    pool = work.rules.wounds
+    work.explain(rule, "{}: {} {} - 1 = {}", what_for, pool.label, pool.left(c), pool.left(c) - 1)
+    pool.set_damage(c, pool.damage(c) + 1)
 
 
 def note_damage(work: Workings, c: Character) -> None:
@@ -199,6 +210,8 @@ def die(c: Character) -> None:
     """Their effects are ended once the rules have done with them, since an ending may do more."""
     c.dead = True
     c.temps = c.conditions = c.marks = c.owed = c.drains = c.coups = ()
-    c.vp_max, c.vp_shift = c.vp_max - c.vp_shift, 0
-    c.vp_damage = min(c.vp_damage, c.vp_max)
+    # Points below zero are what they died of, and so stay as they were.
+    if c.vp >= 0:
+        c.vp_max, c.vp_shift = c.vp_max - c.vp_shift, 0
+        c.vp_damage = min(c.vp_damage, c.vp_max)
     c.rested_until = None

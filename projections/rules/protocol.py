@@ -3,107 +3,21 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from functools import cached_property
-from typing import Any, Generic, Literal, Protocol, TypeAlias, TypeVar
+from typing import Any, Generic, Literal, TypeAlias, TypeVar
 
-from msgspec import Struct
-
-from projections.character import Character, Pool
+from projections.character import Character, Pool, Tally
 from projections.entries import Setting
-from projections.events import Blow, Critical, Healed, PartKind
+from projections.events import Blow, Critical, Healed
 from projections.refusal import Refusal
+from projections.rules.declarations import Amounts, Check, Dice, Feat, Hourly, Option, Options, Recovery, Result, Throw
 from projections.words import listed, shown, word_key
 from projections.workings import Rule, WorkingsUnder
 
-Options = Mapping[str, Setting]
-Amounts = Mapping[str, int]  # points of healing, by the key of a pool, or of an ability
-CON = "con"  # in a recovery, what each ability regains
 Workings: TypeAlias = WorkingsUnder["RuleSet"]
-FirstLevel = Literal["none", "max", "roll"]  # the vitality that the first level grants
+Landing: TypeAlias = Any  # a `blows.Landing`, whose own module needs this one
+# The vitality that the first level grants. With "never", no later level grants any either.
+FirstLevel = Literal["none", "max", "roll", "never"]
 C = TypeVar("C", bound=Character)
-
-
-class Option(Struct, frozen=True):
-    """A house option: one of `choices`, or else a number within `span`."""
-
-    name: str
-    default: Setting
-    text: str
-    choices: tuple[str, ...] = ()
-    span: tuple[int, int] = (-1_000_000, 1_000_000)
-    changes_dice: bool = False
-    before_it_existed: Setting | None = None  # how older campaigns were played, if that is not the default
-
-    def allows(self, value: Setting) -> bool:
-        if self.choices:
-            return value in self.choices
-        return isinstance(value, int) and self.span[0] <= value <= self.span[1]
-
-    def read(self, value: Setting) -> Setting:
-        text = str(value).strip()
-        for choice in self.choices:
-            if word_key(choice) == word_key(text):
-                return choice
-        if self.choices:
-            raise Refusal(f"{self.name} is {listed(self.choices, 'or')}, not {shown(text)}.")
-        low, high = self.span
-        if not (text.removeprefix("-").isdecimal() and len(text) < 12 and low <= int(text) <= high):
-            raise Refusal(f"{self.name} is a whole number from {low:,} to {high:,}, not {shown(text)}.")
-        return int(text)
-
-
-class Feat(Struct, frozen=True):
-    name: str
-    rule: Rule
-    stacks: bool = False
-    needs_con: int = 0
-    needs_feat: str = ""
-    also_typed: str = ""
-
-
-class Dice(Struct, frozen=True):
-    """An amount as typed: (count, sides) terms and a bonus. A number has no terms."""
-
-    text: str
-    terms: tuple[tuple[int, int], ...]
-    bonus: int
-
-
-class Throw(Struct, frozen=True):
-    """A part of a blow that is still to be rolled."""
-
-    dice: Dice
-    kind: PartKind = ""
-    type: str = ""
-    times: int = 1
-
-
-class Recovery(Struct, frozen=True):
-    """What rest gives. The two day totals include the night."""
-
-    night: Amounts
-    full_day: Amounts
-    care: Amounts
-
-
-class Check(Struct, frozen=True):
-    name: str
-    title: str
-    rule: Rule
-    dc: int
-    bonus: int
-    naturals: bool = False  # a 1 fails and a 20 passes
-    plain: bool = False  # no bonus at all, so a total is a face
-    once_a_round: bool = False
-    remark: str = ""  # when it is due, and how it stands
-    gentler: tuple[str, Setting] | None = None  # an option and its value, for when no roll can pass
-
-
-class Landed(Protocol):
-    """What this module knows of a `blows.Landing`, whose own module needs this one."""
-
-    def take(self) -> None: ...
-
-    def finish(self) -> None: ...
 
 
 class Rules(ABC, Generic[C]):
@@ -115,15 +29,20 @@ class Rules(ABC, Generic[C]):
     character: type[C]  # with the fields of its pools, and whatever else it must remember
     pools: tuple[Pool, ...]  # the first is vitality, which every rule set has and which is all that the unliving have
     counters: tuple[Pool, ...] = ()  # what else is spent and renewed
+    tallies: tuple[Tally, ...] = ()
+    hourly: Hourly | None = None
     options: tuple[Option, ...]
-    features: frozenset[str]  # the verbs and flags that it has, of those that some rule set lacks
+    features: frozenset[str]  # the verbs and flags that it has, of those in `features.INSTEAD`
+    instead: Mapping[str, str] = {}  # what to use for one that it lacks, where the usual answer does not fit
     feats: tuple[Feat, ...] = ()
     checks: tuple[str, ...]  # those that it can make someone owe
+    dice_on_failing: Mapping[str, Dice] = {}  # by check. They are thrown with it, since a refold never rolls
     worked_out: tuple[str, ...]  # conditions that the GM cannot give or remove
     liftable: tuple[str, ...] = ()  # those of them that the GM can remove all the same
     rules: tuple[Rule, ...]  # its own, in the article's order
     recovery_rules: tuple[Rule, Rule, Rule]  # a night, a full day, care
-    rolls_healing = True
+    in_place_of: Mapping[Rule, Rule] = {}  # the shared rules that it sets aside, each with its own
+    not_played: tuple[str, ...] = ()  # of its source
 
     @cached_property
     def vitality(self) -> Pool:
@@ -135,8 +54,15 @@ class Rules(ABC, Generic[C]):
         return next(pool for pool in self.pools if pool.holds_wounds)
 
     @cached_property
+    def healable(self) -> tuple[Pool | Tally, ...]:
+        return (*self.pools, *self.tallies)
+
+    @cached_property
     def labels(self) -> dict[str, str]:
         return {pool.key: pool.label for pool in self.pools}
+
+    def pool_called(self, word: str) -> Pool | None:
+        return next((pool for pool in self.pools if word_key(word) in (pool.key, *pool.also_called)), None)
 
     def pools_of(self, c: Character) -> tuple[Pool, ...]:
         return self.pools if c.living else self.pools[:1]
@@ -144,21 +70,17 @@ class Rules(ABC, Generic[C]):
     def counters_of(self, c: Character) -> tuple[Pool, ...]:
         return self.counters if c.living else ()
 
+    def tallies_of(self, c: Character) -> tuple[Tally, ...]:
+        return self.tallies if c.living else ()
+
     def is_hurt(self, c: Character) -> bool:
-        return bool(c.vp_damage or self.wounds_taken(c))
+        for each in self.healable:  # noqa: SIM110
+            if each.damage(c):
+                return True
+        return False
 
     def is_unconscious(self, c: C) -> bool:
-        return "unconscious" in self.conditions(c) or (bool(c.conditions or c.ability_damage) and c.knocked_out)
-
-    def wounds_taken(self, c: Character) -> int:
-        taken = 0
-        for field in self._wound_fields:
-            taken += getattr(c, field)
-        return taken
-
-    @cached_property
-    def _wound_fields(self) -> list[str]:
-        return [pool.damage_field for pool in self.pools if pool.holds_wounds]
+        return "unconscious" in self.conditions(c) or c.knocked_out
 
     def option(self, name: str) -> Option:
         for option in self.options:
@@ -211,8 +133,8 @@ class Rules(ABC, Generic[C]):
         """An owed check, as it stands."""
 
     @abstractmethod
-    def checked(self, work: Workings, c: C, name: str, face: int, margin: int) -> None:
-        """What follows a check. A margin of 0 or more passed; `face` is 0 if only a total was given."""
+    def checked(self, work: Workings, c: C, result: Result) -> None:
+        """What follows a check, which is no longer owed."""
 
     @abstractmethod
     def needs_first_aid(self, c: C) -> bool: ...
@@ -226,7 +148,58 @@ class Rules(ABC, Generic[C]):
     @abstractmethod
     def recovery(self, c: C) -> Recovery: ...
 
-    # The rest do nothing unless a rule set says so.
+    # The rest do what is usual, or nothing, unless a rule set says otherwise.
+
+    def con_for_each_level(self, c: C) -> int:
+        """The vitality that the Con score adds to each level that grants any."""
+        return c.con_modifier
+
+    def passing_con_for_each_level(self, options: Options, c: C) -> int:
+        """The same for Con that comes and goes: bonuses, penalties and damage."""
+        if options.get("con_damage") == "vitality":
+            return c.con_shift - c.con_damage // 2
+        return c.con_shift
+
+    def follow_passing_con(self, work: Workings, c: C) -> None:
+        """Moves any other maximum that it bears on."""
+        return
+
+    def vitality_from(self, hit_points: int, hit_dice: int, con_modifier: int) -> int:
+        """For a creature that is printed with ordinary hit points."""
+        return hit_points
+
+    def marks_on_the_sheet(self, c: C) -> list[str]:
+        """Figures that it works out, and that a player would write down."""
+        return []
+
+    def owed(self, options: Options, c: C) -> list[Check]:
+        return [self.check(options, c, name) for name in c.owed]
+
+    def rolls_healing(self, spell: Healed) -> bool:
+        return True
+
+    def needs_a_source(self, spell: Healed) -> bool:
+        """Whether a plain number leaves it unclear what this heals."""
+        return "vp-only" not in spell.flags
+
+    def heal_by_a_number(self, c: C, points: int) -> Amounts:
+        return {self.vitality.key: points}
+
+    def require_treatment(self, options: Options) -> None:
+        """Refuses if an option rules out treating deadly wounds."""
+        return
+
+    def treatment(self, work: Workings, c: C, margin: int) -> Amounts:
+        """What treating deadly wounds restores, where that is one of its `features`."""
+        raise NotImplementedError
+
+    def has_the_shared_regeneration(self, c: C) -> bool:
+        """Otherwise it only restores vitality, and what it does to damage is for `strike` to say."""
+        return True
+
+    def regains_each_hour(self, c: C) -> int:
+        """Of what `hourly` names."""
+        return c.level
 
     def begin(self, work: Workings) -> None:
         """Anything that a GM should know at `init`."""
@@ -243,8 +216,8 @@ class Rules(ABC, Generic[C]):
         """Whether even the first throw of this critical is more than a hit's."""
         return False
 
-    def land_a_tick(self, work: Workings, c: C, landing: Landed) -> None:
-        """Damage that is past the defences and is no blow: that of an effect, or a share of another's."""
+    def land(self, work: Workings, c: C, landing: Landing) -> None:
+        """Damage that is past the defences, and owes no check: that of an effect, or a share of another's."""
         landing.take()
         landing.finish()
 

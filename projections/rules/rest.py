@@ -1,18 +1,18 @@
 """Stretches of rest, nights, full days and the 24-hour limit."""
 
-from typing import Literal, get_args
-
-from msgspec import Struct
+from typing import get_args
 
 from projections.character import Character, Moment
 from projections.events import DaysSpent, Regimen, Rested
 from projections.gametime.durations import DAY, HOUR, write_duration
 from projections.refusal import Refusal, advise, refusal_of
-from projections.rules import abilities, checks, pools, uses
+from projections.rules import abilities, checks, hours, pools, uses
+from projections.rules.declarations import CON, Amounts, Option
 from projections.rules.judges import judges
 from projections.rules.nights import NIGHT, next_night
-from projections.rules.protocol import CON, Amounts, Option, Workings
-from projections.workings import ARTICLE, RULING, Resting, Rule, Step
+from projections.rules.protocol import Workings
+from projections.rules.recovered import Recovered, RestKind, recovered
+from projections.workings import ARTICLE, RULING, Resting, Rule
 
 LIMIT = Rule(
     "rest.limit", ARTICLE, "A night's rest takes 8 hours, and counts no more than once in 24 hours.", home="bloodied"
@@ -42,18 +42,6 @@ OPTIONS = (
 )  # fmt: skip
 
 REGIMENS: tuple[Regimen, ...] = get_args(Regimen)
-RestKind = Literal["night", "full day", "day of care"]
-
-
-class Recovered(Struct, frozen=True):
-    """The value of a step of rest: one night or day, or `times` of them once there is nothing left to heal."""
-
-    kind: RestKind
-    time: int
-    healed: Amounts
-    wounds_left: int  # afterwards
-    hurt: bool
-    times: int = 1
 
 
 def barred(c: Character) -> Refusal | None:
@@ -76,10 +64,12 @@ def rest(work: Workings, c: Character, event: Rested) -> None:
         raise _was_busy(work, c, c.last_busy)
     if event.fresh:
         c.rested_until = c.last_night = None
-    work.resting[c.id] = Resting(start, "care" if event.care else "bed", c.nights, len(work.steps))
+    work.resting[c.id] = Resting(start, start, "care" if event.care else "bed", c.nights, len(work.steps))
     if event.meanwhile:
         # It is over already, so the clock has nothing to do for it.
         go_on(work, c, work.resting[c.id], end)
+        if event.care:
+            hours.count_again_for_care(work, c, start, end)
         finish(work, c, work.resting.pop(c.id))
 
 
@@ -94,7 +84,7 @@ def _was_busy(work: Workings, c: Character, busy: Moment) -> Refusal:
 def spend_days(work: Workings, c: Character, event: DaysSpent) -> None:
     if refusal := barred(c):
         raise refusal
-    work.resting[c.id] = Resting(work.began, event.regimen, nights_before=None)
+    work.resting[c.id] = Resting(work.began, work.began, event.regimen, nights_before=None)
 
 
 def go_on(work: Workings, c: Character, resting: Resting, until: int) -> None:
@@ -113,12 +103,9 @@ def finish(work: Workings, c: Character, resting: Resting) -> None:
     if not c.heals_by_itself:
         work.announce(STRETCH, "rest heals nothing while an effect forbids it")
     if c.nights == resting.nights_before:
-        had_a_day = any(step.who == c.id and recovered(step) for step in work.steps[resting.first_step :])
+        gains = [recovered(step) for step in work.steps[resting.first_step :] if step.who == c.id]
+        had_a_day = any(each and each.kind != "hour" for each in gains)
         _explain_no_night(work, c, work.ends, "no new night" if had_a_day else "no night earned")
-
-
-def recovered(step: Step) -> Recovered | None:
-    return step.values[0] if step.values and isinstance(step.values[0], Recovered) else None
 
 
 def _each_bedtime(work: Workings, c: Character, begins: int, ends: int) -> None:

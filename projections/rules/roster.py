@@ -7,14 +7,13 @@ from projections.character import Character
 from projections.refusal import LimitRefusal, Refusal, advise, advise_with_blanks
 from projections.rules import abilities, endings, pools, withdrawal
 from projections.rules.judges import judges
-from projections.rules.protocol import Workings
+from projections.rules.protocol import RuleSet, Workings
 from projections.sheet import UNLIVING_TRAITS
 from projections.words import nearest, word_key
 from projections.workings import RULING, Rule
 
-GM = Rule("sheet.gm", RULING, "What the GM sets by hand is neither damage nor rest, but conditions are judged again.")
 OTHER_FEAT = Rule("sheet.feat", RULING, "A feat that the rule set does not name is recorded, and has no effect.")
-RULES = (GM, OTHER_FEAT)
+RULES = (OTHER_FEAT,)
 MOST_LEVELS = 1000
 
 
@@ -35,20 +34,25 @@ def add(work: Workings, event: e.Added) -> Character:
         event.favored,
     )
     _require_fitting_traits(c)
-    c.given_modifier, c.last_busy = c.con_modifier, work.moment("was added")
+    c.given_modifier, c.last_busy = work.rules.con_for_each_level(c), work.moment("was added")
     # A creature's listed feats may come in any order, and a prerequisite may be among them.
-    for name in sorted(event.feats, key=lambda name: bool((feat := work.rules.feat(name)) and feat.needs_feat)):
+    for name in sorted(event.feats, key=lambda name: _feats_needed_for(work.rules, name)):
         _learn(work, c, name)
     pools.fit(work, c, given=event.vp)
     if not c.living and not c.vp_max:
         raise Refusal(
-            f"{c.name} is unliving, so with 0 VP they would be destroyed at once.",
+            f"{c.name} is unliving, so with 0 {work.rules.vitality.label} they would be destroyed at once.",
             "Give `vp` as 1 or more.",
             code="unliving",
         )
     work.state.added += 1
     work.state.claim_name(c)
     return c
+
+
+def _feats_needed_for(rules: RuleSet, name: str) -> int:
+    feat = rules.feat(name)
+    return 1 + _feats_needed_for(rules, feat.needs_feat) if feat and feat.needs_feat else 0
 
 
 def _require_fitting_traits(c: Character) -> None:
@@ -121,13 +125,12 @@ def _learn(work: Workings, c: Character, name: str) -> None:
         if word_key(name) not in map(word_key, c.feats):
             c.feats += (name,)
         return
-    if feat.name in c.feats and not feat.stacks:
+    if feat.name in c.feats and not feat.stacks_in(work.state.options):
         raise Refusal(f"{c.name} already has {feat.name}, and it does not stack.", code="nothing-to-do")
     if not work.override and (c.con < feat.needs_con or (feat.needs_feat and feat.needs_feat not in c.feats)):
         lacks = f"has Con {c.con}" if c.con < feat.needs_con else f"lacks {feat.needs_feat}"
-        raise LimitRefusal(
-            f"{feat.name} needs Con {feat.needs_con} and {feat.needs_feat}, and {c.name} {lacks}.", code="prerequisite"
-        )
+        needs = f"Con {feat.needs_con} and {feat.needs_feat}" if feat.needs_con else feat.needs_feat
+        raise LimitRefusal(f"{feat.name} needs {needs}, and {c.name} {lacks}.", code="prerequisite")
     work.explain(feat.rule, "takes {}", feat.name)
     c.feats += (feat.name,)
 
@@ -137,31 +140,6 @@ def damage_con(work: Workings, c: Character, event: e.ConDamaged) -> None:
     if not c.living:
         raise Refusal(f"{c.name} is unliving, and has no Con.", code="unliving")
     abilities.change(work, c, "con", event.amount)
-
-
-@judges(e.Adjusted)
-def adjust(work: Workings, c: Character, event: e.Adjusted) -> None:
-    before = c.copy()
-    known = {pool.key: pool for pool in (*work.rules.pools, *work.rules.counters)}
-    for key, operator, amount in event.changes:
-        pool = known[key]
-        if pool is not work.rules.vitality and not c.living:
-            raise Refusal(f"{c.name} is unliving, and has no {pool.label}.", code="unliving")
-        current, maximum = pool.left(c), pool.maximum(c)
-        value = {"=": amount, "+=": current + amount, "-=": current - amount}[operator]
-        within = min(maximum, value if pool.goes_below_zero else max(0, value))
-        if operator == "=" and within != value:
-            bound = f"at most {maximum}" if value > maximum else "at least 0"
-            raise Refusal(
-                f"{c.name} can have {bound} {pool.label}.",
-                advise_with_blanks(
-                    "To change a maximum", "set", "vp_max" if pool is work.rules.vitality else "con", name=c.name
-                ),
-            )
-        with work.secretly(True):
-            work.explain(GM, "{} {} is set to {}: {}", pool.label, current, within, event.reason)
-        pool.set_damage(c, maximum - within)
-    pools.settle(work, c, before)
 
 
 @judges(e.Renamed, for_the_dead=True)
@@ -204,10 +182,11 @@ def revive(work: Workings, c: Character, _: e.Revived) -> None:
             code="not-allowed",
         )
     c.dead, c.con_damage, c.ability_damage = False, 0, ()
-    for pool in work.rules.pools:
+    pools.follow_what_passes(work, c)
+    for pool in work.rules.healable:
         pool.set_damage(c, 0)
     c.vp_damage = c.vp_max
     last_pool = work.rules.wounds if c.living else work.rules.vitality
-    last_pool.set_damage(c, last_pool.maximum(c) - 1)
+    last_pool.set_damage(c, max(0, last_pool.maximum(c) - 1))
     c.last_busy = work.moment("was revived")
     work.explain(pools.DEATH, "revived")

@@ -7,8 +7,9 @@ from projections.events import Saved
 from projections.lasting import Drain
 from projections.refusal import Refusal
 from projections.rules import abilities, blows, checks, effects, pools, ticks
+from projections.rules.declarations import Check
 from projections.rules.judges import judges
-from projections.rules.protocol import Check, RuleSet, Workings
+from projections.rules.protocol import RuleSet, Workings
 from projections.state import State
 
 DRAIN, COUP = "drain", "coup"
@@ -16,7 +17,7 @@ DRAIN, COUP = "drain", "coup"
 
 def all_owed(rules: RuleSet, state: State, c: Character) -> list[Check]:
     """In the order in which they are settled: a coup de grace's, the rule set's own, and then the others."""
-    owed = [rules.check(state.options, c, name) for name in c.owed]
+    owed = rules.owed(state.options, c) if c.owed else []
     if c.coups:
         owed[:0] = [_against_a_coup(c, dc) for dc in c.coups]
     if c.effects or c.drains:

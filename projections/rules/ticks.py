@@ -11,7 +11,8 @@ from projections.gametime.durations import ROUND
 from projections.lasting import Effect
 from projections.rules import abilities, checks, effects, sealed, uses
 from projections.rules.blows import Landing
-from projections.rules.protocol import Check, Workings
+from projections.rules.declarations import Check
+from projections.rules.protocol import Workings
 from projections.sheet import ABILITIES
 from projections.terms import SAVE_NAMES, Harm
 from projections.workings import RULING, Rule, Step
@@ -192,7 +193,7 @@ def _hurt(work: Workings, c: Character, harm: Harm, roll: Part) -> int:
     dealt = sum(landing.amounts)
     if dealt:
         landing.burn(types)
-    work.rules.land_a_tick(work, c, landing)
+    work.rules.land(work, c, landing)
     return dealt
 
 
@@ -200,5 +201,5 @@ def take_a_share(work: Workings, who: str, of: str, amount: int, is_nonlethal: b
     c = work.working_copy(who)
     work.announce(effects.SHARING, "takes {} for {}", amount, of)
     blow = Blow((Part(bonus=amount),), flags=("nonlethal",) if is_nonlethal else ())
-    work.rules.land_a_tick(work, c, Landing(work, c, blow, 0, origin="share"))
+    work.rules.land(work, c, Landing(work, c, blow, 0, origin="share"))
     work.keep(c)

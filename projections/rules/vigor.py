@@ -1,12 +1,13 @@
 """Magic, rest and second wind as the first article has them. Dragon Heresy borrows all three."""
 
-from projections.character import Character, Moment, Pool
+from projections.character import Character, Moment, Pool, WithWounds
 from projections.events import Healed, SecondWindTaken
 from projections.refusal import LimitRefusal, refusal_of
 from projections.rules import checks, pools
+from projections.rules.declarations import CON, Recovery
 from projections.rules.judges import judges
 from projections.rules.nights import next_night
-from projections.rules.protocol import CON, Recovery, RuleSet, Workings
+from projections.rules.protocol import RuleSet, Workings
 from projections.workings import ARTICLE, RULING, Rule
 
 MAGIC = Rule(
@@ -33,7 +34,7 @@ RECOVERY_RULES = (NIGHT, FULL_DAY, CARE)
 SECOND_WINDS = Pool("second_winds", "second winds", "winds_max", "winds_used")
 
 
-class WithSecondWind(Character):
+class WithSecondWind(WithWounds):
     winds_max: int = 0
     winds_used: int = 0
     last_wind: Moment | None = None

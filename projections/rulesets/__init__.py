@@ -1,8 +1,12 @@
-"""The rule sets. A new one is a `RuleSet` in its own module, listed here."""
+"""The rule sets. Each is the `RULE_SET` of the module that has its name."""
 
+from importlib import import_module
+
+from projections.character import Pool
 from projections.refusal import Refusal, advise
 from projections.rules import (
     abilities,
+    adjustments,
     blows,
     checks,
     combat,
@@ -19,16 +23,25 @@ from projections.rules import (
     turn_order,
     uses,
 )
+from projections.rules.features import INSTEAD
 from projections.rules.protocol import RuleSet
-from projections.rulesets.bloodied import Bloodied
-from projections.rulesets.dragon_heresy import DragonHeresy
-from projections.rulesets.dying_points import DyingPoints
 from projections.words import listed, shown, word_key
 
-RULE_SETS: dict[str, RuleSet] = {rules.name: rules for rules in (Bloodied(), DyingPoints(), DragonHeresy())}
-DEFAULT = Bloodied.name
+NAMES = ("bloodied", "dying-points", "dragon-heresy", "ultimate-combat", "unearthed", "hit-points")
+DEFAULT = NAMES[0]
+
+
+class _Loaded(dict[str, RuleSet]):
+    """Each is imported when it is first asked for, since a campaign needs only one."""
+
+    def __missing__(self, name: str) -> RuleSet:
+        self[name] = import_module(f"{__name__}.{name.replace('-', '_')}").RULE_SET
+        return self[name]
+
+
+RULE_SETS = _Loaded()
 SHARED_RULES = {
-    "Pools": (*pools.RULES, *roster.RULES),
+    "Pools": (*pools.RULES, *adjustments.RULES, *roster.RULES),
     "A blow, in order": blows.RULES,
     "Rest": rest.RULES,
     "Checks and healing": (*checks.RULES, *healing.RULES),
@@ -40,26 +53,24 @@ SHARED_RULES = {
 }
 
 
-def rule_set(name: str) -> RuleSet:
-    for rules in RULE_SETS.values():
-        if word_key(rules.name) == word_key(name):
-            return rules
-    raise Refusal(f"There is no rule set {shown(name)}.", f"Choose {listed(RULE_SETS, 'or')}.")
+def every_rule_set() -> list[RuleSet]:
+    return [RULE_SETS[name] for name in NAMES]
 
 
-_OWNERS: dict[str, list[str]] = {}
-for _rules in RULE_SETS.values():
-    for _feature in _rules.features:
-        _OWNERS.setdefault(_feature, []).append(_rules.name)
+def rule_set(typed: str) -> RuleSet:
+    for name in NAMES:
+        if word_key(name) == word_key(typed):
+            return RULE_SETS[name]
+    raise Refusal(f"There is no rule set {shown(typed)}.", f"Choose {listed(NAMES, 'or')}.")
 
 
 def having(feature: str) -> list[str]:
     """The rule sets that have a verb or a flag. None are listed if every one has it."""
-    return _OWNERS.get(feature, [])
+    return [rules.name for rules in every_rule_set() if feature in rules.features] if feature in INSTEAD else []
 
 
 def lacks(rules: RuleSet, feature: str) -> bool:
-    return feature in _OWNERS and feature not in rules.features
+    return feature in INSTEAD and feature not in rules.features
 
 
 def require(rules: RuleSet, feature: str) -> None:
@@ -68,12 +79,16 @@ def require(rules: RuleSet, feature: str) -> None:
     if lacks(rules, dashed):
         raise Refusal(
             f"This campaign plays {rules.name}, which has no `{feature}`: it belongs to {listed(having(dashed))}.",
+            rules.instead.get(dashed, INSTEAD[dashed]),
             advise("See what this one has", "rules"),
             code="not-in-rules",
         )
 
 
-def pool_called(word: str) -> str | None:
-    """The key of the pool that some rule set calls by this word."""
-    every_pool = (pool for rules in RULE_SETS.values() for pool in rules.pools)
-    return next((pool.key for pool in every_pool if word_key(word) in (pool.key, *pool.also_called)), None)
+def pool_called(rules: RuleSet, word: str) -> Pool | None:
+    """None if no rule set has a pool of that name. One that only others have is refused."""
+    pool = rules.pool_called(word)
+    if pool is None and any(other.pool_called(word) for other in every_rule_set()):
+        own = listed(f"{each.label} ({each.key})" for each in rules.pools)
+        raise Refusal(f"This campaign plays {rules.name}, which has no {word}.", f"It has {own}.", code="not-in-rules")
+    return pool

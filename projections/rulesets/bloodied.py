@@ -1,14 +1,13 @@
 """The default rule set, from "Wounds and Vitality (ie: Vigor)"."""
 
-from msgspec.structs import replace
-
 from projections.character import Pool
-from projections.events import Blow, Critical, Healed
+from projections.events import Blow, Healed
 from projections.refusal import LimitRefusal, Refusal, advise, advise_with_blanks, refusal_of
-from projections.rules import checks, pools, rest, traits, treatment, vigor
+from projections.rules import checks, criticals, pools, rest, traits, treatment, vigor
 from projections.rules.blows import Landing
+from projections.rules.declarations import Amounts, Check, Feat, Option, Options, Recovery, Result, Throw
 from projections.rules.pools import CON_DAMAGE_OPTION
-from projections.rules.protocol import Check, Feat, FirstLevel, Option, Options, Recovery, Rules, Throw, Workings
+from projections.rules.protocol import FirstLevel, Rules, Workings
 from projections.workings import ARTICLE, RULING, Rule
 
 POOLS = Rule("bloodied.pools", ARTICLE, "WP equal the Con score. VP come from every level after the first.")
@@ -51,6 +50,11 @@ RELIEF = Rule(
     "bloodied.relief", RULING,
     "First aid and a mercy wake the character, cancel a check owed, and last until they lose WP or reach 1 WP.",
 )  # fmt: skip
+TREAT = Rule(
+    "bloodied.treat", ARTICLE,
+    "Treating deadly wounds restores level + Con modifier VP, at least level, and 1 WP, "
+    "plus 1 WP for each full 10 over the DC.",
+)  # fmt: skip
 DIEHARD = Rule("feat.diehard", ARTICLE, "Diehard: no check to stay conscious. Acting still costs 1 WP.")
 FEROCITY = Rule("trait.ferocity", RULING, "Ferocity is as Diehard, and keeps even a mook on its feet.")
 ENDURANCE = Rule("feat.combat-endurance", ARTICLE, "Combat Endurance: +3 VP, and +1 for each level past 3.")
@@ -66,12 +70,7 @@ _GENTLER = ("conscious_dc", "below-zero")
 
 
 class BloodiedCharacter(vigor.WithSecondWind):
-    wp_max: int = 0
-    wp_damage: int = 0
-
-    @property
-    def wp(self) -> int:
-        return self.wp_max - self.wp_damage
+    pass
 
 
 class Bloodied(Rules[BloodiedCharacter]):
@@ -114,7 +113,7 @@ class Bloodied(Rules[BloodiedCharacter]):
     liftable = ("bloodied",)
     rules = (
         *(POOLS, CRITICAL, CRITICAL_DICE, SURPRISE, BLOODIED, ACTING, WAKING, FIRST_AID, MERCY, RELIEF),
-        *(*vigor.RULES, *treatment.RULES, DIEHARD, FEROCITY, ENDURANCE, MORE_WIND, TOUGHNESS, UNCANNY_DODGE),
+        *(*vigor.RULES, TREAT, treatment.LIMITS, DIEHARD, FEROCITY, ENDURANCE, MORE_WIND, TOUGHNESS, UNCANNY_DODGE),
     )
     recovery_rules = vigor.RECOVERY_RULES
 
@@ -141,22 +140,17 @@ class Bloodied(Rules[BloodiedCharacter]):
         return max(3, c.level)
 
     def throws(self, options: Options, blow: Blow, typed: list[Throw], attacker_level: int) -> list[Throw]:
-        return [replace(typed[0], times=blow.multiplier), *typed[1:]] if isinstance(blow, Critical) else typed
+        return criticals.multiplied(blow, typed)
 
     def strike(self, work: Workings, c: BloodiedCharacter, blow: Blow) -> None:
-        multiplier = blow.multiplier if isinstance(blow, Critical) else 0
-        if multiplier and blow.parts[0].faces:
-            work.explain(CRITICAL_DICE, "a x{0} critical rolls its dice and modifier {0} times", multiplier)
+        multiplier = criticals.explained_multiplier(work, blow, CRITICAL_DICE)
         landing = Landing(work, c, blow, multiplier)
         landing.reduce()
         if landing.nonlethal:
             landing.bruise()
         else:
             landing.spill(sum(landing.amounts))
-            if multiplier and not landing.immune:
-                work.explain(CRITICAL, "a x{0} critical takes {0} more, straight to WP", multiplier)
-                landing.burn(blow.types)
-                landing.wound(multiplier, CRITICAL)
+            criticals.wound_by_the_multiplier(landing, CRITICAL)
         landing.finish()
         if _UNSTRUCK in c.marks and "surprised" in c.marks and not _is_saved_against(work, blow):
             c.unmark(_UNSTRUCK)
@@ -174,9 +168,7 @@ class Bloodied(Rules[BloodiedCharacter]):
         if c.marks:
             self.leave_combat(work, c)
         if _pays_to_act(c) and not self.is_unconscious(c):
-            work.announce(
-                ACTING, "bloodied: an action costs 1 WP.", advice=advise("If they take one", "act", name=c.name)
-            )
+            checks.remind_of_acting(work, c, ACTING, "bloodied: an action costs 1 WP.")
 
     def leave_combat(self, work: Workings, c: BloodiedCharacter) -> None:
         c.unmark("flat-footed", _UNSTRUCK)
@@ -216,15 +208,11 @@ class Bloodied(Rules[BloodiedCharacter]):
         return ["bloodied", "staggered", *shown]
 
     def act(self, work: Workings, c: BloodiedCharacter) -> None:
-        if c.owed:
-            raise Refusal(
-                f"{c.name} must first make the check to stay conscious.", checks.settle_it(c), code="check-owed"
-            )
+        checks.require_settled(c, "conscious", "the check to stay conscious")
         if not _pays_to_act(c):
             return
         before = c.copy()
-        c.wp_damage += 1
-        work.explain(ACTING, "acting while bloodied: WP {} - 1 = {}", before.wp, c.wp)
+        pools.pay(work, c, ACTING, "acting while bloodied")
         if "Diehard" in c.feats:
             work.explain(DIEHARD, "Diehard needs no check")
         elif c.has_trait("ferocity"):
@@ -239,8 +227,8 @@ class Bloodied(Rules[BloodiedCharacter]):
         dc = 10 + (c.wp_damage if as_written else -c.wp)
         return Check(name, "Con check", ACTING, dc, checks.con_bonus(c), gentler=_GENTLER if as_written else None)
 
-    def checked(self, work: Workings, c: BloodiedCharacter, name: str, face: int, margin: int) -> None:
-        if margin < 0:
+    def checked(self, work: Workings, c: BloodiedCharacter, result: Result) -> None:
+        if result.margin < 0:
             work.explain(ACTING, "falls unconscious")
             c.mark("unconscious")
 
@@ -271,6 +259,11 @@ class Bloodied(Rules[BloodiedCharacter]):
             raise refusal_of(c.name, f"is not {condition}", code="nothing-to-do")
         work.explain(MERCY, "as by a mercy, bloodied and staggered are lifted")
         _relieve(c, "mercy")
+
+    def treatment(self, work: Workings, c: BloodiedCharacter, margin: int) -> Amounts:
+        amounts = {"vp": vigor.breather(c), "wp": 1 + margin // 10}
+        work.explain(TREAT, "at level {}, and {} over the DC: {:points}", c.level, margin, amounts)
+        return amounts
 
     def recovery(self, c: BloodiedCharacter) -> Recovery:
         return vigor.recovery(self, c)
@@ -312,3 +305,6 @@ def _relieve(c: BloodiedCharacter, relief: str) -> None:
     c.unmark("unconscious", *_RELIEFS)
     c.mark(relief)
     c.cancel_check("conscious")
+
+
+RULE_SET = Bloodied()

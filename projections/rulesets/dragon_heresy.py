@@ -7,20 +7,10 @@ from projections.events import Attacked, Blow, Critical, Healed
 from projections.refusal import Refusal, advise_with_blanks, refusal_of
 from projections.rules import checks, pools, rest, vigor
 from projections.rules.blows import Landing
+from projections.rules.declarations import Check, Dice, Option, Options, Recovery, Result, Throw
 from projections.rules.pools import CON_DAMAGE_OPTION
-from projections.rules.protocol import (
-    Check,
-    Dice,
-    FirstLevel,
-    Landed,
-    Option,
-    Options,
-    Recovery,
-    Rules,
-    Throw,
-    Workings,
-)
-from projections.sheet import SIZES
+from projections.rules.protocol import FirstLevel, Rules, Workings
+from projections.sheet import by_size
 from projections.workings import ARTICLE, CORE, RULING, Rule
 
 POOLS = Rule("dragon-heresy.pools", ARTICLE, "The wound maximum is Con + Str modifier, more or less for size.")
@@ -66,19 +56,12 @@ WAKING = Rule(
     "The last two wake anyone whose wounds are at most the maximum.",
 )  # fmt: skip
 
-_EIGHTHS = dict(zip(SIZES, (1, 2, 4, 8, 8, 8, 16, 32, 64), strict=True))
 _REACTION = "reaction-spent"
 
 
 class HeresyCharacter(vigor.WithSecondWind):
-    wp_max: int = 0
-    wp_damage: int = 0
     passes: int = 0  # of death checks
     failures: int = 0
-
-    @property
-    def wp(self) -> int:
-        return self.wp_max - self.wp_damage
 
 
 class DragonHeresy(Rules[HeresyCharacter]):
@@ -104,6 +87,7 @@ class DragonHeresy(Rules[HeresyCharacter]):
     checks = ("morale", "conscious", "death")
     worked_out = ("demoralized", "unconscious", "dying", "stable")
     rules = (POOLS, SIZE, HIT, THREAT, FRANTIC, ATTACK, CRITICAL, SNEAK, WOUNDS, MORALE, DEATH, WAKING, *vigor.RULES)
+    not_played = ("The rest of Dragon Heresy. Rest and healing are those of bloodied.",)
     recovery_rules = vigor.RECOVERY_RULES
 
     def first_level(self, work: Workings, c: HeresyCharacter) -> FirstLevel:
@@ -111,10 +95,10 @@ class DragonHeresy(Rules[HeresyCharacter]):
 
     def fit(self, work: Workings, c: HeresyCharacter) -> int:
         base, size = c.con + c.str_modifier, c.sheet.size or "medium"
-        c.wp_max, c.winds_max = max(1, base * _EIGHTHS[size] // 8), max(1, c.con_modifier)
+        c.wp_max, c.winds_max = by_size(base, size), max(1, c.con_modifier)
         if c.living:
             work.explain(POOLS, "Con {} and {:+} for Str: a wound maximum of {}", c.con, c.str_modifier, max(1, base))
-            if _EIGHTHS[size] != 8:
+            if c.wp_max != max(1, base):
                 work.explain(SIZE, "{}: {}", size, c.wp_max)
         return 0
 
@@ -163,9 +147,8 @@ class DragonHeresy(Rules[HeresyCharacter]):
         if landing.wounded and not c.dead:
             _after_wound(landing, c)
 
-    def land_a_tick(self, work: Workings, c: HeresyCharacter, landing: Landed) -> None:
+    def land(self, work: Workings, c: HeresyCharacter, landing: Landing) -> None:
         """As a threat, but it owes no check."""
-        assert isinstance(landing, Landing)
         if c.living and not (self.is_unconscious(c) or landing.nonlethal):
             _spend_vigor(landing, 1, THREAT)
         if landing.nonlethal:
@@ -221,20 +204,20 @@ class DragonHeresy(Rules[HeresyCharacter]):
         tally = f"once a round; {c.passes} passed, {c.failures} failed"
         return Check(name, "death check", DEATH, 10, 0, plain=True, once_a_round=True, remark=tally)
 
-    def checked(self, work: Workings, c: HeresyCharacter, name: str, face: int, margin: int) -> None:
-        if name == "death":
+    def checked(self, work: Workings, c: HeresyCharacter, result: Result) -> None:
+        if result.name == "death":
             c.owe("death")
-            if margin >= 0:
+            if result.margin >= 0:
                 c.passes += 1
-            if face == 20 or c.passes >= 3:
-                _stabilise(work, c, WAKING if face == 20 else DEATH)
+            if result.face == 20 or c.passes >= 3:
+                _stabilise(work, c, WAKING if result.face == 20 else DEATH)
             else:
-                failures = 1 if margin < 0 else 0
-                _count_failures(work, c, 2 if face == 1 else failures)
-        elif margin < 0 and name == "morale":
+                failures = 1 if result.margin < 0 else 0
+                _count_failures(work, c, 2 if result.face == 1 else failures)
+        elif result.margin < 0 and result.name == "morale":
             work.explain(MORALE, "demoralized")
             c.mark("demoralized")
-        elif margin < 0:
+        elif result.margin < 0:
             _knock_out(work, c, "falls unconscious")
 
     def needs_first_aid(self, c: HeresyCharacter) -> bool:
@@ -356,3 +339,6 @@ def _stabilise(work: Workings, c: HeresyCharacter, rule: Rule) -> None:
     c.unmark("dying")
     c.mark("stable")
     c.cancel_check("death")
+
+
+RULE_SET = DragonHeresy()

@@ -2,25 +2,14 @@
 
 from msgspec.structs import replace
 
-from projections.character import Character, Pool
+from projections.character import Pool, WithWounds
 from projections.events import Blow, Critical, Healed
 from projections.refusal import LimitRefusal, refusal_of
 from projections.rules import checks, pools, rest
 from projections.rules.blows import Landing
+from projections.rules.declarations import CON, Amounts, Check, Feat, Option, Options, Recovery, Result, Throw
 from projections.rules.dice_sizes import enlarged
-from projections.rules.protocol import (
-    CON,
-    Amounts,
-    Check,
-    Feat,
-    FirstLevel,
-    Option,
-    Options,
-    Recovery,
-    Rules,
-    Throw,
-    Workings,
-)
+from projections.rules.protocol import FirstLevel, Rules, Workings
 from projections.workings import ARTICLE, CORE, RULING, Rule
 
 POOLS = Rule(
@@ -84,16 +73,10 @@ GREAT_HEALER = Rule("feat.great-healer", ARTICLE, "Great Healer: may augment a c
 _AWAKE = "awake"
 
 
-class DyingPointsCharacter(Character):
-    wp_max: int = 0
-    wp_damage: int = 0
+class DyingPointsCharacter(WithWounds):
     dp_max: int = 0
     dp_damage: int = 0
     saves_made: int = 0  # since they last became dying
-
-    @property
-    def wp(self) -> int:
-        return self.wp_max - self.wp_damage
 
 
 class DyingPoints(Rules[DyingPointsCharacter]):
@@ -118,6 +101,7 @@ class DyingPoints(Rules[DyingPointsCharacter]):
         *rest.OPTIONS,
     )  # fmt: skip
     features = frozenset({"augment", "spell-level", "multiplier"})
+    instead = {"to": "An augmented cure heals wounds: give `augment`."}
     feats = (Feat("Diehard", DIEHARD), Feat("Toughness", TOUGHNESS, stacks=True), Feat("Great Healer", GREAT_HEALER))
     checks = ("will", "fortitude")
     worked_out = ("wounded", "partial-action", "unconscious", "dying", "stable")
@@ -126,7 +110,6 @@ class DyingPoints(Rules[DyingPointsCharacter]):
         *(NIGHT, FULL_DAY, CARE, MAGIC, AUGMENT, SHARES, DIEHARD, TOUGHNESS, GREAT_HEALER),
     )
     recovery_rules = (NIGHT, FULL_DAY, CARE)
-    rolls_healing = False
 
     def first_level(self, work: Workings, c: DyingPointsCharacter) -> FirstLevel:
         return "roll" if c.role == "mook" else "max"
@@ -243,17 +226,17 @@ class DyingPoints(Rules[DyingPointsCharacter]):
             remark="once a round",
         )
 
-    def checked(self, work: Workings, c: DyingPointsCharacter, name: str, face: int, margin: int) -> None:
-        if name == "will":
-            if margin < 0:
+    def checked(self, work: Workings, c: DyingPointsCharacter, result: Result) -> None:
+        if result.name == "will":
+            if result.margin < 0:
                 work.explain(WOUNDED, "only a partial action")
                 c.mark("partial-action")
             return
         c.saves_made += 1
         c.owe("fortitude")
         if work.state.options["dying_save"] == "unearthed":
-            _unearthed_save(work, c, margin)
-        elif margin >= 0:
+            _unearthed_save(work, c, result.margin)
+        elif result.margin >= 0:
             _stabilise(work, c, SAVE)
         else:
             before = c.copy()
@@ -269,6 +252,9 @@ class DyingPoints(Rules[DyingPointsCharacter]):
 
     def recovery(self, c: DyingPointsCharacter) -> Recovery:
         return Recovery(_nights(c, 1), _nights(c, 2), _nights(c, 4))
+
+    def rolls_healing(self, spell: Healed) -> bool:
+        return False
 
     def heal(self, work: Workings, c: DyingPointsCharacter, spell: Healed) -> None:
         caster = work.state.find(spell.by)
@@ -328,3 +314,6 @@ def _unearthed_save(work: Workings, c: DyingPointsCharacter, margin: int) -> Non
         if margin >= 10:
             work.explain(UNEARTHED, "passed by 10 or more: awake until damaged again")
             c.mark(_AWAKE)
+
+
+RULE_SET = DyingPoints()

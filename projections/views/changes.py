@@ -51,6 +51,7 @@ def _pools(rules: RuleSet, before: CharacterStatus, after: CharacterStatus) -> l
         elif old != new:
             said.append(f"{label} {old} -> {new}")
     counts = {
+        **{each.label: (getattr(before, each.key) or 0, getattr(after, each.key) or 0) for each in rules.tallies},
         "temp": (before.temp, after.temp),
         **{
             f"{kind} temp": (before.wards.get(kind, 0), after.wards.get(kind, 0)) for kind in before.wards | after.wards
@@ -175,8 +176,10 @@ def surroundings(old: State, new: State) -> list[str]:
 
 def told(state: State, outcome: Outcome) -> str:
     """A stored outcome, in words."""
-    pools = [(label, getattr(outcome, pool)) for pool, label in RULE_SETS[state.rules].labels.items()]
+    rules = RULE_SETS[state.rules]
+    pools = [(label, getattr(outcome, pool)) for pool, label in rules.labels.items()]
     facts = [f"{label} {value}" for label, value in pools if value is not None]
+    facts += [f"{each.label} {count}" for each in rules.tallies if (count := getattr(outcome, each.key))]
     if outcome.temp:
         facts.append(f"temp {outcome.temp}")
     return f"{outcome.name}: {', '.join([*facts, *outcome.conditions])}"

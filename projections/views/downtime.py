@@ -7,7 +7,8 @@ from projections.events import DaysSpent, Regimen
 from projections.fold import trial
 from projections.gametime.durations import DAY, MOST_DAYS
 from projections.rules.protocol import Workings
-from projections.rules.rest import REGIMENS, Recovered, recovered
+from projections.rules.recovered import Recovered, recovered
+from projections.rules.rest import REGIMENS
 from projections.rulesets import RULE_SETS
 from projections.state import State
 from projections.views.status import Clock, clock
@@ -22,6 +23,7 @@ class Convalescence(Struct, frozen=True):
     whole_on: Clock | None  # None if still hurt at the end
     wp_max: int
     wp_by_day: list[tuple[int, int]]  # day and WP, from day 0 to the day of being whole; thinned if that is long
+    pool: str = "WP"  # what the rule set calls those points
 
 
 class Outlook(Struct, frozen=True):
@@ -37,6 +39,7 @@ class Outlook(Struct, frozen=True):
     why_never: str
     con_damage: int  # which is no pool, and may outlast the days
     ticks_left_out: bool = False
+    pool: str = "WP"
 
 
 class Forecast(Struct, frozen=True):
@@ -61,11 +64,8 @@ def convalescence(work: Workings) -> list[Convalescence]:
             chart = _by_day(work.rules.wounds.left(before), mine, work.began, days)
             if whole is None:
                 chart[-1] = (days, work.rules.wounds.left(after))
-            found.append(
-                Convalescence(
-                    after.name, event.regimen, after.nights - before.nights, on, work.rules.wounds.maximum(after), chart
-                )
-            )
+            nights, pool = after.nights - before.nights, work.rules.wounds
+            found.append(Convalescence(after.name, event.regimen, nights, on, pool.maximum(after), chart, pool.label))
     return found
 
 
@@ -128,6 +128,7 @@ def forecast(state: State, characters: list[Character]) -> Forecast:
                 found["ordinary"][2],
                 c.con_damage,
                 any(effect.terms.ticks for effect in c.effects),
+                RULE_SETS[state.rules].wounds.label,
             )
         )
     return Forecast(clock(state, state.now), outlooks)

@@ -81,6 +81,8 @@ class Headline:
         faces = [face for part in blow.parts for face in part.faces]
         details = [f"rolled {listed(map(str, faces), most=13)}{self._total(blow)}"] if faces else []
         details += blow.flags
+        if blow.to:
+            details.append(f"aimed at {RULE_SETS[self.state.rules].labels[blow.to]}")
         return " + ".join(amounts) + (f" ({'; '.join(details)})" if details else "")
 
     def _blow(self, blow: e.Blow) -> str:
@@ -129,6 +131,8 @@ class Headline:
             said += f" {len(rolls)} times"
         if spell.source:
             said += f" with {spell.source}"
+        if spell.to:
+            said += f", aimed at {RULE_SETS[self.state.rules].labels[spell.to]}"
         totals = [str(roll.total()) for roll in rolls.values() if roll]
         return f"{said} for {listed(totals)}" if totals else said
 

@@ -7,7 +7,7 @@ from msgspec import Struct
 from projections.entries import Setting
 from projections.gametime.durations import ROUND, write_duration
 from projections.refusal import Advice
-from projections.rules.protocol import Options
+from projections.rules.declarations import Options
 from projections.rulesets import RULE_SETS, SHARED_RULES
 from projections.terms import Terms
 from projections.views.accounts import Account, Omission, Standing
@@ -126,6 +126,7 @@ class Rulebook(Struct, frozen=True):
     summary: str
     options: list[OptionStatus]
     statements: list[Statement]
+    not_played: list[str] = []  # of its source
 
 
 def _what_it_does(terms: Terms) -> str:
@@ -154,5 +155,7 @@ def rulebook(name: str, options: Options, defined: Iterable[Terms] = ()) -> Rule
             Statement(section, rule.id, rule.source_in(name), rule.text)
             for section, group in {name: rules.rules, **SHARED_RULES, "This campaign's own effects": own}.items()
             for rule in group
+            if rule not in rules.in_place_of
         ],
+        list(rules.not_played),
     )

@@ -9,8 +9,8 @@ from projections.character import REGENERATION_OFF, Character
 from projections.entries import Outcome, Setting
 from projections.refusal import Advice, advise
 from projections.rules import saves
+from projections.rules.declarations import Check
 from projections.rules.nights import next_night
-from projections.rules.protocol import Check
 from projections.rulesets import RULE_SETS
 from projections.state import State
 from projections.views.lasting import EffectStatus, effect_status, time_left
@@ -71,6 +71,7 @@ class CharacterStatus(Struct, frozen=True):
     uses_max: dict[str, int] = {}
     traits: list[str] = []
     secrets: list[str] = []  # the conditions and effects that players are not shown
+    nonlethal: int | None = None  # where it is counted by itself
 
     def conditions_with_time_left(self) -> list[str]:
         return [f"{word} ({self.lasting[word]})" if word in self.lasting else word for word in self.conditions]
@@ -79,6 +80,8 @@ class CharacterStatus(Struct, frozen=True):
         """Those that are not in a pool."""
         damage = {"con": self.con_damage, **self.ability_damage}
         said = [f"{ability.title()} damage {points}" for ability, points in damage.items() if points]
+        if self.nonlethal:
+            said.insert(0, f"nonlethal {self.nonlethal}")
         return [*said, counted(self.negative_levels, "negative level")] if self.negative_levels else said
 
     def counters(self) -> list[str]:
@@ -125,7 +128,10 @@ def conditions(state: State, c: Character) -> list[str]:
 
 
 def outcome(state: State, c: Character) -> Outcome:
-    pools: dict[str, Any] = {pool.key: pool.left(c) for pool in RULE_SETS[state.rules].pools_of(c)}
+    rules = RULE_SETS[state.rules]
+    pools: dict[str, Any] = {pool.key: pool.left(c) for pool in rules.pools_of(c)}
+    for tally in rules.tallies:
+        pools[tally.key] = tally.damage(c)
     return Outcome(c.id, c.name, temp=c.temp, conditions=tuple(conditions(state, c)), **pools)
 
 
@@ -134,7 +140,7 @@ def owed(state: State, c: Character) -> list[Owed]:
 
 
 def _owed(check: Check) -> Owed:
-    passable, way_out, advice = check.naturals or 20 + check.bonus >= check.dc, "", None
+    passable, way_out, advice = check.naturals or check.twenty_passes or 20 + check.bonus >= check.dc, "", None
     if check.gentler:
         option, value = check.gentler
         way_out = f"{_PROGRAM} house-rule {option}={value}"
@@ -147,6 +153,7 @@ def character(state: State, c: Character) -> CharacterStatus:
     pools: dict[str, Any] = dict.fromkeys(_NOT_EVERYONES)
     for pool in (*rules.pools_of(c), *rules.counters_of(c)):
         pools |= {pool.key: pool.left(c), f"{pool.key}_max": pool.maximum(c)}
+    pools |= {tally.key: tally.damage(c) for tally in rules.tallies_of(c)}
     rests = c.living and not c.dead and "dying" not in c.marks
     wards: dict[str, int] = {}
     for temp in c.temps:
@@ -172,7 +179,7 @@ def character(state: State, c: Character) -> CharacterStatus:
         nights=c.nights,
         next_night=clock(state, next_night(state.options, c, state.now)) if rests else None,
         retired=c.retired,
-        sheet=c.sheet.phrases(),
+        sheet=[*c.sheet.phrases(), *(rules.marks_on_the_sheet(c) if c.living else ())],
         feats=list(c.feats),
         effects=effects,
         ability_damage=dict(c.ability_damage),

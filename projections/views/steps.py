@@ -9,8 +9,8 @@ from msgspec import Struct
 
 from projections.gametime.durations import write_duration
 from projections.refusal import Advice
-from projections.rules.protocol import Amounts
-from projections.rules.rest import Recovered, recovered
+from projections.rules.declarations import Amounts
+from projections.rules.recovered import Recovered, recovered
 from projections.rulesets import RULE_SETS
 from projections.sheet import ABILITIES
 from projections.state import State
@@ -63,6 +63,8 @@ class _Words(Formatter):
     def _rest(self, run: list[Recovered]) -> str:
         first, last, times = run[0], run[-1], sum(each.times for each in run)
         gained, write = points(self.state, first.healed), self.state.calendar.write
+        if first.kind == "hour":
+            return f"{counted(times, 'hour')} with no damage, to {write(last.time)}: {gained}"
         if first.kind != "night" and first.healed:
             gained += " more"
         wounds, reached = RULE_SETS[self.state.rules].wounds, ""
@@ -79,26 +81,21 @@ class _Words(Formatter):
 
 
 def points(state: State, amounts: Amounts) -> str:
-    gains = [f"+{amounts[pool.key]} {pool.label}" for pool in RULE_SETS[state.rules].pools if amounts.get(pool.key)]
+    rules = RULE_SETS[state.rules]
+    gains = [f"+{amounts[pool.key]} {pool.label}" for pool in rules.pools if amounts.get(pool.key)]
+    gains += [f"{amounts[each.key]} {each.label} gone" for each in rules.tallies if amounts.get(each.key)]
     gains += [f"{counted(amounts[key], 'point')} of {key.title()} damage gone" for key in ABILITIES if amounts.get(key)]
     return ", ".join(gains) or "nothing to heal"
 
 
 def reasons(state: State, steps: list[Step]) -> list[Reason]:
     words, names = _Words(state), {who: state.name_of(who) if who else "" for who in {step.who for step in steps}}
-    return [
-        Reason(
-            names[step.who],
-            words.of(step),
-            step.rule.id,
-            step.rule.source_in(state.rules),
-            step.rule.text,
-            step.notable,
-            step.advice,
-            step.secret,
-        )
-        for step in _folded(ticks.summed_up(steps))
-    ]
+    in_place_of, found = RULE_SETS[state.rules].in_place_of, []
+    for step in _folded(ticks.summed_up(steps)):
+        rule = in_place_of.get(step.rule, step.rule) if in_place_of else step.rule
+        cited = (rule.id, rule.source_in(state.rules), rule.text)
+        found.append(Reason(names[step.who], words.of(step), *cited, step.notable, step.advice, step.secret))
+    return found
 
 
 def _folded(steps: list[Step]) -> Iterator[Step]:
@@ -113,7 +110,7 @@ def _folded(steps: list[Step]) -> Iterator[Step]:
             each = recovered(step)
             assert each is not None
             run = open_runs.get(each.kind)
-            if run is None or run[0].healed != each.healed:
+            if run is None or each.kind == "hour" or run[0].healed != each.healed:
                 run = open_runs[each.kind] = []
                 runs.append(Step(step.rule, who, step.words, (run,), step.notable))
             run.append(each)

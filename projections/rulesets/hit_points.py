@@ -1,0 +1,316 @@
+"""Plain hit points, as in Pathfinder and in 3.5."""
+
+from projections.character import Character, Pool, Tally
+from projections.events import Blow, Healed
+from projections.refusal import Refusal
+from projections.rules import blows, checks, criticals, mending, pools, rest, treatment
+from projections.rules.blows import Landing
+from projections.rules.declarations import (
+    CON,
+    Amounts,
+    Check,
+    Feat,
+    Hourly,
+    Option,
+    Options,
+    Recovery,
+    Result,
+    Throw,
+)
+from projections.rules.features import INSTEAD
+from projections.rules.protocol import FirstLevel, Rules, Workings
+from projections.workings import CORE, RULING, Rule
+
+POOLS = Rule(
+    "hit-points.pools", CORE,
+    "Each level grants its hit die result + the Con modifier, at least 1, and the first its highest result except for "
+    "a mook. Each favored class level grants 1 more. Where a shared rule speaks of VP or WP, read hit points.",
+)  # fmt: skip
+DAMAGE = Rule(
+    "hit-points.damage", CORE,
+    "Damage comes off temporary points and then hit points, which go below 0. Healing stops at the maximum.",
+)  # fmt: skip
+CRITICAL = Rule(
+    "hit-points.critical", CORE,
+    "A critical rolls its dice and modifiers as many times as the multiplier, and extras once.",
+)  # fmt: skip
+DOWN = Rule(
+    "hit-points.down", CORE,
+    "At exactly 0 a character is disabled, and a standard action costs them 1 hit point. Below 0 they are unconscious "
+    "and dying. They are dead at minus their Con score, or in 3.5 at -10.",
+)  # fmt: skip
+STABILIZE = Rule(
+    "hit-points.stabilize", CORE,
+    "The dying make a Con check each round, at DC 10 + the points below 0, which a natural 20 passes. In 3.5 it is a "
+    "plain d20 at DC 19, for the 10%. Failure costs 1 hit point.",
+)  # fmt: skip
+STABLE = Rule(
+    "hit-points.stable", CORE, "A pass, first aid or any healing makes the dying stable. Damage starts dying again."
+)
+TENDED = Rule(
+    "hit-points.tended", RULING,
+    "The stable are taken to be tended, and wake at 0. A mook below 0 is unconscious, and owes nothing.",
+)  # fmt: skip
+NONLETHAL = Rule(
+    "hit-points.nonlethal", CORE,
+    "Nonlethal damage is counted by itself. Equal to the hit points left, with temporary ones, it staggers, and more "
+    "is unconsciousness. In Pathfinder what goes past the maximum is lethal, unless the creature regenerates.",
+)  # fmt: skip
+HOURS = Rule(
+    "hit-points.hours", RULING,
+    "Temporary points absorb no nonlethal damage. It heals by the level for each full hour since the last damage.",
+)  # fmt: skip
+MAGIC = Rule("hit-points.magic", CORE, "A spell restores its roll, and removes as much nonlethal damage.")
+NIGHT = Rule("hit-points.night", CORE, "A night restores 1 hit point for each level.")
+FULL_DAY = Rule("hit-points.full-day", CORE, "A full day restores twice that in all.")
+CARE = Rule("hit-points.care", CORE, "A day of care restores four times that.")
+TREAT = Rule("hit-points.treat", CORE, "In Pathfinder, treating deadly wounds restores 1 hit point for each level.")
+MAXIMUM = Rule(
+    "hit-points.maximum", CORE,
+    "Each full 2 points of Con damage, bonus or penalty move the maximum by the level, and saves and Con checks by 1. "
+    "A maximum that moves takes the hit points left with it, below 0 too.",
+)  # fmt: skip
+REGROWTH = Rule("hit-points.regeneration", CORE, "While regeneration works, no loss of hit points can kill.")
+DIEHARD = Rule("feat.diehard", CORE, "Diehard: below 0, stable and disabled in place of dying and unconscious.")
+FEROCITY = Rule(
+    "trait.ferocity", CORE,
+    "Ferocity: below 0, staggered in place of dying and unconscious, and losing 1 hit point as each turn begins.",
+)  # fmt: skip
+STAYING_UP = Rule("hit-points.staying-up", RULING, "Either keeps even a mook on its feet. With both, Diehard counts.")
+TOUGHNESS = Rule(
+    "feat.toughness", CORE, "Toughness: +3 hit points, and +1 for each level past 3. In 3.5 it is +3, and stacks."
+)
+
+_NONLETHAL = Tally("nonlethal", "nonlethal")
+_IN_PLACE_OF = {
+    pools.LEVELS: POOLS,
+    pools.DAMAGE: DAMAGE,
+    blows.SPILL: DAMAGE,
+    blows.NONLETHAL: NONLETHAL,
+    mending.REGROWTH: REGROWTH,
+    **dict.fromkeys((pools.CON_DAMAGE, pools.PASSING_CON, pools.EXCESS), MAXIMUM),
+}
+
+
+class HitPointCharacter(Character):
+    nonlethal: int = 0
+    dead_at: int = 0
+
+    @property
+    def is_diehard(self) -> bool:
+        return "Diehard" in self.feats
+
+    @property
+    def is_ferocious(self) -> bool:
+        return self.has_trait("ferocity") and not self.is_diehard
+
+    @property
+    def is_disabled(self) -> bool:
+        return self.living and (self.vp == 0 or (self.vp < 0 and self.is_diehard))
+
+
+class HitPoints(Rules[HitPointCharacter]):
+    name = "hit-points"
+    article = "Pathfinder Roleplaying Game Core Rulebook"
+    summary = "Plain hit points, with one pool. With edition=3.5 they are those of the Player's Handbook v.3.5."
+    character = HitPointCharacter
+    pools = (
+        Pool(
+            "vp", "HP", "vp_max", "vp_damage", goes_below_zero=True, holds_wounds=True, also_called=("hp", "hitpoints")
+        ),
+    )
+    tallies = (_NONLETHAL,)
+    hourly = Hourly(_NONLETHAL, HOURS)
+    options = (Option("edition", "pathfinder", "Whose core rules are played", ("pathfinder", "3.5")), *rest.OPTIONS)
+    features = frozenset({"multiplier", "treat"})
+    instead = {"to": "Leave it out: there is one pool."}
+    feats = (Feat("Diehard", DIEHARD), Feat("Toughness", TOUGHNESS, stacks_under=("edition", "3.5")))
+    checks = ("stabilize",)
+    worked_out = ("disabled", "staggered", "unconscious", "dying", "stable")
+    rules = (
+        *(POOLS, DAMAGE, CRITICAL, DOWN, STABILIZE, STABLE, TENDED, NONLETHAL, HOURS, MAGIC, NIGHT, FULL_DAY, CARE),
+        *(TREAT, treatment.LIMITS, MAXIMUM, REGROWTH, DIEHARD, FEROCITY, STAYING_UP, TOUGHNESS),
+    )
+    recovery_rules = (NIGHT, FULL_DAY, CARE)
+    in_place_of = _IN_PLACE_OF
+    not_played = (
+        "Death from massive damage. Record it with kill.",
+        "Regeneration and ferocity as 3.5 has them. Both editions play Pathfinder's.",
+        "The hourly checks of a stable character whom nobody tends.",
+        "The healer's Wis modifier in treating deadly wounds.",
+        "A stabilising check that bleed fails by itself.",
+        "Nonlethal damage that fast healing or regeneration would remove. Record that with adjust.",
+    )
+
+    def first_level(self, work: Workings, c: HitPointCharacter) -> FirstLevel:
+        return "roll" if c.role == "mook" else "max"
+
+    def fit(self, work: Workings, c: HitPointCharacter) -> int:
+        c.dead_at = -c.con if _is_pathfinder(work.state.options) else -10
+        if "Toughness" not in c.feats:
+            return 0
+        added = max(3, c.level) if _is_pathfinder(work.state.options) else 3 * c.feats.count("Toughness")
+        work.explain(TOUGHNESS, "Toughness adds {} HP", added)
+        return added
+
+    def passing_con_for_each_level(self, options: Options, c: HitPointCharacter) -> int:
+        return c.con_shift - c.con_damage // 2
+
+    def marks_on_the_sheet(self, c: HitPointCharacter) -> list[str]:
+        return [f"dead at {c.dead_at}"]
+
+    def throws(self, options: Options, blow: Blow, typed: list[Throw], attacker_level: int) -> list[Throw]:
+        return criticals.multiplied(blow, typed)
+
+    def strike(self, work: Workings, c: HitPointCharacter, blow: Blow) -> None:
+        landing = Landing(work, c, blow, criticals.explained_multiplier(work, blow, CRITICAL))
+        landing.reduce()
+        self.land(work, c, landing)
+
+    def land(self, work: Workings, c: HitPointCharacter, landing: Landing) -> None:
+        lethal = sum(landing.amounts)
+        if landing.nonlethal:
+            can_turn_lethal = _is_pathfinder(work.state.options) and not c.sheet.regeneration
+            nonlethal = min(lethal, max(0, c.vp_max - c.nonlethal)) if can_turn_lethal else lethal
+            landing.tally(_NONLETHAL, nonlethal, NONLETHAL)
+            lethal -= nonlethal
+            if lethal:
+                work.announce(NONLETHAL, "{} is past the maximum of {}, and so is lethal", lethal, c.vp_max)
+        if c.living and c.temps:
+            lethal = pools.spend_temp(work, c, lethal)
+        landing.wound(lethal, DAMAGE)
+        landing.finish()
+
+    def endurance(self, c: HitPointCharacter) -> int:
+        return c.vp - c.dead_at - 1
+
+    def settle(self, work: Workings, c: HitPointCharacter, before: HitPointCharacter, damaged: bool) -> None:
+        if c.vp >= 0:
+            if c.vp == 0 and before.vp:
+                work.explain(DOWN, "at exactly 0: disabled")
+            _stop_dying(c)
+        elif c.vp <= c.dead_at:
+            work.explain(DOWN, "dead: {} HP is {} or less", c.vp, c.dead_at)
+            pools.die(c)
+        elif rule := _why_not_dying(c):
+            if before.vp >= 0:
+                work.explain(rule, "below 0, but not dying")
+            _stop_dying(c)
+        elif c.vp < before.vp or (damaged and c.temp < before.temp) or not _is_dying_or_stable(c):
+            _start_dying(work, c)
+        elif c.vp_damage < before.vp_damage and "dying" in c.marks:
+            self.first_aid(work, c)
+
+    def conditions(self, c: HitPointCharacter) -> list[str]:
+        if (c.vp > 0 and not c.nonlethal) or not c.living:
+            return []
+        stays_up, left = c.is_diehard or c.is_ferocious, c.vp + c.temp
+        is_out = (c.vp < 0 and not stays_up) or c.nonlethal > max(0, left)
+        is_reeling = (c.vp < 0 and c.is_ferocious) or 0 < c.nonlethal == left
+        holding = {
+            "disabled": c.is_disabled,
+            "staggered": is_reeling and not (is_out or c.is_disabled),
+            "unconscious": is_out,
+            "dying": "dying" in c.marks,
+            "stable": "stable" in c.marks or (c.vp < 0 and c.is_diehard),
+        }
+        return [condition for condition, holds in holding.items() if holds]
+
+    def begin_turn(self, work: Workings, c: HitPointCharacter) -> None:
+        if c.vp > 0:
+            return
+        if c.vp < 0 and c.is_ferocious:
+            work.announce(FEROCITY, "ferocity costs 1 HP a turn")
+            self._lose_a_point(work, c, FEROCITY, "fighting on")
+        elif c.is_disabled and not self.is_unconscious(c):
+            checks.remind_of_acting(work, c, DOWN, "disabled: a standard action costs 1 HP.")
+
+    def act(self, work: Workings, c: HitPointCharacter) -> None:
+        if c.is_disabled:
+            pools.note_damage(work, c)
+            self._lose_a_point(work, c, DOWN, "acting while disabled")
+
+    def _lose_a_point(self, work: Workings, c: HitPointCharacter, rule: Rule, what_for: str) -> None:
+        if self.endurance(c) <= 0 and blows.cannot_be_killed(self, c):
+            work.announce(REGROWTH, "regeneration keeps them one point short of death")
+            return
+        before = c.copy()
+        pools.pay(work, c, rule, what_for)
+        pools.settle(work, c, before)
+
+    def check(self, options: Options, c: HitPointCharacter, name: str) -> Check:
+        title, when = "check to stabilise", "once a round"
+        if _is_pathfinder(options):
+            dc, bonus = 10 - c.vp, checks.con_bonus(c)
+            return Check(name, title, STABILIZE, dc, bonus, once_a_round=True, remark=when, twenty_passes=True)
+        return Check(name, title, STABILIZE, 19, 0, plain=True, once_a_round=True, remark=when)
+
+    def checked(self, work: Workings, c: HitPointCharacter, result: Result) -> None:
+        if result.margin >= 0:
+            self.first_aid(work, c)
+        else:
+            c.owe("stabilize")
+            self._lose_a_point(work, c, STABILIZE, "still dying")
+
+    def needs_first_aid(self, c: HitPointCharacter) -> bool:
+        return "dying" in c.marks
+
+    def first_aid(self, work: Workings, c: HitPointCharacter) -> None:
+        work.explain(STABLE, "stable")
+        _stop_dying(c)
+        c.mark("stable")
+
+    def needs_a_source(self, spell: Healed) -> bool:
+        return False
+
+    def heal_by_a_number(self, c: HitPointCharacter, points: int) -> Amounts:
+        return {"vp": points, "nonlethal": points} if c.nonlethal else {"vp": points}
+
+    def heal(self, work: Workings, c: HitPointCharacter, spell: Healed) -> None:
+        total = spell.roll.total() if spell.roll else 0
+        if c.nonlethal:
+            work.explain(MAGIC, "it also removes up to {} nonlethal", total)
+        pools.heal(work, c, self.heal_by_a_number(c, total))
+
+    def require_treatment(self, options: Options) -> None:
+        if not _is_pathfinder(options):
+            raise Refusal("In 3.5 deadly wounds cannot be treated.", INSTEAD["treat"], code="not-in-rules")
+
+    def treatment(self, work: Workings, c: HitPointCharacter, margin: int) -> Amounts:
+        work.explain(TREAT, "1 for each level: {} HP", c.level)
+        return {"vp": c.level}
+
+    def recovery(self, c: HitPointCharacter) -> Recovery:
+        return Recovery(*({"vp": nights * c.level, CON: nights} for nights in (1, 2, 4)))
+
+
+def _is_pathfinder(options: Options) -> bool:
+    return options["edition"] == "pathfinder"
+
+
+def _why_not_dying(c: HitPointCharacter) -> Rule | None:
+    if c.is_diehard:
+        return DIEHARD
+    if c.is_ferocious:
+        return FEROCITY
+    return TENDED if c.role == "mook" else None
+
+
+def _is_dying_or_stable(c: HitPointCharacter) -> bool:
+    return "dying" in c.marks or "stable" in c.marks
+
+
+def _start_dying(work: Workings, c: HitPointCharacter) -> None:
+    if "dying" not in c.marks:
+        work.explain(DOWN, "unconscious and dying at {} HP. Death is at {}", c.vp, c.dead_at)
+        c.unmark("stable")
+        c.mark("dying")
+        c.owe("stabilize")
+
+
+def _stop_dying(c: HitPointCharacter) -> None:
+    c.unmark("dying", "stable")
+    c.cancel_check("stabilize")
+
+
+RULE_SET = HitPoints()
