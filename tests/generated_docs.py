@@ -9,7 +9,7 @@ from msgspec import NODEFAULT, structs
 import ledger
 from ledger.commands.declaration import verb_of
 from ledger.text.parsing import wounds
-from projections.rulesets import RULE_SETS, SHARED_RULES
+from projections.rulesets import NAMES, SHARED_RULES
 from projections.views.reports import rulebook
 from tests.harness import ROOT
 from tests.transcripts_in_docs import played
@@ -36,13 +36,14 @@ def _rule_set(name):
     return [
         f'# {name}\n\n{MADE}\n\nFrom "{book.article}". {book.summary} [The shared rules](shared.md) hold too.\n',
         _table(("Rule", "Source", "It says"), own),
+        *(["## Not played\n", "".join(f"- {each}\n" for each in book.not_played)] if book.not_played else []),
         "## Options\n\nSet one with `init --set`, or from now on with `house-rule`.\n",
         _table(("Option", "Default", "Values", "Is"), options),
     ]
 
 
 def _shared():
-    yield f"# The shared rules\n\n{MADE}\n\nThese hold under [every rule set](../rules.md).\n"
+    yield f"# The shared rules\n\n{MADE}\n\nThese hold unless [a rule set](../rules.md) says otherwise.\n"
     for section, rules in SHARED_RULES.items():
         rows = [(f"`{r.id}`", f"article in {r.home}, else ruling" if r.home else r.source, r.text) for r in rules]
         yield f"## {section}\n\n" + _table(("Rule", "Source", "It says"), rows)
@@ -83,7 +84,7 @@ def pages():
         "commands.md": [f"# Commands\n\n{MADE}\n", *_help(wounds, "wounds")],
         "api.md": [api + MARK, *_api()],
         "rules/shared.md": _shared(),
-        **{f"rules/{name}.md": _rule_set(name) for name in RULE_SETS},
+        **{f"rules/{name}.md": _rule_set(name) for name in NAMES},
     }
     made = {ROOT / "docs" / name: "\n".join(each) for name, each in parts.items()}
     by_hand = [page for page in (ROOT / "README.md", *ROOT.glob("docs/*.md")) if page not in made]

@@ -50,6 +50,8 @@ types = st.sampled_from(["fire", "+3", "positive", "negative", "bleed", "slashin
 creatures = st.one_of(
     st.builds(w.Hit, names, damage, more=st.lists(damage, min_size=1, max_size=2), types=types),
     st.builds(w.Hit, names, damage, types=types, area=st.booleans()),
+    st.builds(w.Hit, names, st.just("3d6"), types=st.just("negative"), to=st.just("wp")),
+    st.builds(w.Heal, names, st.just("cure-moderate"), to=st.sampled_from([None, "wp"])),
     st.builds(w.Coup, names, damage),
     st.builds(w.Set, names, traits=st.sampled_from(["swarm", "incorporeal", "improved-evasion", "ferocity", "none"])),
     st.builds(w.Set, names, hardness=st.integers(0, 3)),

@@ -22,7 +22,7 @@ from ledger.text import lines
 ROOT = Path(__file__).parents[1]
 WOUNDS = str(Path(sys.executable).with_name("wounds"))
 LEFT_OPEN = ROOT / "tests/released/format-1/left-open"  # 12 entries, 10 of them only in its -wal
-RULE_SETS = ["bloodied", "dying-points", "dragon-heresy"]
+RULE_SETS = ["bloodied", "dying-points", "dragon-heresy", "ultimate-combat", "unearthed", "hit-points"]
 
 
 def needs(found, name):

@@ -23,18 +23,20 @@ def _episode(chance):
     yield w.Heal(chance.choice(HEROES), "cure-moderate")
     yield w.EndCombat()
     yield w.Retire("npcs")
-    yield w.Heal(chance.choice(HEROES), "potion")
-    yield w.SecondWind()
+    # So that under the deadlier rule sets too, the heroes are alive for the next fight.
+    yield from (w.Revive(name) for name in HEROES)
+    yield w.Heal("party", "heal", caster_level=15)
     yield w.Hit(chance.choice(HEROES), "1d4")
+    yield w.SecondWind()
     yield w.Sleep()
     yield w.Wait("2h")
     yield w.Note("The road goes on")
 
 
-def build(path, entries):
+def build(path, entries, rules="bloodied"):
     """The last entry is a blow on Ana."""
     chance = random.Random(1)
-    with w.Campaign.create(path, author="bench") as campaign, campaign.transaction():
+    with w.Campaign.create(path, rules, author="bench") as campaign, campaign.transaction():
         for name in HEROES:
             newest = campaign.record(w.Add(name, 8, con=16, hit_die=10)).entry
         while newest < entries - 45:

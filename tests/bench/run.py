@@ -19,7 +19,7 @@ from urllib.request import ProxyHandler, build_opener
 import pexpect
 
 from tests.bench import campaigns
-from tests.harness import ROOT, WOUNDS
+from tests.harness import ROOT, RULE_SETS, WOUNDS
 
 FLOOR = [sys.executable, "-c", "import click, msgspec, eventsourcing.sqlite"]
 SMALL, LARGE = 10_000, 100_000
@@ -87,6 +87,18 @@ def whole_history(rounds):
         for name, (seconds, peak) in found.items()
     ]
     table(["At 100,000 entries", "Time", "Times hledger", "Peak", "Times hledger's"], rows)
+
+
+def rule_sets(rounds):
+    """The same play under each. A hero's first sheet is amended, which changes all that follows."""
+    for name in RULE_SETS:
+        campaigns.build(f"{name}.db", SMALL, name)
+    refolds = {
+        name: wounds(f"{name}.db", "amend 2 --dry-run -- add Ana --level 8 --con 18 --vp 90") for name in RULE_SETS
+    }
+    found = side_by_side(refolds, rounds)
+    rows = [[f"`{name}`", f"{s * 1000:.0f} ms", f"{s / found['bloodied'][0]:.2f}"] for name, (s, _) in found.items()]
+    table(["A refold of 10,000 entries under", "Time", "Times `bloodied`"], rows)
 
 
 def stopwatch(action):
@@ -201,6 +213,7 @@ def main():
         print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}, {hledger}")
         present(options.rounds)
         other_ways_in(options.rounds)
+        rule_sets(max(1, options.rounds // 3))
         whole_history(max(1, options.rounds // 8))
 
 

@@ -128,11 +128,12 @@ def test_the_forecast_is_the_fewest_days_that_leave_every_pool_full(rules, comma
             w.Downtime("Cy", days, **{regimen: "Cy"} if regimen != "ordinary" else {}), dry_run=True
         )
         c = next(change.after for change in receipt.changes if change.name == "Cy")
-        return (c.vp, c.wp, c.dp) == (c.vp_max, c.wp_max, c.dp_max)
+        return (c.vp, c.wp, c.dp) == (c.vp_max, c.wp_max, c.dp_max) and not c.nonlethal
 
     with new_campaign(rules) as campaign:
         campaign.record(w.Add("Cy", 2, con=14, vp=30))
-        played(campaign, [w.Rest("Cy"), *commands, w.Adjust("Cy", ["vp=3", f"wp-={wounds}"], "a fall")])
+        falls = [w.Adjust("Cy", change, "a fall") for change in ("vp=3", f"wp-={wounds}", f"nonlethal={9 * wounds}")]
+        played(campaign, [w.Rest("Cy"), *commands, *falls])
         days = getattr(campaign.forecast("Cy").characters[0], regimen)
         assert whole_after(days)
         assert days == 1 or not whole_after(days - 1)
