@@ -4,19 +4,22 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from ledger.bestiary import Bestiary
     from ledger.campaign import Campaign
     from ledger.commands.blows import Attack, Coup, Crit, Hit
     from ledger.commands.care import Act, Check, FirstAid, Heal, Treat
     from ledger.commands.characters import Adjust, ConDamage, Feat, HouseRule, Recall, Rename, Retire, Revive
-    from ledger.commands.clock import Downtime, Rest, SecondWind, Sleep, Wait
+    from ledger.commands.clock import Rest, SecondWind, Sleep, Wait
     from ledger.commands.combat import EndCombat, JoinCombat, LeaveCombat, MoveInCombat, Next, StartCombat
     from ledger.commands.command import Command
     from ledger.commands.conditions import Condition, Temp
+    from ledger.commands.downtime import Downtime
     from ledger.commands.effects import Define, Effect
-    from ledger.commands.history import Amend, Dispute, Insert, Note, Redo, Resolve, Undo, Void
+    from ledger.commands.history import Amend, BeginSession, Dispute, Insert, Note, Redo, Resolve, Undo, Void
     from ledger.commands.importing import Import
     from ledger.commands.losses import AbilityDamage, Drain, Kill, Use, Uses
     from ledger.commands.players import Player
+    from ledger.commands.preparing import Enter, Hide, Reveal, Spawn
     from ledger.commands.sheets import Add, LevelUp, Set
     from ledger.commands.suggestions import Suggestion
     from ledger.store.errors import StoreError
@@ -26,17 +29,19 @@ if TYPE_CHECKING:
     from projections.views.status import CharacterStatus, Status
 
 __all__ = [
-    "AbilityDamage", "Account", "Act", "Add", "Adjust", "Amend", "Attack", "Campaign", "CharacterStatus", "Check",
-    "Command", "ConDamage", "Condition", "Coup", "Crit", "Define", "Dispute", "Downtime", "Drain", "Effect",
-    "EndCombat", "Feat", "FirstAid", "Heal", "Hit", "HouseRule", "Import", "Insert", "JoinCombat", "Kill",
-    "LeaveCombat", "LedgerError", "LevelUp", "LimitRefusal", "MoveInCombat", "Next", "Note", "Player", "Recall",
-    "Receipt", "Redo", "Refusal", "Rename", "Resolve", "Rest", "Retire", "Revive", "SecondWind", "Set", "Sleep",
-    "StartCombat", "Status", "StoreError", "Suggestion", "Temp", "Treat", "Undo", "Use", "Uses", "Void", "Wait",
+    "AbilityDamage", "Account", "Act", "Add", "Adjust", "Amend", "Attack", "BeginSession", "Bestiary", "Campaign",
+    "CharacterStatus", "Check", "Command", "ConDamage", "Condition", "Coup", "Crit", "Define", "Dispute", "Downtime",
+    "Drain", "Effect", "EndCombat", "Enter", "Feat", "FirstAid", "Heal", "Hide", "Hit", "HouseRule", "Import",
+    "Insert", "JoinCombat", "Kill", "LeaveCombat", "LedgerError", "LevelUp", "LimitRefusal", "MoveInCombat", "Next",
+    "Note", "Player", "Recall", "Receipt", "Redo", "Refusal", "Rename", "Resolve", "Rest", "Retire", "Reveal",
+    "Revive", "SecondWind", "Set", "Sleep", "Spawn", "StartCombat", "Status", "StoreError", "Suggestion", "Temp",
+    "Treat", "Undo", "Use", "Uses", "Void", "Wait",
 ]  # fmt: skip
 
 # Those that are not commands. The catalogue knows where the commands are.
 _HOMES = {
     "Account": "projections.views.accounts",
+    "Bestiary": "ledger.bestiary",
     "Campaign": "ledger.campaign",
     "CharacterStatus": "projections.views.status",
     "Command": "ledger.commands.command",

@@ -52,6 +52,8 @@ class Character(Struct, array_like=True, gc=False, tag=True):
     coups: tuple[int, ...] = ()  # the DC of each save that is owed against a coup de grace
     dead: bool = False
     retired: bool = False
+    encounter: str = ""  # for which they wait, out of play
+    hidden: bool = False
 
     stretch_from: int = 0
     rested_until: int | None = None  # None once the stretch is broken
@@ -66,6 +68,15 @@ class Character(Struct, array_like=True, gc=False, tag=True):
     @property
     def level(self) -> int:
         return len(self.rolls)
+
+    @property
+    def in_play(self) -> bool:
+        return not (self.retired or self.encounter)
+
+    @property
+    def unseen(self) -> bool:
+        """By the players."""
+        return self.hidden or bool(self.encounter)
 
     @property
     def living(self) -> bool:

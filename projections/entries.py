@@ -1,6 +1,6 @@
 """The rows of the campaign's stream: one for each entry, with what concerns no one character."""
 
-from typing import Literal
+from typing import Literal, get_args
 
 from msgspec import Struct
 
@@ -11,6 +11,8 @@ from projections.terms import Terms
 
 FORMAT = 2  # the newest that this release reads
 Setting = int | str
+Limit = Literal["dying", "bleeding", "night", "second-wind", "treat", "uses", "total", "prerequisite"]
+LIMITS: tuple[Limit, ...] = get_args(Limit)
 ReferenceKind = Literal["undo", "redo", "void", "amend", "insert", "dispute", "resolve"]
 
 
@@ -50,7 +52,11 @@ class Defined(Fact, frozen=True, tag="define"):
     terms: Terms
 
 
-Action = Begun | Defined | OptionSet | TimePassed | CombatStarted | TurnStarted | CombatEnded
+class SessionBegun(Fact, frozen=True, tag="session"):
+    title: str = ""
+
+
+Action = Begun | SessionBegun | Defined | OptionSet | TimePassed | CombatStarted | TurnStarted | CombatEnded
 
 
 class Reference(Fact, frozen=True):
@@ -63,7 +69,7 @@ class Reference(Fact, frozen=True):
     kind: ReferenceKind
     target: int
     text: str = ""  # the reason, the challenge or the ruling
-    entries: tuple[int, ...] = ()  # those undone or redone
+    entries: tuple[int, ...] = ()  # those undone or redone, several that are voided, or a doubtful one let stand
 
 
 class Outcome(Fact, frozen=True):
@@ -96,6 +102,11 @@ class Entry(Fact, frozen=True):
     rows: tuple[tuple[str, int], ...] = ()
     outcome: tuple[Outcome, ...] = ()
     format: int = 0  # that it needs, if not the first. Release 1.0.0 does not know this field, and so refuses it
+    lifts: tuple[Limit, ...] = ()  # the limits that its override lifts, if not all
+    doer_was_down: bool = False  # as it was written, so that is no cause for doubt
+
+    def may_lift(self, limit: Limit) -> bool:
+        return bool(self.override) and (not self.lifts or limit in self.lifts)
 
 
 class Recorded(Struct, gc=False):

@@ -71,7 +71,7 @@ def stored_as(topic: str, *verbs: str) -> Callable[[_EventType], _EventType]:
     return register
 
 
-@stored_as("added.v1", "add", "import")
+@stored_as("added.v1", "add", "import", "spawn")
 class Added(Event, frozen=True):
     name: str
     role: Role
@@ -82,6 +82,8 @@ class Added(Event, frozen=True):
     rolls: tuple[int, ...] = ()  # one for each level, or none if `vp` is given
     favored: int = 0
     feats: tuple[str, ...] = ()
+    encounter: str = ""  # for which they wait
+    feats_granted: bool = False  # whatever their prerequisites
 
 
 @stored_as("sheet.v1", "set")
@@ -243,6 +245,7 @@ class Rested(Event, frozen=True):
 @stored_as("downtime.v1", "downtime")
 class DaysSpent(Event, frozen=True):
     regimen: Regimen
+    meanwhile: int = 0  # seconds just gone, in place of time that passes
 
 
 @stored_as("second-wind.v1", "second-wind")
@@ -327,7 +330,19 @@ class Killed(Event, frozen=True):
     reason: str = ""
 
 
+@stored_as("entered.v1", "enter", "combat")
+class Entered(Event, frozen=True):
+    pass
+
+
+@stored_as("concealed.v1", "hide", "reveal")
+class Concealed(Event, frozen=True):
+    revealed: bool = False
+
+
 SINCE_FORMAT_2 = (
+    Entered,
+    Concealed,
     Coup,
     EffectGiven,
     EffectEnded,

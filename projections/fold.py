@@ -6,15 +6,17 @@ from projections import entries as a
 from projections import events as e
 from projections.character import Character
 from projections.gametime.durations import ROUND
-from projections.refusal import LimitRefusal, Refusal, advise, advise_with_blanks, refusal_of
-from projections.rules import checks, clock, combat, effects, roster, ticks
+from projections.refusal import Refusal, advise, refusal_of
+from projections.rules import clock, combat, doubts, effects, roster, ticks
 from projections.rules.blows import FULL_ATTACK
 from projections.rules.judges import JUDGES
 from projections.rules.protocol import Workings
 from projections.rulesets import RULE_SETS
 from projections.state import State
-from projections.words import listed, word_key
+from projections.words import word_key
 from projections.workings import WorkingsUnder
+
+_WHILE_WAITING = (e.SheetChanged, e.Renamed, e.Retired, e.FeatTaken, e.Entered)
 
 
 def fold(state: State, recorded: a.Recorded, place: int, stop: int | None = None, *, explains: bool = True) -> Workings:
@@ -24,6 +26,7 @@ def fold(state: State, recorded: a.Recorded, place: int, stop: int | None = None
     action, events = recorded.entry.action, recorded.events
     rules = RULE_SETS[action.rules if type(action) is a.Begun else state.rules]
     work = WorkingsUnder(rules, state, recorded, place, explains)
+    doubt = doubts.doer_who_is_down(rules, state, recorded) if events and action is None else None
     try:
         if action is not None:
             _open(work, action)
@@ -42,6 +45,8 @@ def fold(state: State, recorded: a.Recorded, place: int, stop: int | None = None
             clock.pass_time(work, work.ends)
     if work.refused:
         _note_the_stranded(work)
+    if doubt and not recorded.entry.doer_was_down and len(work.refused) < len(events):
+        state.own_archive().doubtful[place] = doubt
     return work
 
 
@@ -92,11 +97,11 @@ def trial(state: State, event: e.Event, seconds: int = 0) -> Workings:
     `state` stays as it is."""
     alone = State(state.rules, state.options, calendar=state.calendar, start=state.start, now=state.now)
     if c := state.find(event.who):
-        alone.put(replace(c, effects=tuple(replace(each, next_tick=None) for each in c.effects)))
+        alone.put(replace(c, encounter="", effects=tuple(replace(each, next_tick=None) for each in c.effects)))
     return fold(alone, unrecorded(state, a.TimePassed(seconds), event), 0)
 
 
-def unrecorded(state: State, action: a.Action, *events: e.Event) -> a.Recorded:
+def unrecorded(state: State, action: a.Action | None, *events: e.Event) -> a.Recorded:
     return a.Recorded(a.Entry(0, "", "", "", "", "", "", state.now, state.now, action), list(events))
 
 
@@ -106,6 +111,9 @@ def _subject(work: Workings, event: e.Event, for_the_dead: bool) -> Character:
         raise Refusal("That character has not been added.", code="unknown-name")
     if c.retired and type(event) is not e.Recalled:
         raise refusal_of(c.name, "is retired", advise("Bring them back", "recall", name=c.name), code="retired")
+    if c.encounter and type(event) not in _WHILE_WAITING and c.id not in work.changes:
+        bring_in = advise("Bring them in", "enter", encounter=c.encounter)
+        raise refusal_of(c.name, f"waits for the encounter {c.encounter}", bring_in, code="waiting")
     if c.dead and not for_the_dead:
         raise refusal_of(c.name, "is dead", advise("Bring them back to life", "revive", name=c.name), code="dead")
     return c.copy()
@@ -140,6 +148,8 @@ def _open(work: Workings, action: a.Action) -> None:
             if c == state.active[who]:
                 del work.steps[steps:]
             work.keep(c)
+    elif type(action) is a.SessionBegun:
+        state.own_archive().sessions.append(work.place)
     elif type(action) is a.Defined:
         state.defined = {**state.defined, word_key(action.terms.name): action.terms}
         work.announce(effects.EFFECT, "{:terms}", action.terms)
@@ -158,46 +168,3 @@ def finish_time(state: State, action: a.Action | None) -> int:
     if type(action) is a.TurnStarted and state.combat:
         return state.now + ROUND * max(0, action.round - state.combat.round)
     return state.now + (closing if isinstance(action, a.CombatStarted | a.CombatEnded) else 0)
-
-
-def admit(state: State, entry: a.Entry) -> None:
-    """The limits on a new command that a refold does not judge again."""
-    if state.combat and isinstance(entry.action, a.CombatStarted):
-        raise Refusal(
-            f"A combat is already open, in round {state.combat.round}.",
-            advise_with_blanks("Bring someone in", "combat join", "initiatives"),
-            advise("End it first", "combat end"),
-            code="in-combat",
-        )
-    if not isinstance(entry.action, a.TimePassed):
-        return
-    if state.combat:
-        raise Refusal(
-            "In a combat, only turns move the clock.",
-            advise("Go on to the next turn", "next"),
-            advise("End the combat", "combat end"),
-            code="in-combat",
-        )
-    if not entry.override:
-        _require_none_in_peril([c for c in state.active.values() if c.role == "party"])
-
-
-def _require_none_in_peril(party: list[Character]) -> None:
-    if dying := [c for c in party if "dying" in c.marks]:
-        raise LimitRefusal(
-            f"{listed(c.name for c in dying)} {'is' if len(dying) == 1 else 'are'} dying, so time cannot just pass.",
-            *checks.ways_to_stabilise(dying[0]),
-            code="dying",
-        )
-    for c in party:
-        for effect in c.effects:
-            terms = effect.terms
-            has_an_end = terms.save or terms.times or effect.span.until is not None
-            if terms.damage and terms.period == ROUND and not has_an_end:
-                ways = [advise("Give first aid", "first-aid", name=c.name)] if terms.kind == "bleed" else []
-                raise LimitRefusal(
-                    f"{c.name} takes damage from {terms.name} every round, so time cannot just pass.",
-                    *ways,
-                    advise("End it", "effect", targets=c.name, effect=terms.name, remove=True),
-                    code="bleeding",
-                )

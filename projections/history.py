@@ -21,6 +21,11 @@ class Link(Struct, frozen=True, array_like=True, gc=False):
     kind: str
     target: int
     anchor: int
+    targets: tuple[int, ...] = ()  # of a void of several, the first of which is `target`
+
+    @property
+    def aims(self) -> tuple[int, ...]:
+        return self.targets or (self.target,)
 
 
 class Survey(Struct):
@@ -68,12 +73,12 @@ class History(Struct):
         if entry.override or entry.verb in AUDITED:
             self.audited.append(entry.number)
         if reference := entry.reference:
-            anchor = entry.number
+            anchor, targets = entry.number, reference.entries if reference.kind == "void" else ()
             if reference.kind == "insert":
                 anchor = self.place_anchor(reference.target)
             elif reference.kind in CORRECTIONS:
-                anchor = self.anchor(reference.target)
-            self.links.append(Link(entry.number, reference.kind, reference.target, anchor))
+                anchor = min(map(self.anchor, targets or (reference.target,)))
+            self.links.append(Link(entry.number, reference.kind, reference.target, anchor, targets))
 
     def plus(self, entry: Entry) -> "History":
         grown = History(self.newest, self.links.copy(), self.audited.copy(), self.rules, self.readable_by)
@@ -136,7 +141,8 @@ class History(Struct):
             if link.kind == "insert":
                 survey.inserted.setdefault(link.target, []).append(link.entry)
             elif link.kind == "void" and link.entry not in survey.voided:
-                survey.voided.setdefault(link.target, link.entry)
+                for target in link.aims:
+                    survey.voided.setdefault(target, link.entry)
             elif link.kind == "amend" and link.entry not in survey.voided:
                 survey.amended.setdefault(link.target, link.entry)
         return survey

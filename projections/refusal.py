@@ -11,7 +11,7 @@ Code = Literal[
     "usage", "bad-json", "unknown-verb", "unknown-field", "missing-field", "wrong-type", "bad-value", "past-limit",
     "conflict", "bad-file", "unknown-name", "ambiguous-name", "name-taken", "nobody", "not-in-rules",
     # The rules do not allow it now.
-    "dead", "retired", "unliving", "immune", "unconscious", "dying", "check-owed", "no-check-owed",
+    "dead", "retired", "waiting", "unliving", "immune", "unconscious", "dying", "check-owed", "no-check-owed",
     "nothing-to-do", "not-allowed", "no-combat", "in-combat", "not-in-combat", "no-turn", "time-passed", "busy",
     "none-apply",
     # Limits that an override lifts. So does "dying", when it holds the clock.

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from msgspec import Struct, field
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from projections.character import Character, decoder_of, pack, unpack
 from projections.entries import Setting
@@ -35,11 +35,14 @@ class Combat(Struct):
 class Archive(Struct, dict=True):
     """All that grows with a campaign's age. States share it until one of them changes it."""
 
-    retired: dict[str, bytes] = {}  # packed, so that a snapshot loads without building them
+    retired: dict[str, bytes] = {}  # and those who wait. Packed, so that a snapshot loads without building them
+    waiting: dict[str, str] = {}  # for which encounter
     names: dict[str, str] = {}  # every name key ever used, and the last to hold it
     numbers: dict[str, int] = {}  # the highest number used after each name
     combats: list[int] = []  # the entries that started them
     stranded: dict[int, list[tuple[str, str, Code]]] = {}  # by entry: who, and why
+    doubtful: dict[int, tuple[str, str]] = {}  # by entry: its doer, and how they stood
+    sessions: list[int] = []  # the entries that began them
 
     shared = False
 
@@ -70,9 +73,7 @@ class State(Struct):
         """The archive, for changing."""
         old = self.archive
         if old.shared:
-            self.archive = Archive(
-                old.retired.copy(), old.names.copy(), old.numbers.copy(), old.combats.copy(), old.stranded.copy()
-            )
+            self.archive = Archive(*(part.copy() for part in astuple(old)))
         return self.archive
 
     def find(self, who: str) -> Character | None:
@@ -95,12 +96,23 @@ class State(Struct):
         """The active, in the order added."""
         return in_order(self.active.values())
 
+    def out_of_play(self) -> list[Character]:
+        """The retired and those who wait, in the order added."""
+        return in_order(map(unpack, self.archive.retired.values()))
+
+    def waiting(self) -> list[Character]:
+        return in_order(unpack(self.archive.retired[who]) for who in self.archive.waiting)
+
     def put(self, character: Character) -> None:
         who = character.id
-        if character.retired:
+        if who in self.archive.waiting:
+            del self.own_archive().waiting[who]
+        if character.retired or character.encounter:
             self.active.pop(who, None)
             self.timed.pop(who, None)
             self.own_archive().retired[who] = pack(character)
+            if character.encounter:
+                self.archive.waiting[who] = character.encounter
             return
         if who not in self.active and who in self.archive.retired:
             del self.own_archive().retired[who]

@@ -13,7 +13,7 @@ from projections.rules.protocol import RuleSet
 from projections.rulesets import lacks
 from projections.sheet import ENERGY
 
-_VERBS_WITHOUT_EVENTS = ("init", "house-rule", "define", "next", "wait", "note", *get_args(a.ReferenceKind))
+_VERBS_WITHOUT_EVENTS = ("init", "house-rule", "define", "session", "next", "wait", "note", *get_args(a.ReferenceKind))
 VERBS = dict.fromkeys((*(verb for verbs in e.VERBS_OF.values() for verb in verbs), *_VERBS_WITHOUT_EVENTS))
 _BLOW_FLAGS = ("nonlethal", "poison", "disease", "touch", "threat", "frantic", "sneak", "halve-dr", "area")
 _ATTACK_FLAGS = (*_BLOW_FLAGS, "swift", "called-shot")

@@ -7,7 +7,7 @@ from typing import Generic, Literal, TypeVar
 from msgspec import Struct
 
 from projections.character import Character, Moment
-from projections.entries import Recorded
+from projections.entries import Limit, Recorded
 from projections.events import Event, Regimen
 from projections.refusal import Advice, Refusal
 from projections.state import State
@@ -40,6 +40,18 @@ class Step(Struct, gc=False):
     secret: bool = False  # it tells of something that players are not shown
 
 
+class Harmed(Struct, gc=False):
+    """What one blow or tick did to one character."""
+
+    who: str
+    by: str  # "" if nobody can be told
+    rolled: int
+    through: int  # past their defences, even where there was not that much to lose
+    lost: int  # from all pools, temporary points included
+    is_a_blow: bool
+    is_critical: bool
+
+
 class Resting(Struct, gc=False):
     """One character's rest within one entry, which the clock carries on."""
 
@@ -63,6 +75,8 @@ class WorkingsUnder(Generic[R]):
         "critical",
         "ends",
         "explains",
+        "harms",
+        "lifted",
         "paid",
         "place",
         "recorded",
@@ -86,6 +100,8 @@ class WorkingsUnder(Generic[R]):
         self.who = ""  # whom the steps are about
         self.critical = False  # whether a critical landed, which only the rule set can say
         self.through = 0  # what the latest blow got past the defences
+        self.lifted: tuple[Limit, ...] = ()
+        self.harms: list[Harmed] = []  # only if it explains
         self.steps: list[Step] = []
         self.resting: dict[str, Resting] = {}
         self.shares: tuple[tuple[str, str, int, bool], ...] = ()  # who is to take how much for whom, and if nonlethal
@@ -93,9 +109,12 @@ class WorkingsUnder(Generic[R]):
         self.changes: dict[str, tuple[Character | None, Character]] = {}
         self.refused: list[tuple[Event | None, Refusal]] = []  # None: the entry's own action
 
-    @property
-    def override(self) -> bool:
-        return bool(self.recorded.entry.override)
+    def lifts(self, limit: Limit) -> bool:
+        """Ask only once the limit has been met, since the answer tells the GM what was lifted."""
+        is_lifted = self.recorded.entry.may_lift(limit)
+        if is_lifted and limit not in self.lifted:
+            self.lifted += (limit,)
+        return is_lifted
 
     def explain(self, rule: Rule, words: str, *values: object) -> None:
         """A step that the GM sees on asking why."""

@@ -3,6 +3,7 @@
 import os
 
 from ledger.campaign import Campaign
+from ledger.cli import terminal
 from ledger.commands.command import Command
 from ledger.commands.declaration import verb_of
 from ledger.store.errors import StoreError
@@ -37,6 +38,8 @@ class Session:
             self.opened.close()
 
     def answer(self, line: Line) -> Answer:
+        if answers.is_for_the_bestiary(line):
+            return answers.of_the_bestiary(line, terminal.read_file)
         if label := _SLOW.get(verb_of(type(line.request))):
             from ledger.cli.progress import progress
 

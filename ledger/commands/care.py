@@ -5,8 +5,8 @@ from typing import Annotated
 
 from msgspec.structs import replace
 
-from ledger.commands.command import Command, first_event, identity, targets_of
-from ledger.commands.declaration import Excepting, Name, Override, Whom, argument, flag
+from ledger.commands.command import Command, Limited, first_event, identity, targets_of
+from ledger.commands.declaration import Excepting, Lift, Name, Override, Whom, argument, flag
 from ledger.writing import blow_words, limits, terms
 from ledger.writing.context import Context, Plan
 from ledger.writing.dice import Amount, looks_like_dice, read_dice, sides_of
@@ -31,7 +31,7 @@ HealCheck = Annotated[
 ]
 
 
-class Heal(Command, frozen=True, tag="heal"):
+class Heal(Limited, frozen=True, tag="heal"):
     """Heal with a spell, a potion or dice.
 
     The named sources are potion, cure-light, cure-moderate, cure-serious, cure-critical, any of those four after
@@ -66,6 +66,7 @@ class Heal(Command, frozen=True, tag="heal"):
     to: Annotated[
         str | None, flag("choice", "The one pool that it heals. Default vp.", shown_as="POOL", choices=("vp", "wp"))
     ] = None
+    lift: Lift = ()
 
     def _plan(self, context: Context) -> Plan:
         limits.at_most_one(augment=self.augment, vp_only=self.vp_only)
@@ -127,6 +128,11 @@ class Heal(Command, frozen=True, tag="heal"):
         return source.caster_level if source else 1
 
     def _plain_roll(self, context: Context, spell: e.Healed, number: Dice, faces: Sequence[int] | None) -> e.Roll:
+        if spell.to:
+            hint = "Name the source or its dice in place of the number."
+            raise Refusal(
+                "Aimed at wound points it heals 1 for each die, and a number has none.", hint, code="missing-field"
+            )
         if context.rules.needs_a_source(spell):
             raise Refusal(
                 "A plain number does not say how many wound points it heals.",
@@ -152,7 +158,10 @@ class Heal(Command, frozen=True, tag="heal"):
             return context.roller.throw("points", dice, faces)
         sides = sides_of(dice)
         low, high = max(1, len(sides) + dice.bonus), max(1, sum(sides) + dice.bonus)
-        if not low <= limits.number(self.total, "a total") <= high and self.override is None:
+        if not low <= limits.number(self.total, "a total") <= high:
+            if self._lifts("total"):
+                context.lifted.append("total")
+                return e.Roll(bonus=self.total)
             gives = f"{dice.text} gives {low} to {high}" if sides else f"It heals exactly {high}"
             hint = "The total counts the bonus. For another caster level, give `caster_level`."
             raise LimitRefusal(f"{gives}, not {self.total}.", hint, code="total")
@@ -217,7 +226,7 @@ class FirstAid(Command, frozen=True, tag="first-aid"):
         return cls(Identity(event.who), event.total) if isinstance(event, e.FirstAidGiven) else None
 
 
-class Treat(Command, frozen=True, tag="treat"):
+class Treat(Limited, frozen=True, tag="treat"):
     """Treat deadly wounds: Heal DC 20, one hour."""
 
     _examples = ("treat ana --total 24",)
@@ -225,6 +234,7 @@ class Treat(Command, frozen=True, tag="treat"):
     name: Name
     total: HealCheck = None
     override: Override = None
+    lift: Lift = ()
 
     def _plan(self, context: Context) -> Plan:
         event = e.Treated(limits.optional_signed(self.total, "a total"), who=context.one(self.name).id)

@@ -17,10 +17,13 @@ _MODULES: dict[str, Section] = {
     "care": "Play",
     "conditions": "Play",
     "clock": "Time",
+    "downtime": "Time",
     "effects": "Play",
     "losses": "Play",
     "sheets": "Characters",
     "characters": "Characters",
+    "bestiary": "Campaign",
+    "preparing": "Characters",
     "importing": "Campaign",
     "tasks": "Campaign",
 }

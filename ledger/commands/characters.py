@@ -4,20 +4,20 @@ import re
 from collections.abc import Sequence
 from typing import Annotated, cast
 
-from ledger.commands.command import Command, first_event, for_each, targets_of
-from ledger.commands.declaration import Excepting, Name, Override, Whom, argument, flag, implied
-from ledger.writing import limits
+from ledger.commands.command import Command, Limited, first_event, for_each, targets_of
+from ledger.commands.declaration import Excepting, Lift, Name, Override, Whom, argument, flag, implied
+from ledger.writing import limits, names
 from ledger.writing.context import Context, Plan
-from ledger.writing.names import Identity
+from ledger.writing.names import Identity, Targets
 from ledger.writing.naming import Namer
 from projections import events as e
 from projections.entries import OptionSet, Recorded, Setting
 from projections.refusal import Refusal
 from projections.rulesets import pool_called, require
-from projections.words import many, name_key, shown, word_key
+from projections.words import listed, many, name_key, shown, word_key
 
 
-class Feat(Command, frozen=True, tag="feat"):
+class Feat(Limited, frozen=True, tag="feat"):
     """Take a feat.
 
     The rules list those that have an effect. Any other is recorded, and has none."""
@@ -27,6 +27,7 @@ class Feat(Command, frozen=True, tag="feat"):
     name: Name
     feat: Annotated[str, argument("feat", "The feat's name.")]
     override: Override = None
+    lift: Lift = ()
 
     def _plan(self, context: Context) -> Plan:
         typed = limits.word(self.feat, "a feat")
@@ -75,7 +76,7 @@ class Adjust(Command, frozen=True, tag="adjust"):
     def _plan(self, context: Context) -> Plan:
         changes = tuple(_read_change(context, typed) for typed in many(self.changes))
         if not changes:
-            raise Refusal("There is nothing to change.", "Give a change such as wp=-3 or vp+=4.", code="missing-field")
+            raise Refusal("There is nothing to change.", _example(context), code="missing-field")
         reason = limits.text(self.reason, "a reason", needed=True)
         return Plan("adjust", [e.Adjusted(changes, reason, who=context.one(self.name).id)])
 
@@ -87,8 +88,13 @@ class Adjust(Command, frozen=True, tag="adjust"):
         return None
 
 
+def _example(context: Context) -> str:
+    keys = [each.key for each in (*context.rules.healable, *context.rules.counters)]
+    return f"Type it like vp=3, vp+=4 or vp-=1. What can be set is {listed(keys)}."
+
+
 def _read_change(context: Context, typed: str) -> tuple[str, e.Operator, int]:
-    unreadable = Refusal(f"Cannot read {shown(typed)} as a change.", "Type it like wp=-3, vp+=4 or second_winds=2.")
+    unreadable = Refusal(f"Cannot read {shown(typed)} as a change.", _example(context))
     found = re.fullmatch(r"([a-z_-]*[a-z])([+-]?=)(.+)", limits.text(typed, "a change", 80).lower().replace(" ", ""))
     if not found:
         raise unreadable
@@ -148,19 +154,18 @@ class Retire(Command, frozen=True, tag="retire"):
 
 
 class Recall(Command, frozen=True, tag="recall"):
-    """Bring back someone retired."""
+    """Bring back the retired."""
 
-    _examples = ('recall "Goblin 3"',)
+    _examples = ('recall "Goblin 3"', 'recall "Goblin*"')
 
-    name: Annotated[str, argument("character", "Their whole name.")]
+    name: Annotated[Targets, argument("retired", "Names or a pattern, among the retired.", shown_as="TARGETS")]
 
     def _plan(self, context: Context) -> Plan:
-        return Plan("recall", [e.Recalled(who=context.one(self.name).id)])
+        return Plan("recall", for_each(context.targets(self.name, among=names.retired(context.state)), e.Recalled()))
 
     @classmethod
     def _as_recorded(cls, recorded: Recorded, context: Context) -> Command | None:
-        event = first_event(recorded)
-        return cls(Identity(event.who)) if isinstance(event, e.Recalled) else None
+        return cls(targets_of(recorded)) if isinstance(first_event(recorded), e.Recalled) else None
 
 
 class Revive(Command, frozen=True, tag="revive"):

@@ -4,20 +4,19 @@ from typing import Annotated
 
 from msgspec.structs import replace
 
-from ledger.commands.command import Command, first_event, for_each, targets_of
-from ledger.commands.declaration import Excepting, Override, argument, flag, implied
-from ledger.writing import limits, names
+from ledger.commands.command import Command, Limited, first_event, for_each, targets_of
+from ledger.commands.declaration import Excepting, Lift, Override, argument, flag, implied
+from ledger.writing import limits
 from ledger.writing.context import Context, Plan
-from ledger.writing.names import Identity, Targets
+from ledger.writing.names import Targets
 from projections import events as e
 from projections.character import Character
 from projections.entries import Recorded, TimePassed
 from projections.gametime.dates import read_time
-from projections.gametime.durations import DAY, HOUR, MINUTE, MOST_DAYS, check_duration
-from projections.refusal import Refusal, advise_with_blanks
+from projections.gametime.durations import DAY, HOUR, MINUTE, check_duration, write_duration
+from projections.refusal import Refusal, advise, advise_with_blanks
 from projections.rules import rest
 from projections.rules.nights import NIGHT, next_night
-from projections.views.downtime import days_to_heal
 from projections.words import listed
 
 ByDefaultTheParty = Annotated[Targets, argument("targets", "Default: the party.")]
@@ -32,20 +31,32 @@ def _until(context: Context, typed: str) -> TimePassed:
     return TimePassed(until=moment)
 
 
-def _able_to_rest(characters: list[Character]) -> list[Character]:
+def able_to_rest(characters: list[Character]) -> list[Character]:
     return [c for c in characters if not (c.dead or c.retired or rest.barred(c))]
 
 
 def _until_rested(context: Context, characters: list[Character], start: int) -> int:
-    nights = [next_night(context.state.options, c, start) for c in _able_to_rest(characters)]
+    nights = [next_night(context.state.options, c, start) for c in able_to_rest(characters)]
     return max(1, max(nights, default=start + NIGHT) - start)
 
 
-def _time_passed(recorded: Recorded) -> TimePassed:
+def _typed(seconds: int) -> str:
+    return write_duration(max(0, seconds)).replace(" ", "")
+
+
+def remark_on_those_left_out(context: Context, resting: list[Character], verb: str, **length: int | str) -> None:
+    party = [c for c in able_to_rest(context.state.everyone()) if c.role == "party"]
+    included = {c.id for c in resting}
+    if hurt := [c.name for c in party if c.id not in included and context.rules.is_hurt(c)]:
+        said = f"This left out {listed(hurt)}, who {'is' if len(hurt) == 1 else 'are'} hurt. If they spent it so too"
+        context.advice.append(advise(said, verb, targets=hurt, meanwhile=True, **length))
+
+
+def time_passed(recorded: Recorded) -> TimePassed:
     return recorded.entry.action if isinstance(recorded.entry.action, TimePassed) else TimePassed()
 
 
-class Wait(Command, frozen=True, tag="wait"):
+class Wait(Limited, frozen=True, tag="wait"):
     """Let time pass, with nobody resting."""
 
     _examples = ("wait 2h", "wait --until 22:00")
@@ -55,6 +66,7 @@ class Wait(Command, frozen=True, tag="wait"):
     ] = None
     until: Until = None
     override: Override = None
+    lift: Lift = ()
 
     def _plan(self, context: Context) -> Plan:
         limits.at_most_one(duration=self.duration, until=self.until)
@@ -77,13 +89,13 @@ def _remark_on_nights_lost(context: Context, passed: TimePassed) -> None:
     state = context.state
     length = passed.seconds if passed.until is None else passed.until - state.now
     until_bedtime = (int(state.options["bedtime"]) * HOUR - state.now) % DAY
-    hurt = [c.name for c in _able_to_rest(state.everyone()) if context.rules.is_hurt(c) and c.role == "party"]
+    hurt = [c.name for c in able_to_rest(state.everyone()) if context.rules.is_hurt(c) and c.role == "party"]
     if hurt and length >= until_bedtime + NIGHT:
         context.remarks.append(f"Nobody rested, so {listed(hurt)} healed nothing.")
         context.advice.append(advise_with_blanks("For days with their nights, undo this and then", "downtime", "days"))
 
 
-class Rest(Command, frozen=True, tag="rest"):
+class Rest(Limited, frozen=True, tag="rest"):
     """Rest: by default the party, for 8 hours.
 
     A night counts once in 24 hours. An override starts a new stretch of rest, which the last night does not hold
@@ -99,23 +111,27 @@ class Rest(Command, frozen=True, tag="rest"):
     meanwhile: Annotated[bool, flag("switch", "They rested during the time just gone; the clock stays.")] = False
     excepting: Excepting = None
     override: Override = None
+    lift: Lift = ()
 
     def _plan(self, context: Context) -> Plan:
         limits.at_most_one(duration=self.duration, until=self.until, until_rested=self.until_rested)
         limits.at_most_one(meanwhile=self.meanwhile, until=self.until, until_rested=self.until_rested)
         resting, reason = context.targets(self.targets, self.excepting), limits.override(self.override)
         length = NIGHT if self.duration is None else limits.seconds(self.duration)
-        if self.until_rested and not reason:
+        is_fresh = self._lifts("night")
+        if self.until_rested and not is_fresh:
             length = _until_rested(context, resting, context.state.now)
-        event = e.Rested(self.care, fresh=bool(reason))
+        event = e.Rested(self.care, fresh=is_fresh)
         if self.meanwhile:
             return Plan("rest", for_each(resting, replace(event, meanwhile=length)), override=reason)
         passed = TimePassed(length) if self.until is None else _until(context, self.until)
+        in_all = length if passed.until is None else passed.until - context.state.now
+        remark_on_those_left_out(context, resting, "rest", duration=_typed(in_all))
         return Plan("rest", for_each(resting, event), passed, reason)
 
     @classmethod
     def _as_recorded(cls, recorded: Recorded, context: Context) -> Command | None:
-        event, passed = first_event(recorded), _time_passed(recorded)
+        event, passed = first_event(recorded), time_passed(recorded)
         if not isinstance(event, e.Rested) or recorded.entry.verb != "rest":
             return None
         return cls(
@@ -131,7 +147,7 @@ class Rest(Command, frozen=True, tag="rest"):
         return replace(self, duration=str(amount), until=None)
 
 
-class Sleep(Command, frozen=True, tag="sleep"):
+class Sleep(Limited, frozen=True, tag="sleep"):
     """Stay up until bedtime, then rest until rested.
 
     Within 8 hours after a bedtime, they lie down at once."""
@@ -141,11 +157,17 @@ class Sleep(Command, frozen=True, tag="sleep"):
     targets: ByDefaultTheParty = "party"
     excepting: Excepting = None
     override: Override = None
+    lift: Lift = ()
 
     def _plan(self, context: Context) -> Plan:
         resting = context.targets(self.targets, self.excepting)
         awake, in_all = self._lengths(context, resting)
         events = for_each(resting, e.Rested(after=awake))
+        remark_on_those_left_out(context, resting, "rest", duration=_typed(in_all - awake))
+        if in_all - awake > NIGHT and context.state.options["night_limit"] == "rolling":
+            context.remarks.append("They slept in, since 24 hours had to pass from their last night.")
+            once_a_day = advise("For one night from noon to noon", "house-rule", option="night_limit", value="daily")
+            context.advice.append(once_a_day)
         return Plan("sleep", events, TimePassed(in_all), limits.override(self.override))
 
     def _lengths(self, context: Context, resting: list[Character]) -> tuple[int, int]:
@@ -159,7 +181,7 @@ class Sleep(Command, frozen=True, tag="sleep"):
         event = first_event(recorded)
         if not isinstance(event, e.Rested) or recorded.entry.verb != "sleep":
             return None
-        lengths = (event.after, _time_passed(recorded).seconds)
+        lengths = (event.after, time_passed(recorded).seconds)
         return _SameSleep(targets_of(recorded), override=recorded.entry.override or None, lengths=lengths)
 
 
@@ -170,7 +192,7 @@ class _SameSleep(Sleep, frozen=True):
         return self.lengths
 
 
-class SecondWind(Command, frozen=True, tag="second-wind"):
+class SecondWind(Limited, frozen=True, tag="second-wind"):
     """Recover VP in 5 minutes."""
 
     _examples = ("second-wind ish",)
@@ -178,6 +200,7 @@ class SecondWind(Command, frozen=True, tag="second-wind"):
     targets: ByDefaultTheParty = "party"
     excepting: Excepting = None
     override: Override = None
+    lift: Lift = ()
 
     def _plan(self, context: Context) -> Plan:
         events = for_each(context.targets(self.targets, self.excepting), e.SecondWindTaken())
@@ -188,79 +211,3 @@ class SecondWind(Command, frozen=True, tag="second-wind"):
         if not isinstance(first_event(recorded), e.SecondWindTaken):
             return None
         return cls(targets_of(recorded), override=recorded.entry.override or None)
-
-
-class Downtime(Command, frozen=True, tag="downtime"):
-    """Pass days, each with its night's rest, in one entry.
-
-    They are ordinary days, except for those in bed or under care."""
-
-    _examples = ("downtime --days 21 --bed ana --care bo", "travel --days 3")
-    _also_typed = ("travel",)
-
-    targets: ByDefaultTheParty = "party"
-    days: Annotated[int | None, flag("number", "How many.")] = None
-    until_healed: Annotated[bool, flag("switch", "Until every pool is full.")] = False
-    bed: Annotated[Targets | None, flag("targets", "These rest all day.")] = None
-    care: Annotated[Targets | None, flag("targets", "These are under long-term care.")] = None
-    excepting: Excepting = None
-    override: Override = None
-
-    def _plan(self, context: Context) -> Plan:
-        limits.at_most_one(days=self.days, until_healed=self.until_healed)
-        named = [word for each in (self.targets, self.bed, self.care) for word in names.words_of(each)]
-        everyone = context.targets(named, self.excepting)
-        regimens: dict[str, e.Regimen] = {c.id: "ordinary" for c in everyone}
-        regimens.update(dict.fromkeys(context.ids(self.bed), "bed"))
-        regimens.update(dict.fromkeys(context.ids(self.care), "care"))
-        if self.days is not None:
-            days = limits.number(self.days, "`days`", 1, MOST_DAYS)
-        elif self.until_healed:
-            days = _days_until_healed(context, _able_to_rest(everyone), regimens)
-        else:
-            raise Refusal("Say how long the downtime is.", "Give `days`, or `until_healed`.", code="missing-field")
-        events = [e.DaysSpent(regimens[c.id], who=c.id) for c in everyone]
-        return Plan("downtime", events, TimePassed(days * DAY), limits.override(self.override))
-
-    @classmethod
-    def _as_recorded(cls, recorded: Recorded, context: Context) -> Command | None:
-        spent = [event for event in recorded.events if isinstance(event, e.DaysSpent)]
-        if not spent:
-            return None
-        return cls(
-            targets_of(recorded),
-            days=_time_passed(recorded).seconds // DAY,
-            bed=[Identity(event.who) for event in spent if event.regimen == "bed"],
-            care=[Identity(event.who) for event in spent if event.regimen == "care"],
-            override=recorded.entry.override or None,
-        )
-
-    def _with_amount(self, amount: int | str) -> Command:
-        return self._with("days", limits.read_number(str(amount).removesuffix("d"), "a number of days"))
-
-    def _with_targets(self, targets: list[Identity]) -> Command:
-        """A regimen stays with whoever had it, but that of a lone target goes with the entry."""
-
-        def following(regimen: Targets | None) -> list[Identity]:
-            return targets if regimen and len(self.targets) == 1 else [who for who in targets if who in (regimen or ())]
-
-        return replace(self, targets=targets, bed=following(self.bed), care=following(self.care))
-
-
-def _days_until_healed(context: Context, resting: list[Character], regimens: dict[str, e.Regimen]) -> int:
-    if not resting:
-        # One day is planned, so that the rules say why nobody can rest.
-        return 1
-    longest = 0
-    for c in resting:
-        days, _, why_never = days_to_heal(context.state, c, regimens[c.id])
-        if days is None:
-            raise Refusal(why_never, "Give `days`.", code="not-allowed")
-        longest = max(longest, days)
-    if not longest:
-        raise Refusal(
-            "Every pool is already full, of all who can rest.",
-            advise_with_blanks("To pass days anyway", "downtime", "days"),
-            code="nothing-to-do",
-        )
-    return longest

@@ -23,6 +23,26 @@ _FIGHTERS = argument(
 )
 
 
+Bringing = Annotated[str | None, flag("encounter", "Bring in those who wait for it.", shown_as="NAME")]
+
+
+def _bring_in(
+    context: Context, encounter: str | None, initiatives: Initiatives | None, excepting: Targets | None
+) -> tuple[list[e.Event], Initiatives]:
+    """Leaves the context with them in play, so that short names and patterns find them."""
+    if encounter is None:
+        return [], initiatives or {}
+    before, waiting = context.state, names.encounter(context.state, encounter)
+    context.state = fold(before.copy(), unrecorded(before, None, *for_each(waiting, e.Entered())), 0).state
+    left_out = context.ids(excepting)
+    entering = [c for c in waiting if c.id not in left_out]
+    return for_each(entering, e.Entered()), {**(initiatives or {}), **{Identity(c.id): None for c in entering}}
+
+
+def _the_party(context: Context) -> Initiatives:
+    return {"party": None} if context.ids("party") else {}
+
+
 def _joining(
     context: Context, initiatives: Initiatives, excepting: Targets | None, surprised: set[str]
 ) -> list[e.Joined]:
@@ -48,17 +68,23 @@ def _joining(
 class StartCombat(Command, frozen=True, tag="combat start"):
     """Start a combat.
 
-    With no names, everyone living is in it."""
+    With no names, everyone living is in it. With an encounter, those who wait for it are, and the party unless others
+    are named."""
 
     _examples = ('combat start Ana=15 Bo=9 "Goblin*=12" troll --surprised party',)
 
     initiatives: Annotated[Initiatives | None, _FIGHTERS] = None
     surprised: Annotated[Targets | None, flag("targets", "Those who sit out a surprise round.")] = None
     excepting: Excepting = None
+    encounter: Bringing = None
 
     def _plan(self, context: Context) -> Plan:
+        entering, initiatives = _bring_in(context, self.encounter, self.initiatives, self.excepting)
+        names_only_the_encounter = context.ids(list(initiatives)) <= {event.who for event in entering}
+        if self.encounter is not None and names_only_the_encounter:
+            initiatives = {**_the_party(context), **initiatives}
         surprised, grouped = names.several(context.state, self.surprised or ())
-        events = _joining(context, self.initiatives or {"all": None}, self.excepting, {c.id for c in surprised})
+        events = _joining(context, initiatives or {"all": None}, self.excepting, {c.id for c in surprised})
         fighting = {event.who: event for event in events}
         if absent := [c.name for c in surprised if c.id not in fighting and c.id not in grouped]:
             hint = "Name them among the fighters too."
@@ -69,20 +95,24 @@ class StartCombat(Command, frozen=True, tag="combat start"):
         if all(fighting[c.id].surprised for c in standing):
             hint = "Start it without `surprised`."
             raise Refusal("Everyone is surprised, so there is no surprise round.", hint, code="no-turn")
-        return Plan("combat", events, CombatStarted())
+        return Plan("combat", [*entering, *events], CombatStarted())
 
 
 class JoinCombat(Command, frozen=True, tag="combat join"):
     """Bring someone into the combat."""
 
-    _examples = ("combat join ogre=11",)
+    _examples = ("combat join ogre=11", "combat join --encounter guards")
 
-    initiatives: Annotated[Initiatives, _FIGHTERS]
+    initiatives: Annotated[Initiatives | None, _FIGHTERS] = None
     excepting: Excepting = None
+    encounter: Bringing = None
 
     def _plan(self, context: Context) -> Plan:
         current(context.state)
-        return Plan("combat", _joining(context, self.initiatives, self.excepting, set()))
+        if not self.initiatives and self.encounter is None:
+            raise Refusal("Say who joins.", "Give names, or `encounter`.", code="missing-field")
+        entering, initiatives = _bring_in(context, self.encounter, self.initiatives, self.excepting)
+        return Plan("combat", [*entering, *_joining(context, initiatives, self.excepting, set())])
 
 
 class LeaveCombat(Command, frozen=True, tag="combat leave"):

@@ -12,10 +12,11 @@ from ledger.writing.drafts import Draft, Writer
 from ledger.writing.names import Identity
 from ledger.writing.recording import Dependence
 from projections.character import Character
-from projections.entries import Recorded
+from projections.entries import LIMITS, Limit, Recorded
 from projections.events import Event
 from projections.refusal import Refusal
 from projections.rulesets import require
+from projections.words import listed, many, shown, word_key
 
 
 class Command(Request, frozen=True):
@@ -59,7 +60,7 @@ class Command(Request, frozen=True):
 
     def _with_targets(self, targets: list[Identity]) -> "Command":
         field = fields_of(type(self))[0]
-        if field.kind == "targets":
+        if field.kind in ("targets", "retired"):
             return self._with(field.name, targets)
         if len(targets) > 1:
             raise Refusal(f"`{verb_of(type(self))}` takes one character.")
@@ -67,6 +68,31 @@ class Command(Request, frozen=True):
 
     def _with(self, field: str, value: Any) -> Self:
         return replace(self, **{field: value})
+
+
+class Limited(Command, frozen=True):
+    """A command that a limit may refuse. Each declares the fields `override` and `lift`."""
+
+    def _checked_plan(self, context: Context) -> Plan:
+        lifts = self._limits_named()
+        return replace(super()._checked_plan(context), lifts=lifts)
+
+    def _limits_named(self) -> tuple[Limit, ...]:
+        by_key = {word_key(limit): limit for limit in LIMITS}
+        typed = [
+            word
+            for each in many(given_in(self).get("lift", ()))
+            for word in limits.text(each, "a limit", 200).split(",")
+        ]
+        if typed and "override" not in given_in(self):
+            raise Refusal("`lift` needs a reason.", "Give it with `override`.", code="missing-field")
+        for word in typed:
+            if word_key(word) not in by_key:
+                raise Refusal(f"There is no limit {shown(word)}.", f"Choose {listed(LIMITS, 'or')}.")
+        return tuple(dict.fromkeys(by_key[word_key(word)] for word in typed))
+
+    def _lifts(self, limit: Limit) -> bool:
+        return "override" in given_in(self) and limit in (self._limits_named() or LIMITS)
 
 
 def for_each(characters: Iterable[Character], event: Event) -> list[Event]:

@@ -1,16 +1,18 @@
 """How a verb is declared. Its flags, help, completion, JSON, schema and reference are all made from that."""
 
+from collections.abc import Sequence
 from functools import cache
 from typing import Annotated, Any, ClassVar, Literal, get_type_hints
 
 from msgspec import Meta, Struct, structs
 
 from ledger.writing.names import Targets
+from projections.entries import LIMITS
 
 Kind = Literal[
     "character", "targets", "amount", "duration", "time", "type", "number", "numbers", "entry", "entry-or-character",
     "switch", "text", "choice", "feat", "option", "initiatives", "command", "path", "contents",
-    "effect", "counter",
+    "effect", "counter", "entries", "creature", "encounter", "retired",
 ]  # fmt: skip
 Section = Literal["Campaign", "Characters", "Play", "Time", "History"]
 
@@ -108,4 +110,9 @@ def given_in(request: Request) -> dict[str, Any]:
 Name = Annotated[str, argument("character", "The character, by any unique start of their name.")]
 Whom = Annotated[Targets, argument("targets", "Names joined by commas, a pattern, or party, npcs or all.")]
 Excepting = Annotated[Targets | None, flag("targets", "Leave these out.", "--except")]
+ForEncounter = Annotated[str | None, flag("encounter", "They wait out of play for this encounter.", shown_as="NAME")]
 Override = Annotated[str | None, flag("text", "Lift a limit. It is recorded, and shows in audit.", shown_as="REASON")]
+Lift = Annotated[
+    str | Sequence[str],
+    flag("choice", "The override lifts only this limit.", shown_as="LIMIT", choices=LIMITS, repeats=True),
+]

@@ -5,8 +5,8 @@ from typing import Annotated, Any
 
 from msgspec.structs import asdict, replace
 
-from ledger.commands.command import Command, first_event, for_each, targets_of
-from ledger.commands.declaration import Excepting, Override, Whom, argument, flag, given_in
+from ledger.commands.command import Command, Limited, first_event, for_each, targets_of
+from ledger.commands.declaration import Excepting, Lift, Override, Whom, argument, flag, given_in
 from ledger.writing import defences, limits, terms
 from ledger.writing.context import Context, Plan
 from ledger.writing.dice import Amount
@@ -120,7 +120,7 @@ def require_known_types(context: Context, given: Terms) -> Terms:
     return given
 
 
-class Effect(_WithTerms, frozen=True, tag="effect"):
+class Effect(_WithTerms, Limited, frozen=True, tag="effect"):
     """Give or end an effect that ticks, expires or runs out.
 
     Name a known effect, which the rules list, or any word with flags. Flags replace a known effect's own values. With
@@ -145,6 +145,7 @@ class Effect(_WithTerms, frozen=True, tag="effect"):
     remove: Annotated[bool, flag("switch", "End it now.")] = False
     excepting: Excepting = None
     override: Override = None
+    lift: Lift = ()
 
     def _plan(self, context: Context) -> Plan:
         bearers = context.targets(self.targets, self.excepting)
@@ -156,7 +157,7 @@ class Effect(_WithTerms, frozen=True, tag="effect"):
         return Plan("effect", events, override=limits.override(self.override))
 
     def _values_given(self) -> list[str]:
-        return [name for name in given_in(self) if name not in ("targets", "effect", "remove", "excepting")]
+        return [name for name in given_in(self) if name not in ("targets", "effect", "remove", "excepting", "lift")]
 
     def _terms(self, context: Context, bearer: Character) -> Terms:
         by = context.one(self.by) if self.by else None

@@ -14,7 +14,7 @@ from ledger.writing.dice import Amount, looks_like_a_number
 from ledger.writing.drafts import Draft, Writer
 from ledger.writing.names import Identity, Targets
 from ledger.writing.recording import Dependence
-from projections.entries import Recorded
+from projections.entries import Recorded, SessionBegun
 from projections.refusal import Refusal
 
 Entry = Annotated[int, argument("entry", "Its number, as the log shows it.")]
@@ -55,17 +55,19 @@ class Redo(_AboutTheHistory, frozen=True, tag="redo"):
 
 
 class Void(_AboutTheHistory, frozen=True, tag="void"):
-    """Strike out an entry, and work out all that follows again.
+    """Strike out an entry, or several, and work out all that follows again.
 
     Voiding a correction cancels that correction."""
 
-    _examples = ('void 7 --reason "he had cover"',)
+    _examples = ('void 7 --reason "he had cover"', "void 5,9,12")
 
-    entry: Entry
+    entry: Annotated[int | Sequence[int], argument("entries", "Their numbers, joined by commas.", shown_as="ENTRY")]
     reason: Reason = ""
 
     def _draft(self, writer: Writer) -> Draft:
-        return Corrector(writer).void(self.entry, limits.text(self.reason, "a reason"))
+        entries = [self.entry] if isinstance(self.entry, int) else sorted(set(self.entry))
+        limits.number(len(entries), "the entries of one void", 1, limits.MOST_COUNT)
+        return Corrector(writer).void(entries, limits.text(self.reason, "a reason"))
 
 
 class Amend(_AboutTheHistory, frozen=True, tag="amend"):
@@ -97,12 +99,14 @@ class Amend(_AboutTheHistory, frozen=True, tag="amend"):
                 "Give either a whole `command`, or what to change: `amount`, `target`, `crit` or `faces`.",
                 code="conflict" if changes_one_thing else "missing-field",
             )
+        context.go_on_from(old, self.entry, same_targets=changes_one_thing and self.target is None)
         return _plan_in_the_past(self.command or self._revised(old, context), context)
 
     def _revised(self, old: Recorded, context: Context) -> Command:
         """The stored command, with what was given in place of its own."""
         command = self._or_refuse(_as_recorded(old, context), "has no amount or target to change")
-        context.go_on_from(old, self.entry, same_targets=self.target is None)
+        if old.entry.lifts:
+            command = command._with("lift", old.entry.lifts)
         if self.target is not None:
             if not old.events:
                 self._or_refuse(None, "has no target to change")
@@ -170,15 +174,28 @@ class Dispute(_AboutTheHistory, frozen=True, tag="dispute"):
 
 
 class Resolve(_AboutTheHistory, frozen=True, tag="resolve"):
-    """Rule on a dispute."""
+    """Rule on a dispute, or let a doubtful entry stand."""
 
     _examples = ('resolve 12 "upheld: amended in 13"',)
 
-    dispute: Annotated[int, argument("entry", "The number of the dispute's own entry.", shown_as="DISPUTE")]
+    dispute: Annotated[int, argument("entry", "The dispute's own entry, or the doubtful one.", shown_as="DISPUTE")]
     text: Annotated[str, argument("text", "The ruling.", takes_the_rest=True)]
 
     def _draft(self, writer: Writer) -> Draft:
         return Corrector(writer).resolve(self.dispute, limits.text(self.text, "the ruling", needed=True))
+
+
+class BeginSession(Command, frozen=True, tag="session"):
+    """Begin the next session, which recap and log can then pick out."""
+
+    _examples = ('session "The mill"',)
+
+    title: Annotated[str, argument("text", "Players see it in their recap.", shown_as="TITLE", takes_the_rest=True)] = (
+        ""
+    )
+
+    def _plan(self, context: Context) -> Plan:
+        return Plan("session", action=SessionBegun(limits.text(self.title, "a title", 200)))
 
 
 class Note(_AboutTheHistory, frozen=True, tag="note"):

@@ -1,21 +1,15 @@
 """The command that adds characters from stat blocks or a roster."""
 
-from typing import Annotated
+from functools import partial
+from typing import Annotated, Any
 
-from msgspec.structs import replace
-
+from ledger.commands.arrivals import Arrivals, each_taken
 from ledger.commands.command import Command
-from ledger.commands.declaration import argument, flag, implied
-from ledger.commands.sheets import Add
+from ledger.commands.declaration import ForEncounter, argument, flag, implied
 from ledger.formats.detection import read_records
-from ledger.formats.records import Record
 from ledger.writing import limits
 from ledger.writing.context import Context, Plan
-from ledger.writing.naming import Namer
-from projections import events as e
-from projections.fold import trial
 from projections.refusal import Refusal
-from projections.words import name_key
 
 
 class Import(Command, frozen=True, tag="import"):
@@ -31,53 +25,26 @@ class Import(Command, frozen=True, tag="import"):
     count: Annotated[int | None, flag("number", "Add this many of each, numbered.")] = None
     mook: Annotated[bool, flag("switch", "Add them as mooks.")] = False
     skip_bad: Annotated[bool, flag("switch", "Leave out and list what cannot be read, and add the rest.")] = False
+    encounter: ForEncounter = None
+    split: Annotated[bool, flag("switch", "The printed hit points are VP and WP together.")] = False
 
     def __repr__(self) -> str:
         return f"Import(source={self.source!r})"
 
     def _plan(self, context: Context) -> Plan:
         limits.optional(self.count, "`count`", 1, limits.MOST_COUNT)
-        namer, events, adds = Namer(context), list[e.Added](), list[Add]()
-        for record in read_records(self.text, context.rules):
-            try:
-                add, own = self._read(record, context, namer)
-            except Refusal as refusal:
-                self._skip_or_refuse(record, refusal, context)
-                continue
-            namer.used.add(name_key(own[0].name))
-            events += own
-            adds += [add] * len(own)
-            limits.number(len(events), "the characters of one import", 1, limits.MOST_TARGETS)
-            if record.left_out:
-                context.remarks.append(limits.printable(f"Left out of {add.name}: {'; '.join(record.left_out)[:1000]}"))
-        if not events:
-            raise Refusal(f"{self.source} has no record that can be read.", *context.remarks[:10], code="bad-file")
-        return Plan(
-            "import", [add._rolled(context, event) for add, event in zip(adds, namer.assign(events), strict=True)]
+        if self.split and context.rules.wounds is context.rules.vitality:
+            said = f"This campaign plays {context.rules.name}, which has no WP to `split` off."
+            raise Refusal(said, "Leave it out: the printed hit points are the pool.", code="not-in-rules")
+        given: dict[str, Any] = {
+            "role": "mook" if self.mook else None,
+            "count": self.count,
+            "encounter": self.encounter,
+        }
+        arrivals = Arrivals(context)
+        take = partial(
+            arrivals.take, split=self.split, **{name: each for name, each in given.items() if each is not None}
         )
-
-    def _read(self, record: Record, context: Context, namer: Namer) -> tuple[Add, list[e.Added]]:
-        add = Add(**record.fields())
-        add = replace(add, role="mook" if self.mook else add.role, count=self.count or add.count)
-        if add.count is None and namer.taken(limits.name(add.name)):
-            add = replace(add, count=1)
-        add._require_in_rules(context)
-        events = add._events(context, namer)
-        _try_out(context, events[0])
-        return add, events
-
-    def _skip_or_refuse(self, record: Record, refusal: Refusal, context: Context) -> None:
-        where = f"{self.source}:{record.line}: {refusal.message}"
-        if not self.skip_bad:
-            shown = f"> {limits.printable(record.shown[:200])}"
-            hint = "Mend that line, or leave such records out with `skip_bad`."
-            raise Refusal(where, shown, *refusal.details, hint, code="bad-file") from None
-        context.remarks.append(limits.printable(f"Skipped {where}"))
-        limits.number(len(context.remarks), "the records of one import", 0, 2 * limits.MOST_TARGETS)
-
-
-def _try_out(context: Context, event: e.Added) -> None:
-    """So that what the rules refuse is blamed on its own line, and can be skipped."""
-    rolls = () if event.vp is not None else (1,) * event.level
-    for _, refusal in trial(context.state, replace(event, rolls=rolls)).refused:
-        raise refusal
+        for _ in each_taken(read_records(self.text), self.source, take, context.remarks if self.skip_bad else None):
+            arrivals.require_few_enough()
+        return Plan("import", arrivals.events())

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Annotated
 
-from ledger.commands.command import Command, first_event, for_each, targets_of
-from ledger.commands.declaration import Excepting, Name, Override, Whom, argument, flag
+from ledger.commands.command import Command, Limited, first_event, for_each, targets_of
+from ledger.commands.declaration import Excepting, Lift, Name, Override, Whom, argument, flag
 from ledger.writing import defences, limits, terms
 from ledger.writing.context import Context, Plan
 from ledger.writing.dice import Amount, read_dice
@@ -97,7 +97,7 @@ class Uses(Command, frozen=True, tag="uses"):
         return None
 
 
-class Use(Command, frozen=True, tag="use"):
+class Use(Limited, frozen=True, tag="use"):
     """Spend uses or charges, or give them back."""
 
     _examples = ("use kyra channel", "use kyra wand 3 --restore")
@@ -108,6 +108,7 @@ class Use(Command, frozen=True, tag="use"):
     count: Annotated[int, argument("number", "How many. Default 1.", is_the_amount=True)] = 1
     restore: Annotated[bool, flag("switch", "Give them back.")] = False
     override: Override = None
+    lift: Lift = ()
 
     def _plan(self, context: Context) -> Plan:
         counter, count = terms.as_word(self.counter, "a counter's name"), limits.number(self.count, "uses", 1)

@@ -43,7 +43,7 @@ def forbidden(what: str) -> Refusal:
 
 def own_character(player: Player, state: State) -> Character:
     c = state.named(player.character or "")
-    if c is None or c.role != "party":
+    if c is None or c.role != "party" or c.encounter:
         raise forbidden("do that, or the player of a party member")
     return c
 
@@ -95,27 +95,25 @@ def refusal_for(refusal: Refusal) -> Refusal:
     return Refusal(refusal.message, code=refusal.code)
 
 
-def character_for(own: CharacterStatus) -> CharacterStatus:
-    return secrecy.character(own)
-
-
 def status_for(status: Status) -> PlayersStatus:
-    party = [secrecy.character(c) for c in status.characters if c.role == "party"]
+    party = [secrecy.character(c) for c in status.characters if c.role == "party" and not c.encounter]
     others = [
         Glimpse(c.name, [word for word in c.conditions if word not in (REGENERATION_OFF, *c.secrets)])
         for c in status.characters
-        if c.role != "party" and not c.retired
+        if c.role != "party" and not (c.retired or secrecy.is_unseen(c))
     ]
-    shown = replace(status, characters=party, combat=_order_for(status.combat, party))
+    shown = replace(status, characters=party, combat=_order_for(status.combat, party, others))
     return PlayersStatus(**asdict(shown), others=others)
 
 
-def _order_for(combat: CombatStatus | None, party: list[CharacterStatus]) -> CombatStatus | None:
+def _order_for(combat: CombatStatus | None, party: list[CharacterStatus], others: list[Glimpse]) -> CombatStatus | None:
     if combat is None:
         return None
     heroes = {c.name for c in party}
+    seen = heroes | {each.name for each in others}
+    order = [each if each.name in heroes else replace(each, initiative=None) for each in combat.order]
     return replace(
-        combat, order=[each if each.name in heroes else replace(each, initiative=None) for each in combat.order]
+        combat, turn=combat.turn if combat.turn in seen else None, order=[each for each in order if each.name in seen]
     )
 
 

@@ -26,19 +26,24 @@ class ShowStatus(Question, frozen=True, tag="status"):
     excepting: Excepting = None
     at: Annotated[int | None, flag("entry", "As the table saw it just after this entry.")] = None
     on: Annotated[str | None, flag("time", "At this game time, with every correction.")] = None
+    retired: Annotated[bool, flag("switch", "Show the retired, in place of those in play.")] = False
 
 
 class ShowLog(Question, frozen=True, tag="log"):
     """Show the newest entries, with their results."""
 
-    _examples = ("log", "log ana --kind crit --last 5")
+    _examples = ("log", "log ana --kind crit --last 5", "log --search rafters --session 3")
 
-    targets: Only = None
+    targets: Annotated[Targets | None, argument("targets", "Default: everyone. It finds the retired too.")] = None
     excepting: Excepting = None
     last: Annotated[int, flag("number", "How many. Default 20.")] = 20
     kind: Annotated[str | None, flag("text", "Only entries of this verb.", shown_as="VERB")] = None
-    since: Annotated[str | None, flag("time", "Only from this game time on.")] = None
+    since: Annotated[str | None, flag("time", 'Only from this game time on, such as "3 weeks ago".')] = None
     everything: Annotated[bool, flag("switch", "Also what was undone, voided or replaced.", "--all")] = False
+    by: Annotated[str | None, flag("character", "Only what they dealt or cast.")] = None
+    search: Annotated[str | None, flag("text", "Only entries whose headline, command, note or reason has it.")] = None
+    until: Annotated[str | None, flag("time", "Only up to this game time.")] = None
+    session: Annotated[int | None, flag("number", "Only this session.")] = None
 
 
 class Why(Question, frozen=True, tag="why"):
@@ -79,8 +84,27 @@ class ShowReplay(Question, frozen=True, tag="replay"):
         return self.step or self.html is not None
 
 
+class ShowRecap(Question, frozen=True, tag="recap"):
+    """Sum up a session, for you or for the players."""
+
+    _examples = ("recap", "recap --session 3 --players --format markdown")
+
+    session: Annotated[int | None, flag("number", "Default: the newest.")] = None
+    players: Annotated[bool, flag("switch", "Leave out notes, secrets, the hidden and NPCs' numbers.")] = False
+    format: Annotated[
+        str, flag("choice", "Default text.", shown_as="text|markdown|html", choices=("text", "markdown", "html"))
+    ] = "text"
+
+
+class ShowEncounters(Question, frozen=True, tag="encounters"):
+    """List those who wait, by encounter."""
+
+    _examples = ("encounters",)
+    _section = "Characters"
+
+
 class ShowAudit(Question, frozen=True, tag="audit"):
-    """List overrides, corrections, disputes and stranded entries."""
+    """List overrides, corrections, disputes, and stranded and doubtful entries."""
 
     _examples = ("audit",)
 

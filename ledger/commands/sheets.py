@@ -6,21 +6,30 @@ from typing import Annotated, Any
 from msgspec.structs import replace
 
 from ledger.commands.command import Command, first_event
-from ledger.commands.declaration import Name, argument, flag, implied
-from ledger.writing import defences, limits
+from ledger.commands.declaration import ForEncounter, Name, argument, flag, implied
+from ledger.writing import defences, limits, names
 from ledger.writing.context import Context, Plan
 from ledger.writing.dice import MOST_SIDES
 from ledger.writing.names import Identity
 from ledger.writing.naming import Namer
 from projections import events as e
 from projections.entries import Recorded
-from projections.refusal import Refusal
+from projections.refusal import Refusal, advise
 from projections.rules.roster import MOST_LEVELS
 from projections.sheet import SIZES, TRAITS, UNLIVING_TRAITS, Role, Sheet
 from projections.words import counted, many
 
 Words = str | Sequence[str]
-_MOST_ROLLS_SHOWN = 20
+_MOST_ROLLS_SHOWN = _MOST_OFFERED = 20
+
+
+def offer_to_join(context: Context, added: Sequence[e.Added]) -> None:
+    """Or they would be left out of the order in silence."""
+    arriving = [event.name for event in added if not event.encounter]
+    if context.state.combat and 0 < len(arriving) <= _MOST_OFFERED:
+        context.advice.append(
+            advise("To bring them into the combat", "combat join", initiatives=dict.fromkeys(arriving))
+        )
 
 
 class _WithSheet(Command, frozen=True, kw_only=True):
@@ -103,11 +112,14 @@ class Add(_WithSheet, frozen=True, tag="add"):
         ),
     ] = "party"
     count: Annotated[int | None, flag("number", "Add this many, numbered.")] = None
+    encounter: ForEncounter = None
 
     def _plan(self, context: Context) -> Plan:
         limits.at_most_one(vp=self.vp, hit_die=self.hit_die)
         namer = Namer(context)
-        return Plan("add", [self._rolled(context, event) for event in namer.assign(self._events(context, namer))])
+        events = [self._rolled(context, event) for event in namer.assign(self._events(context, namer))]
+        offer_to_join(context, events)
+        return Plan("add", events)
 
     def _events(self, context: Context, namer: Namer) -> list[e.Added]:
         self._require_complete(context.rules.vitality.label)
@@ -123,6 +135,7 @@ class Add(_WithSheet, frozen=True, tag="add"):
             hit_die=limits.optional(self.hit_die, "a hit die", 1, MOST_SIDES) or 0,
             favored=limits.number(self.favored_levels, f"favored levels at level {level}", 0, level),
             feats=tuple(limits.word(feat, "a feat") for feat in many(self.feats)),
+            encounter=names.encounter_to_wait_for(context.state, self.encounter),
         )
         if len(self.rolls) > level:
             raise Refusal(f"Level {level} takes at most {counted(level, 'roll')}, not {len(self.rolls)}.")

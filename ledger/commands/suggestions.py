@@ -8,6 +8,7 @@ from ledger.commands import catalogue, decoding, spelling
 from ledger.commands.command import Command
 from ledger.commands.declaration import fields_of
 from projections.refusal import Advice, LedgerError, LimitRefusal
+from projections.words import many
 
 _REASON = "allowed by the GM"
 
@@ -21,7 +22,7 @@ class Suggestion(Struct, frozen=True):
 
 
 def complete(error: LedgerError, refused: Command | None = None) -> None:
-    if isinstance(error, LimitRefusal) and refused and (overridden := _overridden(refused)):
+    if isinstance(error, LimitRefusal) and refused and (overridden := _overridden(refused, error.code)):
         error.advice += (Advice("To allow it anyway", overridden, ("override",)),)
     error.hints = (*error.details, *map(spelling.advice_line, error.advice))
     error.suggestions = tuple(
@@ -36,12 +37,13 @@ def is_a_command(advice: Advice) -> bool:
     return kind is not None and issubclass(kind, Command)
 
 
-def _overridden(command: Command) -> dict[str, Any] | None:
-    """The same command with an override, or with one on the command that it puts into the past."""
+def _overridden(command: Command, limit: str) -> dict[str, Any] | None:
+    """The same command with this limit lifted too, or lifted for the command that it puts into the past."""
     for field in fields_of(type(command)):
         value = getattr(command, field.name)
         if field.name == "override":
-            return {**spelling.as_data(command), "override": _REASON}
-        if isinstance(value, Command) and (inner := _overridden(value)):
+            given = spelling.as_data(command)
+            return {"override": _REASON, **given, "lift": [*many(given.get("lift", ())), limit]}
+        if isinstance(value, Command) and (inner := _overridden(value, limit)):
             return {**spelling.as_data(command), field.name: inner}
     return None

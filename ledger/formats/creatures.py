@@ -10,9 +10,8 @@ from ledger.formats.protections import Protections, items
 from ledger.formats.records import Fields, Record
 from ledger.writing import limits
 from projections.refusal import Refusal
-from projections.rules.protocol import RuleSet
-from projections.sheet import SIZES, UNLIVING_TRAITS, modifier
-from projections.words import counted, shown
+from projections.sheet import SIZES, UNLIVING_TRAITS
+from projections.words import shown
 
 _KINDS = (
     "aberration|animal|construct|dragon|elemental|fey|giant|humanoid|magical|monstrous|ooze|outsider|plant|"
@@ -70,7 +69,7 @@ class Block:
         return int(found[1] + found[2]) if found else None
 
 
-def read_creature(block: Block, name: str, old_layout: bool, rules: RuleSet) -> Fields:
+def read_creature(block: Block, name: str, old_layout: bool) -> Fields:
     if not name:
         raise Refusal(
             "These hit points have no name above them.", "Start the block with its name, as in: Goblin CR 1/3"
@@ -85,9 +84,9 @@ def read_creature(block: Block, name: str, old_layout: bool, rules: RuleSet) -> 
         block.record.left_out.append("size (none is given)")
     _settle_what_it_is(protections, values["unliving"])
     values |= protections.values()
-    if not values["unliving"]:
-        values["vp"] = rules.vitality_from(values["vp"], values["level"], modifier(values["con"]))
-    feats = _feats(block, rules, protections.uncanny_dodge)
+    if cr := block.find(r"(?:\bCR|^Challenge Rating):?\s?(\d{1,2}(?:[/⁄]\d)?)"):
+        block.record.cr = cr[1].replace("⁄", "/")
+    feats = _feats(block, protections.uncanny_dodge)
     block.point_at(0)
     return {"name": " ".join(name.replace(",", " ").replace("*", "").split()), "role": "npc", "feats": feats, **values}
 
@@ -208,21 +207,11 @@ def _abilities(block: Block) -> dict[str, Any]:
     }
 
 
-def _feats(block: Block, rules: RuleSet, uncanny_dodge: bool) -> list[str]:
+def _feats(block: Block, uncanny_dodge: bool) -> list[str]:
     label = block.find(r"(?:^|; )Feats\b:?")
     text = block.flat(label.end(), block.end_of(_AFTER_FEATS, label.end())) if label else ""
-    kept, others = [], 0
-    listed_feats = items(text, split_on_and=False)
+    # A bonus or mythic feat carries a footnote mark.
+    feats = [re.sub(r"[\[(][BM][\])]|[*†]|\.$", "", typed).strip() for typed in items(text, split_on_and=False)]
     if uncanny_dodge:
-        listed_feats.append("Uncanny Dodge")
-    for typed in listed_feats:
-        # A bonus or mythic feat carries a footnote mark.
-        plain = re.sub(r"[\[(][BM][\])]|[*†]|\.$", "", typed).strip()
-        feat = rules.feat(plain) or rules.feat(plain.rstrip("BMbm, "))
-        if feat and (feat.stacks or feat.name not in kept):
-            kept.append(feat.name)
-        elif typed.strip("-BM") and not feat:
-            others += 1
-    if others:
-        block.record.left_out.append(f"{counted(others, 'feat')} with no effect here")
-    return kept
+        feats.append("Uncanny Dodge")
+    return [feat for feat in feats if feat.strip("-BM")]

@@ -6,14 +6,13 @@ from ledger.formats import roster, statblocks
 from ledger.formats.records import Record
 from ledger.writing import limits
 from projections.refusal import Refusal
-from projections.rules.protocol import RuleSet
 
 
-def read_records(text: str, rules: RuleSet) -> Iterator[Record]:
+def read_records(text: str) -> Iterator[Record]:
     limits.number(len(text), "the characters of an import (50 MB)", 0, limits.MOST_BYTES)
     text = text.removeprefix("\ufeff")
     found = False
-    for record in roster.records(text) or statblocks.records(text, rules):
+    for record in roster.records(text) or statblocks.records(text):
         found = True
         yield record
     if not found:

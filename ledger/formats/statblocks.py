@@ -11,7 +11,6 @@ from itertools import takewhile
 from ledger.formats import columns
 from ledger.formats.creatures import SIZE, Block, read_creature
 from ledger.formats.records import Record
-from projections.rules.protocol import RuleSet
 
 Lines = list[tuple[int, str]]  # line numbers and text, without the blank ones
 
@@ -81,15 +80,15 @@ def _title(lines: Lines, at: int) -> str | None:
     return title[1] if at == 0 or lines[at - 1][0] < number - 1 or any(map(_BODY.match, body)) else None
 
 
-def records(text: str, rules: RuleSet) -> Iterator[Record]:
+def records(text: str) -> Iterator[Record]:
     lines, previous = _clean(text), None
     for start in _starts(lines):
         if previous:
-            yield _record(lines[previous[0] : max(start[0], previous[0] + 1)], *previous[1:], rules)
+            yield _record(lines[previous[0] : max(start[0], previous[0] + 1)], *previous[1:])
         previous = start
     if previous:
-        yield _record(lines[previous[0] :], *previous[1:], rules)
+        yield _record(lines[previous[0] :], *previous[1:])
 
 
-def _record(lines: Lines, name: str, old_layout: bool, rules: RuleSet) -> Record:
-    return Record(*lines[0], lambda record: read_creature(Block(lines, record), name, old_layout, rules))
+def _record(lines: Lines, name: str, old_layout: bool) -> Record:
+    return Record(*lines[0], lambda record: read_creature(Block(lines, record), name, old_layout), printed=True)

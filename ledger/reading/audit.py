@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from ledger.reading.doubtful import in_words, unjudged
 from ledger.reading.timeline import Timeline
 from projections.history import CORRECTIONS
 from projections.views import accounts
@@ -21,6 +22,7 @@ def audit(timeline: Timeline) -> Audit:
             deeds[place] = replace(accounts.as_stored(present, timeline.journal.entry(number), deed=True), entry=place)
     disputes = [link.entry for link in live if link.kind == "dispute"]
     ruled = {link.target for link in live if link.kind == "resolve"}
+    doubtful = unjudged(timeline.view(), present.archive.doubtful)
     return Audit(
         stranded=sorted(present.archive.stranded),
         overrides=sorted(place for place, deed in deeds.items() if deed.override),
@@ -31,4 +33,6 @@ def audit(timeline: Timeline) -> Audit:
         corrections=[link.entry for link in live if link.kind in CORRECTIONS],
         entries=sorted((*deeds.values(), *referring.values()), key=lambda account: account.entry),
         why_stranded=accounts.stranded(present, list(present.archive.stranded)),
+        doubtful=doubtful,
+        why_doubtful=in_words(timeline.view(), present, doubtful),
     )

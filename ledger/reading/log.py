@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator
+from functools import partial
 from heapq import merge
 from itertools import islice
 
@@ -11,11 +12,14 @@ from ledger.reading.timeline import Timeline, View
 from projections.entries import Recorded
 from projections.history import JUMPS, Survey
 from projections.refusal import Refusal
+from projections.rules import doubts
 from projections.rules.protocol import Workings
+from projections.state import State
 from projections.views import accounts
 from projections.views.accounts import Account, Standing
+from projections.views.headlines import Headline
 from projections.vocabulary import VERBS
-from projections.words import listed, shown, word_key
+from projections.words import listed, name_key, shown, word_key
 
 _ALSO_CALLED = {"travel": "downtime", "critical": "crit"}
 
@@ -25,9 +29,33 @@ class Filter(Struct, frozen=True):
     verb: str | None = None
     since: int = 0
     everything: bool = False  # also what was undone, voided or replaced
+    by: set[str] | None = None
+    search: str = ""  # as `searchable` gives it
+    until: int | None = None
+    session: int | None = None
 
     def fits(self, verb: str, touched: set[str]) -> bool:
         return self.verb in (None, verb) and (self.who is None or not self.who.isdisjoint(touched))
+
+    def is_found_in(self, recorded: Recorded, headline: str) -> bool:
+        entry = recorded.entry
+        texts = (headline, entry.command, entry.note, entry.override, entry.reference.text if entry.reference else "")
+        return any(self.search in searchable(text) for text in texts)
+
+
+def searchable(text: str) -> str:
+    """Without its case or accents, and with single spaces."""
+    return " ".join(map(name_key, text.split()))
+
+
+def anchors_of(timeline: Timeline, session: int) -> tuple[int, int]:
+    """The first and the last that can hold an entry of a session."""
+    begun = timeline.present.archive.sessions
+    if not 0 <= session <= len(begun):
+        hint = "What comes before the first is session 0."
+        raise Refusal(f"There is no session {session}: the newest is {len(begun)}.", hint, code="no-entry")
+    anchors = [1, *map(timeline.history.anchor, begun[: session + 1]), timeline.newest]
+    return anchors[session], anchors[session + 1]
 
 
 def filed_under(typed: str | None) -> str | None:
@@ -50,10 +78,10 @@ def standing_of(survey: Survey, number: int) -> Standing:
 
 
 def latest(
-    view: View, wanted: Callable[[Workings], bool], most: int, since: int = 0
+    view: View, wanted: Callable[[Workings], bool], most: int, since: int = 0, last: int | None = None
 ) -> Iterator[tuple[int, list[Workings]]]:
-    """Span by span, the latest first: its floor, and the last `most` of its entries that are wanted."""
-    for floor, through, state in view.backwards():
+    """Span by span back from the anchor `last`: its floor, and the last `most` of its entries that are wanted."""
+    for floor, through, state in view.backwards(last):
         began, found = state.now, deque[Workings](maxlen=most)
         for work in view.play(state, floor, through):
             if state.now >= since and wanted(work):
@@ -65,19 +93,33 @@ def latest(
 
 
 def log(timeline: Timeline, wanted: Filter, last: int) -> list[Account]:
-    def fits(work: Workings) -> bool:
-        return wanted.fits(work.recorded.entry.verb, {*work.changes, *_aimed_at(work.recorded)})
-
-    view, through, found = timeline.view(), timeline.newest, list[Account]()
-    for floor, workings in latest(view, fits, last, wanted.since):
+    first, through = (1, timeline.newest) if wanted.session is None else anchors_of(timeline, wanted.session)
+    found: list[Account] = []
+    for floor, workings in latest(timeline.view(), partial(_is_wanted, wanted), last, wanted.since, through):
         missing = last - len(found)
         folded = [(timeline.history.anchor(work.place), accounts.account(work)) for work in workings[-missing:]]
-        others = [(each.entry, each) for each in islice(_not_folded(timeline, wanted, floor, through), missing)]
+        unfolded = _not_folded(timeline, wanted, max(floor, first - 1), through)
+        others = [(each.entry, each) for each in islice(unfolded, missing)]
         found[:0] = [account for _, account in merge(reversed(others), folded, key=lambda pair: pair[0])]
-        if len(found) >= last:
+        if len(found) >= last or floor < first:
             break
         through = floor
     return found[-last:]
+
+
+def _is_wanted(wanted: Filter, work: Workings) -> bool:
+    state, recorded = work.state, work.recorded
+    if not wanted.fits(recorded.entry.verb, {*work.changes, *_aimed_at(recorded)}):
+        return False
+    if wanted.session not in (None, len(state.archive.sessions)):
+        return False
+    if wanted.until is not None and accounts.time_of(work) > wanted.until:
+        return False
+    if wanted.by is not None and doubts.doer(state, recorded) not in wanted.by:
+        return False
+    if wanted.search:
+        return wanted.is_found_in(recorded, Headline(state, recorded, work.ends - work.began, folded=True).of_deed())
+    return True
 
 
 def _aimed_at(recorded: Recorded) -> set[str]:
@@ -97,6 +139,14 @@ def _not_folded(timeline: Timeline, wanted: Filter, floor: int, through: int) ->
         is_a_jump = reference is not None and reference.kind in JUMPS
         touched = _aimed_at(recorded) | {outcome.who for outcome in entry.outcome}
         if wanted.who is not None and reference and not is_a_jump:
-            touched |= _aimed_at(timeline.journal.entry(reference.target))
-        if entry.clock_after >= wanted.since and wanted.fits(reference.kind if reference else entry.verb, touched):
-            yield accounts.as_stored(timeline.present, recorded, "stands" if is_a_jump else standing_of(survey, number))
+            for target in reference.entries or (reference.target,):
+                touched |= _aimed_at(timeline.journal.entry(target))
+        is_in_time = entry.clock_after >= wanted.since and (wanted.until is None or entry.clock <= wanted.until)
+        if not (is_in_time and wanted.fits(reference.kind if reference else entry.verb, touched)):
+            continue
+        # Whose turn it was is not known here, so only a named doer counts.
+        if wanted.by is not None and (reference or doubts.doer(State(), recorded) not in wanted.by):
+            continue
+        account = accounts.as_stored(timeline.present, recorded, "stands" if is_a_jump else standing_of(survey, number))
+        if wanted.is_found_in(recorded, account.headline):
+            yield account

@@ -4,19 +4,27 @@ from ledger.reading.timeline import View
 from projections.entries import TimePassed
 from projections.fold import finish_time, fold
 from projections.gametime.dates import read_time
-from projections.gametime.durations import DAY
+from projections.gametime.durations import DAY, read_duration
 from projections.refusal import Refusal
 from projections.state import State
 
 
 def past_moment(state: State, typed: str, date_alone: int = 0) -> int:
+    words = typed[:200].lower().split()
+    if words[-1:] == ["ago"]:
+        return max(state.start, state.now - read_duration(" ".join(words[:-1])))
     return read_time(typed, state.calendar, state.start, state.now, past=True, date_alone=date_alone)
+
+
+def last_moment_of(state: State, typed: str) -> int:
+    """A date alone is the end of that day."""
+    opens, probe = (past_moment(state, typed, at) for at in (0, 1))
+    return opens if probe == opens else opens + DAY - 1
 
 
 def moment_on(state: State, typed: str) -> int:
     """A date alone is the end of that day, or now if that is today."""
-    opens, probe = (past_moment(state, typed, at) for at in (0, 1))
-    ends = opens if probe == opens else opens + DAY - 1
+    opens, ends = past_moment(state, typed), last_moment_of(state, typed)
     if opens > state.now or ends < state.start:
         asked, first, last = map(state.calendar.write, (opens, state.start, state.now))
         raise Refusal(f"{asked} is outside the campaign, which runs from {first} to {last}.", code="no-entry")

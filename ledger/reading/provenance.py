@@ -61,6 +61,10 @@ def _subject(state: State, c: Character, typed: str) -> _Subject:
         return _Subject(answer, lambda _, each: tally.damage(each), lambda _, each: not tally.damage(each))
     if pool := pool_called(rules, key):
         return _of_pool(state, c, pool)
+    if any(mark.startswith(f"{key} ") for mark in rules.marks_on_the_sheet(c)):
+        return replace(
+            _of_pool(state, c, rules.wounds), answer=[f"{c.name} has {listed(rules.marks_on_the_sheet(c))}."]
+        )
     if key == "condamage":
         answer = [f"{c.name} has {c.con_damage} Con damage."]
         return _Subject(answer, lambda _, each: each.con_damage, lambda _, each: not each.con_damage)

@@ -106,9 +106,9 @@ class View:
             fold(state, recorded, number)
         raise LookupError(place)
 
-    def backwards(self) -> Iterator[tuple[int, int, State]]:
+    def backwards(self, last: int | None = None) -> Iterator[tuple[int, int, State]]:
         """The history in spans between known states, the latest first: (floor, through, the state at the floor)."""
-        through = self.newest
+        through = self.newest if last is None else last
         while through:
             floor, state = self._start_before(through)
             yield floor, through, state

@@ -22,7 +22,8 @@ def of_entry(timeline: Timeline, number: int) -> Explanation:
             put_in = _worked_out(timeline.view(number), target.target)
             account = replace(account, steps=put_in.steps, changes=put_in.changes)
         if kind not in JUMPS and target:
-            related.insert(0, accounts.as_stored(present, journal.entry(target.target), "first recorded"))
+            aimed_at = map(journal.entry, target.entries or (target.target,))
+            related[:0] = [accounts.as_stored(present, each, "first recorded") for each in aimed_at]
         return Explanation(number, standing, account, None, related)
     now = _worked_out(timeline.view(), number) if standing in ("stands", "replaced") else None
     anchor = history.anchor(number)
@@ -42,7 +43,7 @@ def _related(timeline: Timeline, number: int) -> list[Account]:
     for link in timeline.history.links:
         if link.entry <= number:
             continue
-        if link.kind not in JUMPS and link.target in aimed:
+        if link.kind not in JUMPS and not aimed.isdisjoint(link.aims):
             aimed.add(link.entry)
             found.append(
                 accounts.as_stored(

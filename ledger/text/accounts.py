@@ -14,7 +14,7 @@ WIDEST_NAME = 18
 MOST_LISTED = 12
 NOBODY = "Nobody is here. Add someone: wounds add --help"
 # These aim at characters whom they often leave as they were, which is no news.
-_QUIET_VERBS = ("combat", "next", "act", "set", "feat")
+_QUIET_VERBS = ("combat", "next", "act", "set", "feat", "session")
 
 
 def heading(account: Account, number: str = "") -> list[str]:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from ledger.campaign import Campaign
 from ledger.commands import spelling
 from ledger.commands.command import Command
+from ledger.commands.declaration import verb_of
 from ledger.text import receipts
 from ledger.text.result import Answer
 from ledger.text.verbs import Line
@@ -30,6 +31,18 @@ def answer(
         seen=seen if command._depends_on == "the newest entry" and not names_its_own_newest else None,
     )
     return Answer(receipt, receipts.receipt, None if line.dry_run else receipt.entry)
+
+
+def of_the_bestiary(line: Line, read_file: Callable[[str], str]) -> Answer:
+    from ledger.commands.bestiary import BestiaryRequest
+    from ledger.text import bestiary
+
+    assert isinstance(line.request, BestiaryRequest)
+    return bestiary.answer(line.request, read_file)
+
+
+def is_for_the_bestiary(line: Line) -> bool:
+    return verb_of(type(line.request)).startswith("bestiary ")
 
 
 def typed(line: Line) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 
 import click
 from msgspec import Struct
@@ -15,7 +16,19 @@ from projections.sheet import USUAL_TYPES
 from projections.words import name_key
 
 Completer = Callable[[click.Context, click.Parameter, str], list[str]]
-_ON_CAMPAIGN = ("character", "entry-or-character", "targets", "initiatives", "feat", "option", "effect", "counter")
+_ON_CAMPAIGN = (
+    "character",
+    "entry-or-character",
+    "targets",
+    "initiatives",
+    "feat",
+    "option",
+    "effect",
+    "counter",
+    "encounter",
+    "retired",
+    "creature",
+)
 
 
 class Completing(Struct):
@@ -46,6 +59,12 @@ def _offered(field: Field, campaign: Callable[[], Campaign]) -> Iterable[str]:
         return field.choices
     if field.kind == "type":
         return [kind.replace(" ", "-") for kind in USUAL_TYPES]
+    if field.kind == "creature":
+        return _creatures(campaign)
+    if field.kind == "encounter":
+        return [each.name for each in campaign().encounters().encounters]
+    if field.kind == "retired":
+        return [c.name for c in campaign().status(retired=True).characters]
     now = campaign().status()
     if field.kind == "feat":
         return [feat.name.replace(" ", "-") for feat in RULE_SETS[now.rules].feats]
@@ -59,6 +78,16 @@ def _offered(field: Field, campaign: Callable[[], Campaign]) -> Iterable[str]:
         return [f"{name}=" for name in now.options]
     names = [c.name for c in now.characters]
     return [*names, *limits.GROUPS] if field.kind in ("targets", "initiatives") else names
+
+
+def _creatures(campaign: Callable[[], Campaign]) -> Iterable[str]:
+    """The bestiary needs no campaign."""
+    from ledger.bestiary import Bestiary
+
+    found = [each.name for each in Bestiary().list().creatures]
+    with suppress(LedgerError):
+        found += [c.name for c in campaign().status().characters]
+    return dict.fromkeys(found)
 
 
 def _fitting(words: Iterable[str], typed: str, shell: str) -> list[str]:

@@ -47,7 +47,7 @@ def convalescence(answer: Receipt) -> list[str]:
 def _when_whole(healing: Convalescence, answer: Receipt) -> str:
     if healing.whole_on is None:
         return "not yet whole"
-    return "whole throughout" if healing.whole_on == answer.clock else f"whole on {healing.whole_on.text}"
+    return "whole throughout" if healing.wp_by_day[-1][0] == 0 else f"whole on {healing.whole_on.text}"
 
 
 def forecast(view: Forecast) -> list[str]:

@@ -2,10 +2,13 @@
 
 from msgspec.structs import replace
 
+from ledger.commands.spelling import advice_line
 from ledger.text.accounts import DEEPER, INDENT, body, heading, note_and_override, omissions, results, step_text
 from ledger.text.layout import style, wrap
 from ledger.text.status import table
+from projections.refusal import advise, advise_with_blanks
 from projections.views.accounts import Account
+from projections.views.recap import Recap
 from projections.views.reports import Audit, Explanation, Frame, Log, Provenance, Replay, Verdict, WhatIf
 from projections.views.steps import Reason
 from projections.words import listed
@@ -147,7 +150,27 @@ def audit(view: Audit) -> list[str]:
     if view.why_stranded:
         lines += ["", style("Stranded: now refused for these characters, though the time still passes", bold=True)]
         lines += [line for each in view.why_stranded for line in wrap(f"#{each.entry}  ", each.reason)]
+    if view.why_doubtful:
+        lines += ["", style("Doubtful: these keep their effect until you judge them", bold=True)]
+        for each in view.why_doubtful:
+            lines += wrap(f"#{each.entry}  ", f"{each.headline}. {each.reason}")
+        lines.append(advice_line(advise("To strike them out", "void", entry=view.doubtful)))
+        lines.append(advice_line(advise_with_blanks("To let one stand", "resolve", "text", dispute=view.doubtful[0])))
     return lines[1:] or ["Nothing to audit: no overrides, adjustments, house rules, corrections or disputes."]
+
+
+def recap(view: Recap) -> list[str]:
+    """Only plain text is fitted to the terminal."""
+    if view.format != "text":
+        return [view.text]
+    lines = [*wrap("", style(view.heading, bold=True)), *wrap("", view.when)]
+    for section in view.sections:
+        lines += [
+            "",
+            style(section.title, bold=True),
+            *(part for line in section.lines for part in wrap("  ", line, 4)),
+        ]
+    return lines
 
 
 def what_if(view: WhatIf) -> list[str]:

@@ -16,7 +16,10 @@ from projections.refusal import Refusal
 from projections.words import nearest, shown
 
 # Verbs that are typed before another word.
-_GROUPS = {"combat": "Start or end a combat, or change who is in it."}
+_GROUPS = {
+    "combat": "Start or end a combat, or change who is in it.",
+    "bestiary": "Keep creatures for all your campaigns.",
+}
 _EPILOG = """\b
 A NAME may be cut short (ish, or g3 for Goblin 3). TARGETS is names joined by
 commas, a pattern such as "Goblin*", or party, npcs or all. An AMOUNT is a

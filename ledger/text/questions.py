@@ -15,8 +15,13 @@ from projections.views.reports import Log
 
 def answer(campaign: Campaign, question: Request, progress: Callable[[int], None] = lambda _: None) -> Answer:
     match question:
-        case q.ShowStatus(targets, excepting, at, on):
-            return Answer(campaign.status(targets, excepting=excepting, at=at, on=on), status.status)
+        case q.ShowStatus(targets, excepting, at, on, retired):
+            found_status = campaign.status(targets, excepting=excepting, at=at, on=on, retired=retired)
+            return Answer(found_status, status.of_the_retired if retired else status.status)
+        case q.ShowEncounters():
+            return Answer(campaign.encounters(), status.encounters)
+        case q.ShowRecap(session, players, format):
+            return Answer(campaign.recap(session, for_players=players, format=format), history.recap)
         case q.ShowLog():
             return Answer(_log(campaign, question), history.log_page)
         case q.Why(what, str(subject)):
@@ -24,7 +29,9 @@ def answer(campaign: Campaign, question: Request, progress: Callable[[int], None
         case q.Why(int(entry)):
             return Answer(campaign.why(entry), history.explanation)
         case q.Why():
-            raise UsageError("After a name, say what to explain: vp, wp, dp, rest, second-wind or a condition.")
+            raise UsageError(
+                "After a name, say what to explain: a pool such as wp or hp, rest, second-wind or a condition."
+            )
         case q.ShowReplay(combat, first, last):
             return Answer(campaign.replay(combat, first=first, last=last), history.replay)
         case q.ShowAudit():
@@ -53,6 +60,10 @@ def _log(campaign: Campaign, question: q.ShowLog) -> Log:
         kind=question.kind,
         since=question.since,
         everything=question.everything,
+        by=question.by,
+        search=question.search,
+        until=question.until,
+        session=question.session,
     )
     return Log(found[-last:], more=len(found) > last)
 

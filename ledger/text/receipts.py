@@ -44,7 +44,7 @@ def _what_it_did(answer: Receipt) -> list[str]:
         return _of_history(answer)
     if answer.downtime:
         return convalescence(answer)
-    return _sheets(answer) if answer.verb in ("add", "import") else body(answer)
+    return _sheets(answer) if answer.verb in ("add", "import", "spawn") else body(answer)
 
 
 def _order(combat: CombatStatus) -> list[str]:
@@ -90,6 +90,10 @@ def _of_history(answer: Receipt) -> list[str]:
         lines += wrap(f"{INDENT}{style(f'Stranded #{each.entry}:', 'yellow')} ", each.reason)
     if len(answer.stranded) > MOST_LISTED:
         lines.append(f"{INDENT}... and {len(answer.stranded) - MOST_LISTED:,} more: wounds audit")
+    for doubt in answer.doubtful[:MOST_LISTED]:
+        lines += wrap(f"{INDENT}{style(f'Doubtful #{doubt.entry}:', 'yellow')} ", f"{doubt.headline}. {doubt.reason}")
+    if len(answer.doubtful) > MOST_LISTED:
+        lines.append(f"{INDENT}... and {len(answer.doubtful) - MOST_LISTED:,} more: wounds audit")
     if answer.freed:
         lines += wrap(f"{INDENT}In effect again: ", listed((f"#{entry}" for entry in answer.freed), most=MOST_LISTED))
     return lines

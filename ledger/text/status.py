@@ -1,8 +1,10 @@
 """The table of pools."""
 
+from msgspec.structs import replace
+
 from ledger.text.accounts import NOBODY, owing
 from ledger.text.layout import GLUE, bar, cells, pad, style, width, wrap
-from projections.views.status import CharacterStatus, Status
+from projections.views.status import CharacterStatus, Encounters, Status
 from projections.words import listed
 
 _WIDEST_NAME = 20
@@ -49,16 +51,32 @@ def status(view: Status) -> list[str]:
     return lines + owing([c for c in characters if c.owes], indent="", room=room)
 
 
+def of_the_retired(view: Status) -> list[str]:
+    return status(replace(view, combat=None)) if view.characters else ["Nobody is retired."]
+
+
+def encounters(view: Encounters) -> list[str]:
+    lines = []
+    for each in view.encounters:
+        waiting = [replace(c, encounter="") for c in each.characters]
+        lines += ["", style(each.name, bold=True), *table(waiting, view.pools, {})]
+    return lines[1:] or ["Nobody waits. To prepare an encounter, give --encounter NAME to add, import or spawn."]
+
+
 def _next_nights(characters: list[CharacterStatus]) -> str:
     by_time: dict[str, list[str]] = {}
     for c in [c for c in characters if c.role == "party"] or characters:
-        if c.next_night:
+        if c.next_night and not c.retired:
             by_time.setdefault(c.next_night.text, []).append(c.name)
     return "; ".join(time + (f" ({listed(names)})" if len(by_time) > 1 else "") for time, names in by_time.items())
 
 
 def _state(c: CharacterStatus) -> str:
     words = ["retired", *c.conditions_with_time_left()] if c.retired else c.conditions_with_time_left()
+    if c.hidden:
+        words.insert(0, "hidden")
+    if c.encounter:
+        words.insert(0, f"waits for {c.encounter}")
     extras = {"temp": c.temp, **{f"{kind} temp": left for kind, left in c.wards.items()}}
     facts = [f"{label} {amount}" for label, amount in extras.items() if amount]
     if c.secrets:

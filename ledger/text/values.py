@@ -36,10 +36,15 @@ def _value(field: Field, typed: Any) -> Any:
             return [limits.read_number(word, f"each of `{field.name}`") for word in words]
         case "entry":
             return _entry_number(typed)
+        case "entries":
+            numbers = [_entry_number(word) for word in limits.text(typed, "the entries").split(",") if word.strip()]
+            return numbers[0] if len(numbers) == 1 else numbers
         case "entry-or-character" if typed.lstrip("#").isdecimal():
             return _entry_number(typed)
         case "initiatives":
             return _initiatives(typed)
+        case "path" if field.repeats:
+            return [os.path.expanduser(each) for each in typed]
         case "path":
             # A shell would have done this, but the prompt and Windows do not.
             return os.path.expanduser(typed)

@@ -1,26 +1,33 @@
 """The JSON routes. Each builds a command or a question, and hands it over."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 from flask import Blueprint, Response, request
 from msgspec import DecodeError, Meta, Struct, ValidationError, convert, json
 
+from ledger.bestiary import Bestiary
 from ledger.commands import decoding, spelling
-from ledger.commands.declaration import Field, fields_of, verb_of
-from ledger.commands.questions import Question, ShowAudit, ShowLog, ShowStatus, Why
+from ledger.commands.bestiary import ListBestiary
+from ledger.commands.declaration import Field, Request, fields_of, verb_of
+from ledger.commands.questions import Question, ShowAudit, ShowEncounters, ShowLog, ShowRecap, ShowStatus, Why
 from ledger.store.errors import StoreError
 from ledger.text import questions
 from ledger.web.table import Table
 from projections.refusal import Code, LedgerError, Refusal
+from projections.views.recap import Recap
 from projections.views.reports import Audit, Log, Receipt
-from projections.views.status import Status
+from projections.views.status import Encounters, Status
 
 # By route: the question, whose flags are its query parameters, and what it is answered with.
 READINGS: dict[str, tuple[type[Question], type]] = {
     "/api/status": (ShowStatus, Status),
     "/api/log": (ShowLog, Log),
     "/api/audit": (ShowAudit, Audit),
+    "/api/recap": (ShowRecap, Recap),
+    "/api/encounters": (ShowEncounters, Encounters),
 }
+_Body = TypeVar("_Body", bound=Struct)
+_Request = TypeVar("_Request", bound=Request)
 _STATUSES = {"forbidden": 403, "stale": 409}
 
 
@@ -36,6 +43,14 @@ class Submission(Struct, frozen=True, forbid_unknown_fields=True):
     ] = None
     note: Annotated[str, Meta(description="A remark to keep with the entry.")] = ""
     author: Annotated[str | None, Meta(description="Default: whoever started the server.")] = None
+
+
+class Stocking(Struct, frozen=True, forbid_unknown_fields=True):
+    """Creatures for the bestiary."""
+
+    text: Annotated[str, Meta(description="Anything that import reads.")]
+    source: Annotated[str, Meta(description="What to call the text in messages.")] = "text"
+    skip_bad: Annotated[bool, Meta(description="Leave out and list what cannot be read.")] = False
 
 
 class Way(Struct, frozen=True):
@@ -74,7 +89,7 @@ def routes(table: Table) -> Blueprint:
 
     @api.post("/api/commands")
     def record() -> Response:
-        return as_json(_record(table, _submission(request.get_data())))
+        return as_json(_record(table, _body(request.get_data(), Submission)))
 
     for route, (kind, _) in READINGS.items():
         api.add_url_rule(route, verb_of(kind), lambda kind=kind: ask(_question(kind)))
@@ -86,21 +101,35 @@ def routes(table: Table) -> Blueprint:
             raise Refusal("An entry is given by its number.", code="wrong-type")
         return ask(Why(int(entry)))
 
+    @api.get("/api/bestiary")
+    def creatures() -> Response:
+        wanted = _question(ListBestiary)
+        return as_json(Bestiary().list(wanted.text, cr=wanted.cr))
+
+    @api.post("/api/bestiary")
+    def stock() -> Response:
+        given = _body(request.get_data(), Stocking)
+        return as_json(Bestiary().add({given.source: given.text}, skip_bad=given.skip_bad))
+
+    @api.route("/api/bestiary/<path:name>", methods=["GET", "DELETE"])
+    def creature(name: str) -> Response:
+        return as_json(Bestiary().remove(name) if request.method == "DELETE" else Bestiary().show(name))
+
     return api
 
 
-def _submission(body: bytes) -> Submission:
+def _body(body: bytes, kind: type[_Body]) -> _Body:
     try:
         data = json.decode(body)
     except (DecodeError, RecursionError, UnicodeDecodeError) as error:
         raise Refusal(f"The body is not JSON: {error}.", code="bad-json") from None
     if not isinstance(data, dict):
         raise Refusal('The body is an object, such as {"command": {"verb": "next"}}.', code="wrong-type")
-    decoding.require_known("The body", data, list(Submission.__struct_fields__))
-    if "command" not in data:
-        raise Refusal("The body needs the field `command`.", code="missing-field")
+    decoding.require_known("The body", data, list(kind.__struct_fields__))
+    if (needed := kind.__struct_fields__[0]) not in data:
+        raise Refusal(f"The body needs the field `{needed}`.", code="missing-field")
     try:
-        return convert(data, Submission)
+        return convert(data, kind)
     except ValidationError as error:
         raise Refusal(f"In the body, a field has the wrong type. {error}.", code="wrong-type") from None
 
@@ -131,7 +160,7 @@ def parameter_name(field: Field) -> str:
     return field.flags[0].lstrip("-") if field.flags else field.name
 
 
-def _question(kind: type[Question]) -> Question:
+def _question(kind: type[_Request]) -> _Request:
     by_name = {name: field for field in fields_of(kind) for name in (parameter_name(field), field.name)}
     decoding.require_known(verb_of(kind), request.args, list(by_name))
     given: dict[str, str] = {}

@@ -66,7 +66,10 @@ def _reply(table: Table, read: Callable[[], Line], seen: int | None) -> tuple[Re
     layout.use(layout.Layout())
     try:
         line = read()
-        answer = answers.answer(table.campaign, line, seen)
+        if answers.is_for_the_bestiary(line):
+            answer = answers.of_the_bestiary(line, parsing.no_files(_PLACE))
+        else:
+            answer = answers.answer(table.campaign, line, seen)
         if answer.failure:
             raise answer.failure
     except HelpWanted as wanted:

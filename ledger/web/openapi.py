@@ -5,9 +5,11 @@ from typing import Any
 
 from msgspec import json
 
+from ledger.bestiary import Beast, BeastInFull, Beasts, Stocked
 from ledger.commands import catalogue
+from ledger.commands.bestiary import ListBestiary
 from ledger.commands.declaration import Field, fields_of, verb_of
-from ledger.web.api import READINGS, Problem, Submission, parameter_name
+from ledger.web.api import READINGS, Problem, Stocking, Submission, parameter_name
 from ledger.writing.version import VERSION
 from projections.views.reports import Explanation, Receipt
 
@@ -39,6 +41,22 @@ def _query_parameter(field: Field) -> Schema:
     return {"name": parameter_name(field), "in": "query", "description": field.help, "schema": {"type": kind}}
 
 
+def _bestiary_paths() -> Schema:
+    search = [_query_parameter(field) for field in fields_of(ListBestiary)]
+    body = {"required": True, "content": _holding("Stocking")}
+    name = [{"name": "name", "in": "path", "required": True, "schema": {"type": "string"}}]
+    return {
+        "/api/bestiary": {
+            "get": _operation("creatures", ListBestiary.__doc__, Beasts, _PROBLEMS, parameters=search),
+            "post": _operation("stock", "Add to the bestiary.", Stocked, _PROBLEMS, requestBody=body),
+        },
+        "/api/bestiary/{name}": {
+            "get": _operation("creature", "Show a creature.", BeastInFull, _PROBLEMS, parameters=name),
+            "delete": _operation("remove", "Remove a creature.", Beast, _PROBLEMS, parameters=name),
+        },
+    }
+
+
 def _paths() -> Schema:
     body = {"required": True, "content": _holding("Submission")}
     entry = {"name": "entry", "in": "path", "required": True, "schema": {"type": "integer", "minimum": 1}}
@@ -50,6 +68,7 @@ def _paths() -> Schema:
             )
         },
         "/api/why/{entry}": {"get": _operation("why", "Explain an entry.", Explanation, _PROBLEMS, parameters=[entry])},
+        **_bestiary_paths(),
         "/api/openapi.json": {"get": {"operationId": "openapi", "responses": this_page}},
     }
     for route, (question, answer) in READINGS.items():
@@ -63,7 +82,7 @@ def _paths() -> Schema:
 def _schemas() -> dict[str, Schema]:
     commands = list(catalogue.commands())
     answers = [answer for _, answer in READINGS.values()]
-    kinds = [*commands, Submission, Problem, Receipt, Explanation, *answers]
+    kinds = [*commands, Submission, Problem, Receipt, Explanation, *answers, Stocking, Stocked, Beasts]
     _, schemas = json.schema_components(kinds, ref_template="#/components/schemas/{name}")
     schemas["Command"] = {
         "oneOf": [_reference(kind.__name__) for kind in commands],

@@ -63,7 +63,9 @@ def open_dispute(timeline: Timeline, target: int) -> None:
     if timeline.history.kind(target) != "dispute":
         disputes = [link.entry for link in aimed_at_it if link.kind == "dispute"]
         ways = [advise_with_blanks("Rule on its dispute", "resolve", "text", dispute=entry) for entry in disputes]
-        raise _bad_aim(f"#{target} is not a dispute.", *(ways or [advise("See the open ones", "audit")]))
+        raise _bad_aim(
+            f"#{target} is not a dispute, and is not doubtful.", *(ways or [advise("See the open ones", "audit")])
+        )
     _require_not_voided(survey, target)
     for link in aimed_at_it:
         if link.kind == "resolve":

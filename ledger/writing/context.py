@@ -8,7 +8,7 @@ from ledger.writing import limits, names
 from ledger.writing.dice import DiceRoller
 from ledger.writing.names import Targets
 from projections.character import Character
-from projections.entries import Action, Recorded
+from projections.entries import Action, Limit, Recorded
 from projections.events import Blow, Event, Healed
 from projections.fold import fold
 from projections.refusal import Advice, Refusal, advise
@@ -25,6 +25,7 @@ class Plan(Struct):
     action: Action | None = None
     override: str = ""
     note: str = ""
+    lifts: tuple[Limit, ...] = ()  # if not all
 
 
 class Leniency(Struct):
@@ -43,6 +44,7 @@ class Context:
         self.leniency = Leniency()
         self.grouped: set[str] = set()  # the targets who came with a group or a pattern
         self.inherited: dict[str, str] = {}  # in an amendment: the characters that the entry has added, by name key
+        self.lifted: list[Limit] = []  # by an override, in making the plan
         self.remarks: list[str] = []
         self.advice: list[Advice] = []
 
@@ -52,8 +54,10 @@ class Context:
     def ids(self, targets: Targets | None) -> set[str]:
         return {c.id for c in names.several(self.state, targets or ())[0]}
 
-    def targets(self, targets: Targets, excepting: Targets | None = None) -> list[Character]:
-        found, from_groups = names.several(self.state, targets)
+    def targets(
+        self, targets: Targets, excepting: Targets | None = None, among: Sequence[Character] | None = None
+    ) -> list[Character]:
+        found, from_groups = names.several(self.state, targets, among)
         left_out = self.ids(excepting)
         found = [c for c in found if c.id not in left_out]
         if not found:
@@ -66,7 +70,7 @@ class Context:
         return found
 
     def go_on_from(self, old: Recorded, place: int, *, same_targets: bool) -> None:
-        """For an amendment of one thing, which is as lenient as the entry that it changes."""
+        """For an amendment, which is as lenient as the entry that it changes."""
         refused = [event for event, _ in fold(self.state.copy(), old, place).refused if event]
         self.leniency.stranded = {event.who for event in refused if not event.skipped}
         if same_targets:

@@ -5,6 +5,7 @@ from typing import Literal
 
 from msgspec.structs import replace
 
+from ledger.reading.doubtful import in_words, unjudged
 from ledger.writing import aims, drafts, names
 from ledger.writing.context import Context, Plan
 from ledger.writing.dice import thrown_in
@@ -44,13 +45,17 @@ class Corrector:
             about = [self._stored(number, "stands") for number in entries[:_MOST_SHOWN]]
         return self._moving_the_present(self._bare(Reference(kind, target, entries=tuple(entries))), about)
 
-    def void(self, target: int, reason: str) -> Draft:
-        survey, link = aims.correctable(self.timeline, target, "voided"), self.history.link(target)
-        about = [self._stored(target, "voided", survey)]
-        draft = self._moving_the_present(self._bare(Reference("void", target, reason)), about)
-        if link and link.kind == "amend" and (newest := survey.amended.get(link.target, 0)) > target:
-            draft.receipt.remarks.append(f"The newer amendment #{newest} still stands, whole.")
-            draft.receipt.advice.append(advise("To cancel it too", "void", entry=newest))
+    def void(self, targets: list[int], reason: str) -> Draft:
+        surveys = {target: aims.correctable(self.timeline, target, "voided") for target in targets}
+        about = [self._stored(target, "voided", surveys[target]) for target in targets[:_MOST_SHOWN]]
+        reference = Reference("void", targets[0], reason, tuple(targets) if len(targets) > 1 else ())
+        draft = self._moving_the_present(self._bare(reference), about)
+        for target, survey in surveys.items():
+            link = self.history.link(target)
+            newest = survey.amended.get(link.target, 0) if link and link.kind == "amend" else 0
+            if newest > target and newest not in targets:
+                draft.receipt.remarks.append(f"The newer amendment #{newest} still stands, whole.")
+                draft.receipt.advice.append(advise("To cancel it too", "void", entry=newest))
         return draft
 
     def amend(self, target: int, plan_in_place_of: Callable[[Recorded, Context], Plan], reason: str) -> Draft:
@@ -87,16 +92,18 @@ class Corrector:
     def _put_in(self, context: Context, planner: Planner, reference: Reference) -> Draft:
         amending = reference.kind == "amend"
         place = reference.target if amending else self.number
+        state = context.state
         try:
             plan = planner(context)
             recorded = self.signature.entry(self.number, self.present.now, plan, reference)
-            work = drafts.judged(context.state, recorded, place, context.leniency)
+            work = drafts.judged(state, recorded, place, context.leniency)
         except Refusal as refusal:
             when = context.state.calendar.write(context.state.now)
             raise refusal.within(f"{'At' if amending else 'After'} #{reference.target} ({when})") from None
         draft = self._moving_the_present(work.recorded, [accounts.account(work)])
         draft.receipt.remarks.extend(context.remarks)
-        if amending and self.roller.new and plan.verb not in ("add", "import"):
+        draft.receipt.remarks.extend(drafts.on_the_override(work.recorded, [*context.lifted, *work.lifted]))
+        if amending and self.roller.new and plan.verb not in ("add", "import", "spawn"):
             faces = listed(map(str, self.roller.new), most=13)
             draft.receipt.remarks.append(f"The program rolled the dice that are new: {faces}.")
         return draft
@@ -114,6 +121,8 @@ class Corrector:
         raise Refusal(f"{c.name} has no entry to dispute.", code="no-entry")
 
     def resolve(self, dispute: int, text: str) -> Draft:
+        if dispute in self.present.archive.doubtful and unjudged(self.timeline.view(), [dispute]):
+            return self._remark(Reference("resolve", dispute, text, (dispute,)))
         aims.open_dispute(self.timeline, dispute)
         return self._remark(Reference("resolve", dispute, text))
 
@@ -141,6 +150,7 @@ class Corrector:
         was, now = old.archive.stranded, new.archive.stranded
         no_longer = was.keys() - now.keys()
         survey = view.history.survey(min(no_longer, default=self.number) - 1)
+        doubtful = unjudged(view, new.archive.doubtful.keys() - old.archive.doubtful.keys())
         answer = drafts.receipt(
             accounts.as_stored(new, recorded),
             new,
@@ -150,6 +160,10 @@ class Corrector:
             shifts=changes.surroundings(old, new),
             stranded=accounts.stranded(new, [place for place in now if now[place] != was.get(place)]),
             freed=sorted(place for place in no_longer if survey.holds(place) and place not in survey.voided),
+            doubtful=in_words(view, new, doubtful),
+            advice=[advise("What is doubtful keeps its effect. To strike it out", "void", entry=doubtful)]
+            if doubtful
+            else [],
         )
         is_a_correction = recorded.entry.reference is not None and recorded.entry.reference.kind in CORRECTIONS
         worth_a_snapshot = is_a_correction or view.trail

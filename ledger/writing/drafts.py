@@ -16,17 +16,19 @@ from ledger.writing.context import Context, Leniency, Plan
 from ledger.writing.dice import DiceRoller
 from ledger.writing.version import VERSION
 from projections import formats
-from projections.entries import Entry, Recorded, Reference, TurnStarted
+from projections.entries import Entry, Limit, Recorded, Reference, TurnStarted
 from projections.events import Healed
-from projections.fold import admit, fold
+from projections.fold import fold
 from projections.refusal import LimitRefusal, Refusal, advise
+from projections.rules import doubts
+from projections.rules.admission import admit
 from projections.rules.protocol import Workings
 from projections.state import State
 from projections.views import accounts, status
 from projections.views.accounts import Account
 from projections.views.downtime import convalescence
 from projections.views.reports import Receipt
-from projections.words import counted
+from projections.words import counted, listed
 
 Planner = Callable[[Context], Plan]
 _MOST_REASONS = 8
@@ -41,7 +43,7 @@ class Signature(Struct, frozen=True):
     dry_run: bool
 
     def entry(self, number: int, now: int, plan: Plan, reference: Reference | None = None) -> Recorded:
-        needed_format = formats.needed_by(plan.action, plan.events)
+        needed_format = formats.needed_by(plan.action, plan.events, reference, plan.lifts)
         entry = Entry(
             number,
             id=os.urandom(12).hex(),
@@ -56,6 +58,7 @@ class Signature(Struct, frozen=True):
             reference=reference,
             note=" / ".join(text for text in (plan.note, self.note) if text),
             override=plan.override,
+            lifts=plan.lifts,
             format=needed_format if needed_format > 1 else 0,
         )
         return Recorded(entry, [replace(event, entry=number, clock=now) for event in plan.events])
@@ -74,11 +77,23 @@ class Draft(Struct):
     present: State
     receipt: Receipt
     trail: list[tuple[Label, State]] | None = None  # not None: worth a snapshot at once
+    lifted: tuple[Limit, ...] = ()
 
 
 def judged(state: State, recorded: Recorded, place: int, leniency: Leniency) -> Workings:
     """Folds a new entry onto a copy of the state. A refusal stops it, except for those to whom it is lenient."""
-    admit(state, recorded.entry)
+    lifted = admit(state, recorded.entry)
+    work = _without_those_skipped(state, recorded, place, leniency)
+    work.lifted = (*lifted, *work.lifted)
+    if doubts.doer_who_is_down(work.rules, state, recorded):
+        work.recorded = Recorded(replace(recorded.entry, doer_was_down=True, format=2), work.recorded.events)
+        # The fold could not know that.
+        if place in work.state.archive.doubtful:
+            del work.state.own_archive().doubtful[place]
+    return work
+
+
+def _without_those_skipped(state: State, recorded: Recorded, place: int, leniency: Leniency) -> Workings:
     work = fold(state.copy(), recorded, place)
     skipped = set()
     for event, refusal in work.refused:
@@ -117,7 +132,9 @@ def at_the_end(writer: Writer, planner: Planner) -> Draft:
     present = writer.timeline.present
     context = Context(present, present, writer.roller)
     draft = from_plan(present, writer.timeline.newest + 1, planner(context), writer.signature, context.leniency)
-    draft.receipt.remarks.extend(context.remarks)
+    draft.receipt.remarks.extend(
+        [*context.remarks, *on_the_override(draft.recorded, list(dict.fromkeys([*context.lifted, *draft.lifted])))]
+    )
     draft.receipt.advice.extend(context.advice)
     return draft
 
@@ -135,7 +152,15 @@ def from_plan(state: State, number: int, plan: Plan, signature: Signature, lenie
         up=status.character(after, up) if up else None,
         downtime=convalescence(work) if plan.verb == "downtime" else [],
     )
-    return Draft(Recorded(entry, work.recorded.events), after, answer)
+    return Draft(Recorded(entry, work.recorded.events), after, answer, lifted=work.lifted)
+
+
+def on_the_override(recorded: Recorded, lifted: list[Limit]) -> list[str]:
+    if not recorded.entry.override:
+        return []
+    if not lifted:
+        return ["The override met no limit to lift."]
+    return [f"The override lifts {'the limit' if len(lifted) == 1 else 'the limits'} {listed(lifted)}."]
 
 
 def overtaken() -> Refusal:

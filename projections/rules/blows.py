@@ -7,13 +7,13 @@ from projections.character import REGENERATION_OFF, Character, Tally
 from projections.events import Attacked, Blow, Coup, Critical, Part
 from projections.lasting import Condition
 from projections.refusal import refusal_of
-from projections.rules import damage_types, defences, effects, pools, traits
+from projections.rules import damage_types, defences, doubts, effects, pools, traits
 from projections.rules.damage_types import counting_as
 from projections.rules.declarations import Options
 from projections.rules.defences import DEFENCES, Defences
 from projections.rules.judges import judges
 from projections.rules.protocol import RuleSet, Workings
-from projections.workings import ARTICLE, CORE, Rule
+from projections.workings import ARTICLE, CORE, Harmed, Rule
 
 ROLL = Rule("blow.roll", CORE, "A typed number is the final roll. A rolled part counts as at least 1.")
 HALF = Rule("blow.half", CORE, "A target who saves for half halves each part.")
@@ -104,6 +104,7 @@ class Landing:
         self._defences: Defences | None = None
         self.wounded = False  # damage has reached a living character's wounds
         self.tallied = False
+        self.rolled = 0
         self.mended = 0  # by negative energy, for the undead
         self.regenerating = c.sheet.regeneration is not None and cannot_be_killed(work.rules, c)
         self.types: list[tuple[str, ...]] = []
@@ -111,6 +112,7 @@ class Landing:
         for part in blow.parts:
             self.types.append((part.type,) if part.type else blow.types)
             amount = counted[part] if counted and part in counted else self._roll(part)
+            self.rolled += amount
             self.amounts.append(self._past_each_defence(self._after_the_save(amount), self.types[-1]))
 
     @property
@@ -240,6 +242,8 @@ class Landing:
         if self.blow.flags:
             self._afflict()
         if c.vp_damage > before.vp_damage or self.wounded or self.tallied or c.temps != before.temps:
+            if work.explains:
+                work.harms.append(self._harm())
             pools.note_damage(work, c)
             pools.settle(work, c, before, damaged=True)
         if self.mended and not c.dead:
@@ -247,6 +251,13 @@ class Landing:
             pools.heal(work, c, {work.rules.vitality.key: self.mended})
         if self.blow.inflicts and not c.dead:
             self._inflict()
+
+    def _harm(self) -> Harmed:
+        work, c, before = self.work, self.c, self.before
+        lost = before.temp - c.temp + sum(each.damage(c) - each.damage(before) for each in work.rules.healable)
+        is_a_blow = self.origin == "blow"
+        by = doubts.doer(work.state, work.recorded) if is_a_blow else ""
+        return Harmed(c.id, by, self.rolled, max(lost, sum(self.amounts)), lost, is_a_blow, self.multiplier > 0)
 
     def _inflict(self) -> None:
         work, c, gets_in = self.work, self.c, self.wounded or "touch" in self.blow.flags

@@ -71,7 +71,7 @@ KNOWN: dict[str, Known] = {
         lowest_level=3,
     ),
     "rage": Known(
-        "Con +4 and Will +2; from level 11, +6 and +3; at level 20, +8 and +4. It gives VP, but no WP.",
+        "Con +4 and Will +2; from level 11, +6 and +3; at level 20, +8 and +4.",
         lambda given: Terms(
             given.name, bonuses=_rage(given.level), for_a_fight=True, spends="rage", aftermath="fatigued"
         ),

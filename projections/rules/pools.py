@@ -50,8 +50,8 @@ PASSING_CON = Rule(
 )  # fmt: skip
 EXCESS = Rule(
     "pools.excess", RULING,
-    "When an effect or a negative level lowers the VP maximum below the damage taken, the excess moves to WP for "
-    "good, past temporary points. It can kill, but owes no check.",
+    "When an effect, Con damage or a negative level lowers the VP maximum below the damage taken, the excess "
+    "moves to WP for good, past temporary points. It can kill, but owes no check.",
 )  # fmt: skip
 RULES = (LEVELS, GIVEN, DAMAGE, DEATH, CON_DAMAGE, CON_PENALTY, PASSING_CON, EXCESS, UNLIVING, TEMP)
 CON_DAMAGE_OPTION = Option(
@@ -108,9 +108,12 @@ def follow_what_passes(work: Workings, c: Character) -> None:
     c.vp_max = max(0, own + per_level * levels - _VP_PER_DRAIN * len(c.drains))
     c.vp_shift = c.vp_max - own
     if c.vp_max != was:
-        words = "{} maximum {}, {:+} for Con at each of {} levels, and {:+} for negative levels: {}"
-        drained = -_VP_PER_DRAIN * len(c.drains)
-        work.explain(PASSING_CON, words, work.rules.vitality.label, own, per_level, levels, drained, c.vp_max)
+        label, drained = work.rules.vitality.label, -_VP_PER_DRAIN * len(c.drains)
+        if per_level:
+            words = "{} maximum {}, {:+} for Con at each of {} levels, and {:+} for negative levels: {}"
+            work.explain(PASSING_CON, words, label, own, per_level, levels, drained, c.vp_max)
+        else:
+            work.explain(DAMAGE, "{} maximum {}, and {:+} for negative levels: {}", label, own, drained, c.vp_max)
 
 
 def _from_levels(work: Workings, c: Character) -> int:

@@ -2,7 +2,7 @@
 
 from typing import get_args
 
-from projections.character import Character, Moment
+from projections.character import Character
 from projections.events import DaysSpent, Regimen, Rested
 from projections.gametime.durations import DAY, HOUR, write_duration
 from projections.refusal import Refusal, advise, refusal_of
@@ -31,9 +31,18 @@ NO_REST = Rule(
     "rest.barred", RULING,
     "Nobody rests in a combat or while dying. While a party member is dying, time passes only with an override.",
 )  # fmt: skip
-RULES = (LIMIT, STRETCH, DAYS, NO_REST)
+DAILY = Rule(
+    "rest.daily", RULING,
+    "With night_limit=daily, a night in a new stretch needs only that none has been granted since the last noon. "
+    "Nights within one stretch stay 24 hours apart.",
+)  # fmt: skip
+RULES = (LIMIT, STRETCH, DAILY, DAYS, NO_REST)
 OPTIONS = (
     Option("night_gap", 24, "Hours that must pass between two nights in different stretches", span=(8, 24)),
+    Option(
+        "night_limit", "rolling", "Whether nights are night_gap hours apart, or come once from noon to noon",
+        ("rolling", "daily"),
+    ),
     Option("bedtime", 22, "The hour at which `sleep` and ordinary downtime start to rest", span=(0, 23)),
     Option(
         "healing_by_clock", "yes", "Whether fast healing and regeneration also work outside a combat", ("yes", "no"),
@@ -57,34 +66,48 @@ def barred(c: Character) -> Refusal | None:
 def rest(work: Workings, c: Character, event: Rested) -> None:
     if refusal := barred(c):
         raise refusal
-    if work.state.combat:
-        raise Refusal("Nobody rests during a combat.", advise("End it first", "combat end"), code="in-combat")
-    start, end = work.began + event.after - event.meanwhile, work.ends
-    if event.meanwhile and c.last_busy and c.last_busy.time > start:
-        raise _was_busy(work, c, c.last_busy)
+    _require_time_to_rest(work, c, event)
+    start = work.began + event.after - event.meanwhile
     if event.fresh:
+        if next_night(work.state.options, c, start) != start + NIGHT:
+            work.lifts("night")
         c.rested_until = c.last_night = None
-    work.resting[c.id] = Resting(start, start, "care" if event.care else "bed", c.nights, len(work.steps))
-    if event.meanwhile:
-        # It is over already, so the clock has nothing to do for it.
-        go_on(work, c, work.resting[c.id], end)
-        if event.care:
-            hours.count_again_for_care(work, c, start, end)
-        finish(work, c, work.resting.pop(c.id))
-
-
-def _was_busy(work: Workings, c: Character, busy: Moment) -> Refusal:
-    free, ways = write_duration(work.began - busy.time).replace(" ", ""), []
-    if busy.time < work.began:
-        ways.append(advise("Rest for the most that fits", "rest", targets=c.name, duration=free, meanwhile=True))
-    return refusal_of(c.name, f"{busy.what} within that time {work.cite(busy)}", *ways, code="busy")
+    _begin(work, c, Resting(start, start, "care" if event.care else "bed", c.nights, len(work.steps)), event)
 
 
 @judges(DaysSpent, gradual=True)
 def spend_days(work: Workings, c: Character, event: DaysSpent) -> None:
     if refusal := barred(c):
         raise refusal
-    work.resting[c.id] = Resting(work.began, work.began, event.regimen, nights_before=None)
+    _require_time_to_rest(work, c, event)
+    start = work.began - event.meanwhile
+    _begin(work, c, Resting(start, start, event.regimen, nights_before=None), event)
+
+
+def _begin(work: Workings, c: Character, resting: Resting, event: Rested | DaysSpent) -> None:
+    if not event.meanwhile:
+        work.resting[c.id] = resting
+        return
+    # It is over already, so the clock has nothing to do for it.
+    go_on(work, c, resting, work.ends)
+    if resting.regimen == "care":
+        hours.count_again_for_care(work, c, resting.begins, work.ends)
+    finish(work, c, resting)
+    c.last_busy = work.moment("was already resting")
+
+
+def _require_time_to_rest(work: Workings, c: Character, event: Rested | DaysSpent) -> None:
+    if work.state.combat:
+        raise Refusal("Nobody rests during a combat.", advise("End it first", "combat end"), code="in-combat")
+    busy = c.last_busy
+    if event.meanwhile and busy and busy.time > work.began - event.meanwhile:
+        free, ways = work.began - busy.time, []
+        if isinstance(event, DaysSpent) and free >= DAY:
+            ways.append(advise("Spend the days that fit", "downtime", targets=c.name, days=free // DAY, meanwhile=True))
+        elif free > 0:
+            length = write_duration(free).replace(" ", "")
+            ways.append(advise("Rest for the most that fits", "rest", targets=c.name, duration=length, meanwhile=True))
+        raise refusal_of(c.name, f"{busy.what} within that time {work.cite(busy)}", *ways, code="busy")
 
 
 def go_on(work: Workings, c: Character, resting: Resting, until: int) -> None:
@@ -194,7 +217,15 @@ def _explain_no_night(work: Workings, c: Character, end: int, verdict: str) -> N
     due = next_night(work.state.options, c, end)
     if c.last_night and due > max(end, c.stretch_from + NIGHT):
         words = "{}: the last was #{}, {:time}. {:span} more would earn one, at {:time}"
-        work.announce(LIMIT, words, verdict, c.last_night.entry, c.last_night.time, due - end, due)
+        work.announce(
+            DAILY if work.state.options["night_limit"] == "daily" else LIMIT,
+            words,
+            verdict,
+            c.last_night.entry,
+            c.last_night.time,
+            due - end,
+            due,
+        )
     else:
         words = "{}: {:span} of unbroken rest so far. {:span} more would earn one, at {:time}"
         work.announce(STRETCH, words, verdict, end - c.stretch_from, due - end, due)

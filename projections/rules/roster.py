@@ -4,7 +4,7 @@ from msgspec.structs import asdict, replace
 
 from projections import events as e
 from projections.character import Character
-from projections.refusal import LimitRefusal, Refusal, advise, advise_with_blanks
+from projections.refusal import LimitRefusal, Refusal, advise, advise_with_blanks, refusal_of
 from projections.rules import abilities, endings, pools, withdrawal
 from projections.rules.judges import judges
 from projections.rules.protocol import RuleSet, Workings
@@ -37,7 +37,7 @@ def add(work: Workings, event: e.Added) -> Character:
     c.given_modifier, c.last_busy = work.rules.con_for_each_level(c), work.moment("was added")
     # A creature's listed feats may come in any order, and a prerequisite may be among them.
     for name in sorted(event.feats, key=lambda name: _feats_needed_for(work.rules, name)):
-        _learn(work, c, name)
+        _learn(work, c, name, is_granted=event.feats_granted)
     pools.fit(work, c, given=event.vp)
     if not c.living and not c.vp_max:
         raise Refusal(
@@ -45,6 +45,7 @@ def add(work: Workings, event: e.Added) -> Character:
             "Give `vp` as 1 or more.",
             code="unliving",
         )
+    c.encounter = event.encounter
     work.state.added += 1
     work.state.claim_name(c)
     return c
@@ -114,7 +115,7 @@ def take_feat(work: Workings, c: Character, event: e.FeatTaken) -> None:
     refit(work, c, before)
 
 
-def _learn(work: Workings, c: Character, name: str) -> None:
+def _learn(work: Workings, c: Character, name: str, *, is_granted: bool = False) -> None:
     feat = work.rules.feat(name)
     if feat is None:
         if near := nearest(name, (each.name for each in work.rules.feats)):
@@ -127,7 +128,8 @@ def _learn(work: Workings, c: Character, name: str) -> None:
         return
     if feat.name in c.feats and not feat.stacks_in(work.state.options):
         raise Refusal(f"{c.name} already has {feat.name}, and it does not stack.", code="nothing-to-do")
-    if not work.override and (c.con < feat.needs_con or (feat.needs_feat and feat.needs_feat not in c.feats)):
+    lacks_something = c.con < feat.needs_con or (feat.needs_feat and feat.needs_feat not in c.feats)
+    if lacks_something and not (is_granted or work.lifts("prerequisite")):
         lacks = f"has Con {c.con}" if c.con < feat.needs_con else f"lacks {feat.needs_feat}"
         needs = f"Con {feat.needs_con} and {feat.needs_feat}" if feat.needs_con else feat.needs_feat
         raise LimitRefusal(f"{feat.name} needs {needs}, and {c.name} {lacks}.", code="prerequisite")
@@ -152,7 +154,7 @@ def rename(work: Workings, c: Character, event: e.Renamed) -> None:
 @judges(e.Retired, for_the_dead=True)
 def retire(work: Workings, c: Character, _: e.Retired) -> None:
     withdrawal.stand_down(work, c)
-    c.retired = True
+    c.retired, c.encounter = True, ""
 
 
 @judges(e.Recalled, for_the_dead=True)
@@ -163,6 +165,24 @@ def recall(work: Workings, c: Character, _: e.Recalled) -> None:
     endings.catch_up(work, c)
     # Options may have changed in the meantime.
     refit(work, c, c.copy())
+
+
+@judges(e.Entered)
+def enter(work: Workings, c: Character, _: e.Entered) -> None:
+    if not c.encounter:
+        raise refusal_of(c.name, "is already in play", code="nothing-to-do")
+    c.encounter, c.last_busy = "", work.moment("came into play")
+    # Options may have changed in the meantime.
+    refit(work, c, c.copy())
+
+
+@judges(e.Concealed, for_the_dead=True)
+def conceal(work: Workings, c: Character, event: e.Concealed) -> None:
+    if c.role == "party":
+        raise refusal_of(c.name, "is one of the party, whom the players always see", code="not-allowed")
+    if c.hidden != event.revealed:
+        raise refusal_of(c.name, "is already hidden" if c.hidden else "is not hidden", code="nothing-to-do")
+    c.hidden = not event.revealed
 
 
 @judges(e.Killed)

@@ -19,19 +19,8 @@ LIMITS = Rule(
 def treat(work: Workings, c: Character, event: Treated) -> None:
     work.rules.require_treatment(work.state.options)
     checks.require_living(c, "the Heal skill does nothing for them")
-    if not work.override:
-        if c.last_damage is None:
-            raise LimitRefusal(f"{c.name} has taken no damage to treat.", code="treat")
-        if work.began > c.last_damage.time + DAY:
-            raise LimitRefusal(
-                f"{c.name} was last damaged more than 24 hours ago {work.cite(c.last_damage)}.", code="treat"
-            )
-        if c.last_treated and work.began < c.last_treated.time + DAY:
-            raise LimitRefusal(
-                f"{c.name} was treated less than 24 hours ago {work.cite(c.last_treated)}.",
-                f"The next treatment can start at {work.when(c.last_treated.time + DAY)}.",
-                code="treat",
-            )
+    if (refusal := _past_a_limit(work, c)) and not work.lifts("treat"):
+        raise refusal
     c.last_busy = work.moment("was treated", work.ends)
     total = 20 if event.total is None else event.total
     if total < 20:
@@ -40,3 +29,19 @@ def treat(work: Workings, c: Character, event: Treated) -> None:
     work.explain(LIMITS, "Heal {} against DC 20 passes", total)
     c.last_treated = work.moment()
     pools.heal(work, c, work.rules.treatment(work, c, total - 20))
+
+
+def _past_a_limit(work: Workings, c: Character) -> LimitRefusal | None:
+    if c.last_damage is None:
+        return LimitRefusal(f"{c.name} has taken no damage to treat.", code="treat")
+    if work.began > c.last_damage.time + DAY:
+        return LimitRefusal(
+            f"{c.name} was last damaged more than 24 hours ago {work.cite(c.last_damage)}.", code="treat"
+        )
+    if c.last_treated and work.began < c.last_treated.time + DAY:
+        return LimitRefusal(
+            f"{c.name} was treated less than 24 hours ago {work.cite(c.last_treated)}.",
+            f"The next treatment can start at {work.when(c.last_treated.time + DAY)}.",
+            code="treat",
+        )
+    return None

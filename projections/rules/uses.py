@@ -63,7 +63,7 @@ def use(work: Workings, c: Character, event: CounterUsed) -> None:
 
 def spend(work: Workings, c: Character, name: str, count: int = 1) -> None:
     counter = _named(c, name)
-    if count > counter.left and not work.override:
+    if count > counter.left and not work.lifts("uses"):
         raise _too_few(work, c, counter, count)
     taken = min(count, counter.left)
     work.explain(USES, "{} {} - {} = {}", counter.name, counter.left, taken, counter.left - taken)

@@ -82,14 +82,14 @@ def second_wind(work: Workings, c: WithSecondWind, _: SecondWindTaken) -> None:
             c.name, f"is at full {work.rules.vitality.label}, so a second wind would be wasted", code="nothing-to-do"
         )
     last = f" {work.cite(c.last_wind)}" if c.last_wind else ""
-    if not SECOND_WINDS.left(c) and not work.override:
+    if not SECOND_WINDS.left(c) and not work.lifts("second-wind"):
         night = work.when(next_night(work.state.options, c, work.began))
         raise LimitRefusal(
             f"{c.name} has used {c.winds_max} of {c.winds_max} second winds{last}.",
             f"They renew with a night's rest, which can end no sooner than {night}.",
             code="second-wind",
         )
-    if c.winded and not work.override:
+    if c.winded and not work.lifts("second-wind"):
         raise LimitRefusal(
             f"{c.name} has had the one second wind that follows a fight{last}.",
             "The next can follow more damage, or the end of another combat.",

@@ -243,7 +243,7 @@ class Bloodied(Rules[BloodiedCharacter]):
         mercy = "mercy" in spell.flags
         if mercy and spell.source != "lay-on-hands":
             raise Refusal("A mercy comes only with lay-on-hands.", code="conflict")
-        if mercy and spell.caster_level < 6 and not work.override:
+        if mercy and spell.caster_level < 6 and not work.lifts("prerequisite"):
             raise LimitRefusal(
                 f"A mercy needs a paladin of level 6 or more, not {spell.caster_level}.",
                 "Give `caster_level`.",

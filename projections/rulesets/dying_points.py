@@ -258,11 +258,8 @@ class DyingPoints(Rules[DyingPointsCharacter]):
 
     def heal(self, work: Workings, c: DyingPointsCharacter, spell: Healed) -> None:
         caster = work.state.find(spell.by)
-        if (
-            spell.augment == 2
-            and not work.override
-            and (not spell.by or (caster and "Great Healer" not in caster.feats))
-        ):
+        lacks_the_feat = not spell.by or (caster and "Great Healer" not in caster.feats)
+        if spell.augment == 2 and lacks_the_feat and not work.lifts("prerequisite"):
             hint = f"{caster.name} lacks that feat." if caster else "Name the caster with `by`."
             raise LimitRefusal("`augment` 2 needs a caster with Great Healer.", hint, code="prerequisite")
         if spell.augment and not c.living:

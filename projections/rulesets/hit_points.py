@@ -136,6 +136,7 @@ class HitPoints(Rules[HitPointCharacter]):
     not_played = (
         "Death from massive damage. Record it with kill.",
         "Regeneration and ferocity as 3.5 has them. Both editions play Pathfinder's.",
+        "That undead, constructs and plants take no criticals in 3.5. Give such a creature the trait no-criticals.",
         "The hourly checks of a stable character whom nobody tends.",
         "The healer's Wis modifier in treating deadly wounds.",
         "A stabilising check that bleed fails by itself.",
@@ -247,6 +248,7 @@ class HitPoints(Rules[HitPointCharacter]):
 
     def checked(self, work: Workings, c: HitPointCharacter, result: Result) -> None:
         if result.margin >= 0:
+            work.explain(STABILIZE, "the check to stabilise passes")
             self.first_aid(work, c)
         else:
             c.owe("stabilize")
@@ -264,7 +266,7 @@ class HitPoints(Rules[HitPointCharacter]):
         return False
 
     def heal_by_a_number(self, c: HitPointCharacter, points: int) -> Amounts:
-        return {"vp": points, "nonlethal": points} if c.nonlethal else {"vp": points}
+        return {"vp": points, "nonlethal": min(points, c.nonlethal)}
 
     def heal(self, work: Workings, c: HitPointCharacter, spell: Healed) -> None:
         total = spell.roll.total() if spell.roll else 0

@@ -50,7 +50,11 @@ NEGATIVE = Rule(
     "Negative energy comes off temporary points and vigor, and the excess is lost. Aimed at WP, it takes 1 for each "
     "die in place of its roll.",
 )  # fmt: skip
-NEGATIVE_SAVE = Rule("ultimate-combat.negative-save", RULING, "A save and any defences apply to that count of dice.")
+NEGATIVE_SAVE = Rule(
+    "ultimate-combat.negative-save",
+    RULING,
+    "A save and any defences apply to that count of dice. A critical does not multiply it.",
+)
 NIGHT = Rule("ultimate-combat.night", ARTICLE, "A night restores all vigor and 1 WP.")
 FULL_DAY = Rule("ultimate-combat.full-day", RULING, "A full day restores level / 2 WP in all, at least 1.")
 CARE = Rule("ultimate-combat.care", RULING, "A day of care restores twice that. Deadly wounds cannot be treated.")
@@ -242,7 +246,7 @@ class UltimateCombat(Rules[VigorCharacter]):
         return not spell.to
 
     def needs_a_source(self, spell: Healed) -> bool:
-        return bool(spell.to)
+        return False
 
     def heal(self, work: Workings, c: VigorCharacter, spell: Healed) -> None:
         if spell.to and not c.living:
@@ -279,7 +283,9 @@ def _dice_aimed_at_wounds(work: Workings, c: VigorCharacter, blow: Blow) -> dict
         return {}
     dice = {part: len(part.sides) // (part.repeats + 1) for part in blow.parts if _is_negative(blow, part)}
     for count in dice.values():
-        work.announce(NEGATIVE, "aimed at WP, its dice count as {}, whatever they roll", counted(count, "point"))
+        work.announce(
+            NEGATIVE, "aimed at WP, it takes {} for the dice as typed, whatever they roll", counted(count, "point")
+        )
     return dice
 
 

@@ -123,6 +123,7 @@ class Unearthed(Rules[UnearthedCharacter]):
     not_played = (
         "The hourly rolls of a stable character whom nobody tends.",
         "The save by which a regenerating creature turns a listed type's damage to VP.",
+        "That undead, constructs and plants take no criticals in 3.5. Give such a creature the trait no-criticals.",
         "Threat ranges, and the change to a monster's CR. Both are for the table.",
     )
 
@@ -273,6 +274,8 @@ class Unearthed(Rules[UnearthedCharacter]):
             bonus = min(total, healing.bonus_of(spell))
             amounts = {"vp": total - bonus, "wp": bonus if heals_wounds else 0}
             work.explain(MAGIC, "the dice go to VP, and the bonus to WP: {:points}", amounts)
+            if heals_wounds and c.wp_damage and not bonus:
+                work.announce(MAGIC, "it has no bonus, so it heals no WP")
         elif heals_wounds:
             amounts = {"vp": max(0, total - c.wp_damage), "wp": min(total, c.wp_damage)}
             work.explain(MAGIC, "WP first, and VP with the rest: {:points}", amounts)
@@ -322,7 +325,7 @@ def _reach_zero(work: Workings, c: UnearthedCharacter) -> None:
         work.explain(AT_ZERO, "a mook at 0 WP is unconscious")
         c.mark("unconscious")
     else:
-        work.explain(COLLAPSE, "at 0 WP: owes a Fortitude save at DC 15")
+        work.announce(COLLAPSE, "reaches 0 WP")
         c.owe("collapse")
 
 

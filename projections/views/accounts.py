@@ -5,7 +5,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from projections import events as e
-from projections.entries import Defined, Entry, Outcome, Recorded
+from projections.entries import Defined, Entry, Outcome, Recorded, TurnStarted
 from projections.refusal import Code
 from projections.rules.protocol import Workings
 from projections.state import State
@@ -24,6 +24,15 @@ class Omission(Struct, frozen=True):
     name: str  # "" where it concerns no one character
     reason: str
     code: Code
+
+
+class Doubt(Struct, frozen=True):
+    """Why an entry's doer could not have done it."""
+
+    entry: int
+    headline: str
+    name: str
+    reason: str
 
 
 Standing = Literal["stands", "amended", "inserted", "stranded", "undone", "voided", "replaced", "first recorded"]
@@ -51,6 +60,8 @@ class Account(Struct, frozen=True, kw_only=True):
     note: str
     override: str
     secret: bool = False  # players are not shown its headline
+    veiled: str = ""  # the headline that they are shown, where it names someone whom they cannot see
+    turn_is_hidden: bool = False
 
 
 def _facts(recorded: Recorded) -> dict[str, Any]:
@@ -71,16 +82,22 @@ def account(work: Workings) -> Account:
     headline = Headline(state, work.recorded, work.ends - work.began, folded=True)
     skipped, stranded_now = omissions(work, skipped=True), omissions(work, skipped=False)
     aimed_at = {event.who for event in work.recorded.events}
+    named = {*aimed_at, *_also_named(work.recorded)}
+    unseen = {who for who in named if (c := state.find(who)) and c.unseen}
+    veiled = Headline(state, work.recorded, work.ends - work.began, folded=True, unnamed=unseen) if unseen else None
+    up = state.find(state.combat.turn) if state.combat else None
     every = {who: changes.change(state, state, pair) for who, pair in work.changes.items()}
     return Account(
         entry=work.place,
         verb=entry.verb,
         headline=headline.of_deed(),
         standing="stranded" if stranded_now else _how_it_stands(entry),
-        clock=status.clock(state, work.began if entry.action is None or work.ends > work.began else state.now),
+        clock=status.clock(state, time_of(work)),
         clock_after=status.clock(state, state.now),
         round=state.combat.round if state.combat else None,
         turn=state.name_of(state.combat.turn) if state.combat and state.combat.turn else None,
+        veiled=_as_a_sentence(veiled.of_deed()) if veiled else "",
+        turn_is_hidden=bool(up and up.hidden),
         critical=work.critical,
         secret=_is_secret(work),
         changes=[change for who, change in every.items() if change.summary or who in aimed_at],
@@ -89,6 +106,25 @@ def account(work: Workings) -> Account:
         stranded=stranded_now,
         **_facts(work.recorded),
     )
+
+
+def time_of(work: Workings) -> int:
+    """When what takes time began, and for a turn or a combat's end the moment that it reached."""
+    return work.began if work.recorded.entry.action is None or work.ends > work.began else work.state.now
+
+
+def _also_named(recorded: Recorded) -> list[str]:
+    """Those whom its headline may name, beside its targets."""
+    match recorded.events[0] if recorded.events else recorded.entry.action:
+        case e.Blow(by=who) | e.Healed(by=who) | e.ConditionGiven(turn_of=who) | TurnStarted(who=who):
+            return [who]
+        case e.EffectGiven(terms):
+            return [terms.by, terms.turn_of]
+    return []
+
+
+def _as_a_sentence(words: str) -> str:
+    return words.replace("someone", "Someone", 1) if words.startswith("someone ") else words
 
 
 def _is_secret(work: Workings) -> bool:
@@ -100,7 +136,7 @@ def _is_secret(work: Workings) -> bool:
         case e.EffectEnded() | e.ConditionRemoved() | e.Saved():
             # One that is stranded has no steps to tell by.
             return bool(work.refused) or any(step.secret for step in work.steps)
-        case e.Adjusted():
+        case e.Adjusted() | e.Concealed():
             return True
     return False
 

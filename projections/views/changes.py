@@ -103,9 +103,13 @@ def _only_in(side: CharacterStatus, other: CharacterStatus, when: str, join: Cal
 
 
 def _in_play(before: CharacterStatus, after: CharacterStatus) -> str:
-    if before.retired == after.retired:
-        return ""
-    return "retired" if after.retired else "back in play"
+    if before.retired != after.retired:
+        return "retired" if after.retired else "back in play"
+    if before.encounter != after.encounter:
+        return f"waits for {after.encounter}" if after.encounter else "now in play"
+    if before.hidden != after.hidden:
+        return "hidden" if after.hidden else "revealed"
+    return ""
 
 
 def differing(old: State, new: State) -> list[Pair]:
@@ -127,6 +131,7 @@ def _what_shows(state: State, c: Character | None) -> object:
         [pool.maximum(c) for pool in rules.pools],
         [counter.left(c) for counter in rules.counters],
         (c.con_damage, c.level, c.nights, c.retired, c.feats, c.sheet, c.ability_damage, len(c.drains), c.uses),
+        (c.encounter, c.hidden),
         [owed.check for owed in status.owed(state, c)],
         [(effect.left, effect.counted, effect.doses, effect.terms) for effect in c.effects],
         [(temp.only, temp.left) for temp in c.temps],

@@ -58,10 +58,11 @@ def convalescence(work: Workings) -> list[Convalescence]:
         before, after = work.changes.get(event.who, (None, None))
         if isinstance(event, DaysSpent) and before and after and not event.skipped:
             mine = rests.get(event.who, [])
-            whole = _whole_from(work, before, after, mine)
-            days = _days_until(work.began, work.ends if whole is None else whole)
+            began = work.began - event.meanwhile
+            whole = _whole_from(work, began, before, after, mine)
+            days = _days_until(began, work.ends if whole is None else whole)
             on = None if whole is None else clock(work.state, whole)
-            chart = _by_day(work.rules.wounds.left(before), mine, work.began, days)
+            chart = _by_day(work.rules.wounds.left(before), mine, began, days)
             if whole is None:
                 chart[-1] = (days, work.rules.wounds.left(after))
             nights, pool = after.nights - before.nights, work.rules.wounds
@@ -69,14 +70,14 @@ def convalescence(work: Workings) -> list[Convalescence]:
     return found
 
 
-def _whole_from(work: Workings, before: Character, after: Character, rests: list[Recovered]) -> int | None:
+def _whole_from(work: Workings, began: int, before: Character, after: Character, rests: list[Recovered]) -> int | None:
     """A tick may hurt them again after they were first whole."""
     if work.rules.is_hurt(after) or after.dead:
         return None
     if after.last_damage and after.last_damage != before.last_damage:
         rests = [each for each in rests if each.time > after.last_damage.time]
     elif not work.rules.is_hurt(before):
-        return work.began
+        return began
     return next((each.time for each in rests if not each.hurt), work.ends)
 
 
@@ -102,6 +103,8 @@ def days_to_heal(state: State, c: Character, regimen: Regimen) -> tuple[int | No
     if work.refused:
         return None, [], work.refused[0][1].message
     result = convalescence(work)[0]
+    if work.changes[c.id][1].dead or "dying" in work.changes[c.id][1].marks:
+        return None, [], f"{c.name} would be dead or dying once an effect ends, so heal them first."
     if not work.changes[c.id][1].heals_by_itself:
         return None, result.wp_by_day, f"{c.name} has an effect under which rest heals nothing."
     if result.whole_on is None:

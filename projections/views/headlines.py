@@ -1,5 +1,7 @@
 """One line that says what an entry records."""
 
+from collections.abc import Collection
+
 from projections import entries as a
 from projections import events as e
 from projections.gametime.durations import DAY, write_duration
@@ -13,17 +15,24 @@ from projections.words import counted, listed
 
 
 class Headline:
-    """`passed` is the time that the entry took. If it is not `folded`, the state is a later one."""
+    """`passed` is the time that the entry took. If it is not `folded`, the state is a later one.
 
-    def __init__(self, state: State, recorded: a.Recorded, passed: int, *, folded: bool = False) -> None:
-        self.folded = folded
+    Those who are `unnamed` are left out where they are one of many, and are else "someone"."""
+
+    def __init__(
+        self, state: State, recorded: a.Recorded, passed: int, *, folded: bool = False, unnamed: Collection[str] = ()
+    ) -> None:
+        self.folded, self.unnamed = folded, unnamed
         self.state, self.entry, self.passed = state, recorded.entry, passed
         self.events = [event for event in recorded.events if not event.skipped] or recorded.events
-        self.subjects = dict.fromkeys(event.who for event in self.events)
+        everyone = dict.fromkeys(event.who for event in self.events)
+        self.subjects = [who for who in everyone if who not in unnamed] or list(everyone)[:1]
         self.names = {outcome.who: outcome.name for outcome in recorded.entry.outcome}
         self.names |= {event.who: event.name for event in self.events if isinstance(event, e.Added)}
 
     def name(self, who: str) -> str:
+        if who in self.unnamed:
+            return "someone"
         found = self.state.find(who)
         return found.name if found else self.names.get(who) or self.state.name_of(who)
 
@@ -41,11 +50,11 @@ class Headline:
         said = {
             "undo": f"Undid {entries}",
             "redo": f"Redid {entries}",
-            "void": f"Voided {target}",
+            "void": f"Voided {entries or target}",
             "amend": f"Amended {target}",
             "insert": f"Inserted after {target}",
             "dispute": f"Disputed {target}",
-            "resolve": f"Ruled on dispute {target}",
+            "resolve": f"Let {target} stand" if entries else f"Ruled on dispute {target}",
         }[reference.kind]
         return f"{said}: {reference.text}" if reference.text else said
 
@@ -57,6 +66,8 @@ class Headline:
                 return f"House rule: {option}={value}"
             case a.Defined(terms):
                 return f"Defined the effect {terms.name}"
+            case a.SessionBegun(title):
+                return self._session(title)
             case a.CombatStarted():
                 return f"Combat starts: {self.who}"
             case a.TurnStarted(round_, who):
@@ -71,6 +82,10 @@ class Headline:
         if isinstance(event, e.Blow):
             return self._blow(event)
         return self._in_play(event) or self._of_effects(event) or self._on_the_sheet(event)
+
+    def _session(self, title: str) -> str:
+        said = f"Session {len(self.state.archive.sessions)} begins" if self.folded else "A session begins"
+        return f"{said}: {title}" if title else said
 
     def _amount(self, blow: e.Blow) -> str:
         amounts = [f"{part.dice or part.bonus}{f' {part.type}' if part.type else ''}" for part in blow.parts]
@@ -200,11 +215,14 @@ class Headline:
                 return f"{self.does('loses', 'lose')} the condition {condition}"
             case e.Rested():
                 return self._rest(event)
-            case e.DaysSpent():
-                return f"{counted(self.passed // DAY, 'day')} of downtime for {self.who}"
+            case e.DaysSpent(_, meanwhile):
+                said = f"{counted((meanwhile or self.passed) // DAY, 'day')} of downtime for {self.who}"
+                return f"{said}, meanwhile" if meanwhile else said
+            case e.Entered() if self.entry.verb == "enter":
+                return f"{self.does('comes', 'come')} into play"
             case e.SecondWindTaken():
                 return f"{self.does('takes', 'take')} a second wind"
-            case e.Joined():
+            case e.Joined() | e.Entered():
                 return f"{self.does('joins', 'join')} the combat"
             case e.Moved():
                 return f"{self.does('moves', 'move')} in the turn order"
@@ -214,8 +232,10 @@ class Headline:
 
     def _on_the_sheet(self, event: e.Event) -> str:
         match event:
-            case e.Added():
-                return f"Added {self.who}"
+            case e.Added(encounter=encounter):
+                return f"Added {self.who}" + (f", to wait for the encounter {encounter}" if encounter else "")
+            case e.Concealed(revealed):
+                return f"{self.does('is', 'are')} {'revealed' if revealed else 'hidden from the players'}"
             case e.SheetChanged(sheet, vp_max):
                 phrases = sheet.phrases() if vp_max is None else [*sheet.phrases(), f"maximum {vp_max}"]
                 return f"{self.who} now has {'; '.join(phrases)}"

@@ -20,6 +20,9 @@ class EffectStatus(Struct, frozen=True):
 
 def time_left(state: State, span: Span) -> str:
     if span.turn_of:
+        # Players read this too.
+        if (whose := state.active.get(span.turn_of)) is None or whose.hidden:
+            return f"until a turn in round {span.round}"
         return f"until {state.name_of(span.turn_of)}'s turn {'ends' if span.turn_end else 'starts'}"
     if span.round is None or state.combat is None:
         return write_duration(max(0, (span.until or 0) - state.now))

@@ -10,7 +10,7 @@ from projections.refusal import Advice
 from projections.rules.declarations import Options
 from projections.rulesets import RULE_SETS, SHARED_RULES
 from projections.terms import Terms
-from projections.views.accounts import Account, Omission, Standing
+from projections.views.accounts import Account, Doubt, Omission, Standing
 from projections.views.changes import Change
 from projections.views.downtime import Convalescence
 from projections.views.status import CharacterStatus, CombatStatus, Status
@@ -31,6 +31,7 @@ class Receipt(Account, frozen=True, kw_only=True):
     downtime: list[Convalescence] = []
     remarks: list[str] = []
     advice: list[Advice] = []
+    doubtful: list[Doubt] = []  # those that it has made so
 
 
 class Log(Struct, frozen=True):
@@ -79,6 +80,8 @@ class Audit(Struct, frozen=True):
     corrections: list[int]
     entries: list[Account]  # all of those, and the rulings
     why_stranded: list[Omission]
+    doubtful: list[int] = []
+    why_doubtful: list[Doubt] = []
 
 
 class Divergence(Struct, frozen=True):

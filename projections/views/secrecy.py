@@ -1,4 +1,4 @@
-"""Views without what the GM has marked as secret."""
+"""Views without what the GM has marked as secret, and without the hidden and those who wait."""
 
 from typing import TypeVar
 
@@ -26,20 +26,28 @@ def character(c: CharacterStatus) -> CharacterStatus:
     )
 
 
+def is_unseen(c: CharacterStatus | None) -> bool:
+    return c is not None and (c.hidden or bool(c.encounter))
+
+
 def _nameless(owed: Owed) -> Owed:
     return replace(owed, check="save", title=owed.title.removesuffix(f" against {owed.check}"))
 
 
 def account(told: _Account) -> _Account:
+    unseen = {change.name for change in told.changes if is_unseen(change.after)}
     return replace(
         told,
-        headline=_HEADLINE if told.secret else told.headline,
+        headline=_HEADLINE if told.secret else told.veiled or told.headline,
+        veiled="",
+        turn=None if told.turn_is_hidden else told.turn,
+        turn_is_hidden=False,
         verb="" if told.secret else told.verb,
         command="",
-        changes=[_change(each) for each in told.changes],
-        steps=[step for step in told.steps if not step.secret],
-        skipped=[] if told.secret else told.skipped,
-        stranded=[] if told.secret else told.stranded,
+        changes=[_change(each) for each in told.changes if each.name not in unseen],
+        steps=[step for step in told.steps if not (step.secret or step.name in unseen)],
+        skipped=[] if told.secret or told.veiled else told.skipped,
+        stranded=[] if told.secret or told.veiled else told.stranded,
     )
 
 

@@ -72,6 +72,8 @@ class CharacterStatus(Struct, frozen=True):
     traits: list[str] = []
     secrets: list[str] = []  # the conditions and effects that players are not shown
     nonlethal: int | None = None  # where it is counted by itself
+    hidden: bool = False  # from the players
+    encounter: str = ""  # for which they wait
 
     def conditions_with_time_left(self) -> list[str]:
         return [f"{word} ({self.lasting[word]})" if word in self.lasting else word for word in self.conditions]
@@ -108,6 +110,23 @@ class Status(Struct, frozen=True):
     clock: Clock
     combat: CombatStatus | None
     characters: list[CharacterStatus]
+
+
+class Encounter(Struct, frozen=True):
+    name: str
+    characters: list[CharacterStatus]
+
+
+class Encounters(Struct, frozen=True):
+    encounters: list[Encounter]
+    pools: dict[str, str]
+
+
+def encounters(state: State) -> Encounters:
+    by_name: dict[str, list[CharacterStatus]] = {}
+    for c in state.waiting():
+        by_name.setdefault(c.encounter, []).append(character(state, c))
+    return Encounters([Encounter(*each) for each in by_name.items()], dict(RULE_SETS[state.rules].labels))
 
 
 def clock(state: State, time: int) -> Clock:
@@ -154,7 +173,7 @@ def character(state: State, c: Character) -> CharacterStatus:
     for pool in (*rules.pools_of(c), *rules.counters_of(c)):
         pools |= {pool.key: pool.left(c), f"{pool.key}_max": pool.maximum(c)}
     pools |= {tally.key: tally.damage(c) for tally in rules.tallies_of(c)}
-    rests = c.living and not c.dead and "dying" not in c.marks
+    rests = c.living and not c.encounter and not c.dead and "dying" not in c.marks
     wards: dict[str, int] = {}
     for temp in c.temps:
         if temp.only:
@@ -188,6 +207,8 @@ def character(state: State, c: Character) -> CharacterStatus:
         uses_max={each.name: each.most for each in c.uses},
         traits=list(dict.fromkeys(c.traits)),
         secrets=secrets,
+        hidden=c.hidden,
+        encounter=c.encounter,
         **pools,
     )
 

@@ -66,7 +66,7 @@ class _Words(Formatter):
         if first.kind == "hour":
             return f"{counted(times, 'hour')} with no damage, to {write(last.time)}: {gained}"
         if first.kind != "night" and first.healed:
-            gained += " more"
+            gained = f"beyond the night, {gained}"
         wounds, reached = RULE_SETS[self.state.rules].wounds, ""
         if wounds.key in first.healed:
             reached = f", reaching {last.wounds_left} {wounds.label}"

@@ -1,0 +1,132 @@
+"""Follows a session entry by entry, and keeps what a recap tells."""
+
+from collections.abc import Collection
+
+from msgspec.structs import replace
+
+from projections import entries as a
+from projections.character import Character
+from projections.rules import doubts
+from projections.rules.protocol import Workings
+from projections.state import State
+from projections.views import status
+from projections.views.recap import Deeds, Fate, Fight, HardestBlow
+from projections.workings import Harmed
+
+
+class Chronicle:
+    """For players, anyone is left out who is unseen at the time or is among `unseen_now`."""
+
+    def __init__(self, for_players: bool, unseen_now: Collection[str]) -> None:
+        self.for_players, self._unseen_now = for_players, unseen_now
+        self.fights: dict[int, Fight] = {}
+        self.between: list[Fate] = []
+        self.hardest: HardestBlow | None = None
+        self.deeds: dict[str, Deeds] = {}
+        self.notes: list[str] = []
+        self.house_rules: list[str] = []
+        self.overrides: list[str] = []
+        self.open_entries: set[int] = set()  # those that touched a hero, and nothing that players may not know
+        self._foes: dict[int, dict[str, None]] = {}
+
+    def shows(self, c: Character) -> bool:
+        return not (self.for_players and (c.unseen or c.id in self._unseen_now))
+
+    def follow(self, work: Workings) -> None:
+        entry, fight = work.recorded.entry, self._fight(work)
+        for before, after in work.changes.values():
+            if before and self.shows(after):
+                (fight.fates if fight else self.between).extend(self._what_befell(work, before, after))
+        for harm in work.harms:
+            self._count_harm(work, harm)
+        if entry.verb == "heal":
+            self._count_healing(work)
+        if self._is_open(work):
+            self.open_entries.add(work.place)
+        if isinstance(entry.action, a.OptionSet):
+            self.house_rules.append(f"House rule: {entry.action.option}={entry.action.value}.")
+        if entry.override and not self.for_players:
+            self.overrides.append(f"Override at #{work.place}: {entry.override}")
+        if entry.note and not self.for_players:
+            self.notes.append(f"#{work.place}: {entry.note}")
+
+    def _fight(self, work: Workings) -> Fight | None:
+        state, combat = work.state, work.state.combat
+        for fight in self.fights.values():
+            fight.is_over = combat is None or combat.number != fight.number
+        if combat is None:
+            return None
+        if combat.number not in self.fights:
+            self.fights[combat.number] = Fight(combat.number, status.clock(state, state.now))
+        fight, foes = self.fights[combat.number], self._foes.setdefault(combat.number, {})
+        fight.rounds = max(1, combat.round)
+        for who in combat.places:
+            c = state.active[who]
+            if who not in foes and c.role != "party" and self.shows(c):
+                foes[who] = None
+                fight.foes.append(c.name)
+        return fight
+
+    def _how(self, state: State, c: Character) -> str:
+        if self.for_players:
+            c = replace(c, conditions=tuple(each for each in c.conditions if not each.secret))
+        conditions = status.conditions(state, c)
+        return next((word for word in ("dead", "dying", "unconscious") if word in conditions), "")
+
+    def _what_befell(self, work: Workings, before: Character, after: Character) -> list[Fate]:
+        state, is_a_hero = work.state, after.role == "party"
+        fates = []
+        if what := _turn_of_fate(self._how(state, before), self._how(state, after), after.living):
+            doer = state.find(next((harm.by for harm in work.harms if harm.who == after.id), ""))
+            by = doer.name if doer and self.shows(doer) else ""
+            fates.append(Fate(after.name, is_a_hero, what, state.combat.round if state.combat else None, by))
+        if after.level > before.level and is_a_hero:
+            fates.append(Fate(after.name, is_a_hero, f"reached level {after.level}"))
+        return fates
+
+    def _of(self, hero: Character) -> Deeds:
+        deeds = self.deeds.setdefault(hero.id, Deeds(hero.name))
+        deeds.name = hero.name
+        return deeds
+
+    def _count_harm(self, work: Workings, harm: Harmed) -> None:
+        target, doer = work.state.find(harm.who), work.state.find(harm.by)
+        if target is None or not self.shows(target):
+            return
+        # What an NPC lost would give its defences and its points away.
+        points = harm.rolled if self.for_players and target.role != "party" else harm.through
+        if target.role == "party":
+            self._of(target).took += harm.lost
+        if doer and doer.role == "party":
+            self._of(doer).dealt += points
+        if harm.is_a_blow and points > (self.hardest.points if self.hardest else 0):
+            by = doer.name if doer and self.shows(doer) else ""
+            self.hardest = HardestBlow(work.place, by, target.name, points, harm.is_critical)
+
+    def _count_healing(self, work: Workings) -> None:
+        """A healing that names no caster counts for whoever took it."""
+        caster = doubts.doer(work.state, work.recorded)
+        for before, after in work.changes.values():
+            healer = work.state.find(caster) if caster else after
+            is_known = after.role == "party" or not self.for_players
+            if before and healer and healer.role == "party" and is_known:
+                self._of(healer).healed += sum(
+                    max(0, pool.damage(before) - pool.damage(after)) for pool in work.rules.pools
+                )
+
+    def _is_open(self, work: Workings) -> bool:
+        touched = [after for _, after in work.changes.values()]
+        doer = work.state.find(doubts.doer(work.state, work.recorded))
+        is_secret = any(step.secret for step in work.steps)
+        is_all_seen = all(map(self.shows, [*touched, doer] if doer else touched))
+        return is_all_seen and not is_secret and any(c.role == "party" for c in touched)
+
+
+def _turn_of_fate(was: str, now: str, is_living: bool) -> str:
+    if now == "dead" and was != "dead":
+        return "died" if is_living else "was destroyed"
+    if was == "dead" and now != "dead":
+        return "was revived"
+    if bool(was) == bool(now):
+        return ""
+    return "fell" if now else "rose again"
