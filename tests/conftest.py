@@ -28,6 +28,7 @@ def _alone(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("WOUNDS_CAMPAIGN", raising=False)
     fixed = {"WOUNDS_SEED": "1", "WOUNDS_AUTHOR": "GM", "COLUMNS": "200", "XDG_STATE_HOME": str(tmp_path / "state")}
+    fixed["WOUNDS_BESTIARY"] = str(tmp_path / "data" / "bestiary.db")
     for name, value in fixed.items():
         monkeypatch.setenv(name, value)
 

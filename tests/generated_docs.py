@@ -54,7 +54,9 @@ def _api():
         return " ".join((thing.__doc__ or "").split())
 
     methods = []
-    for name, member in vars(ledger.Campaign).items():
+    members = [each for kind in ledger.Campaign.__mro__[1::-1] for each in vars(kind).items()]
+    members += [(f"Bestiary.{name}", member) for name, member in vars(ledger.Bestiary).items() if name[0] != "_"]
+    for name, member in members:
         function = getattr(member, "fget", None) or getattr(member, "__func__", member)
         if not name.startswith("_"):
             _, *parameters = inspect.signature(function).parameters.values()

@@ -12,7 +12,7 @@ from unittest.mock import patch
 
 from tests.harness import ROOT, Game
 
-_SETTINGS = {"WOUNDS_SEED": "1", "WOUNDS_AUTHOR": "GM", "COLUMNS": "100"}
+_SETTINGS = {"WOUNDS_SEED": "1", "WOUNDS_AUTHOR": "GM", "COLUMNS": "100", "WOUNDS_BESTIARY": "bestiary.db"}
 _DIFFERS_EACH_TIME = re.compile(r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d UTC|\b[0-9a-f]{64}\b")
 
 

@@ -47,6 +47,18 @@ def build(path, entries, rules="bloodied"):
             newest = campaign.record(w.Hit("Ana", 0)).entry
 
 
+def stat_blocks(count):
+    """Made up, and as long as printed ones. One in a hundred is a troll."""
+    feats = "Alertness, Cleave, Dodge, Improved Initiative, Iron Will, Power Attack, Toughness, Weapon Focus (bite)"
+    return "".join(
+        f"{'Beast' if number % 100 else 'Troll'} of the {number}th Vale CR 5\nCE Large humanoid (giant)\nInit +2\n"
+        "hp 63 (6d8+36); regeneration 5 (acid or fire)\nFort +11, Ref +4, Will +3\n"
+        "Defensive Abilities rock catching, channel resistance +2; DR 5/silver; Immune cold, sleep; SR 16\n"
+        f"Str 21, Dex 14, Con 23, Int 6, Wis 9, Cha 6\nFeats {feats}\n\n"
+        for number in range(count)
+    )
+
+
 def journal(path, transactions):
     chance = random.Random(1)
     with open(path, "w") as file:

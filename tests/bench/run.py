@@ -18,6 +18,7 @@ from urllib.request import ProxyHandler, build_opener
 
 import pexpect
 
+import ledger as w
 from tests.bench import campaigns
 from tests.harness import ROOT, RULE_SETS, WOUNDS
 
@@ -87,6 +88,22 @@ def whole_history(rounds):
         for name, (seconds, peak) in found.items()
     ]
     table(["At 100,000 entries", "Time", "Times hledger", "Peak", "Times hledger's"], rows)
+
+
+def bestiary(rounds, files):
+    """`files` are stat blocks to use in place of made-up ones."""
+    Path("beasts.txt").write_text(campaigns.stat_blocks(1844))
+    timed([WOUNDS, "bestiary", "add", "--skip-bad", *map(str, files or ["beasts.txt"])])
+    campaigns.build("spawn.db", 60)
+    first = w.Bestiary().list("troll").creatures[0].name
+    commands = {"bestiary list troll": [WOUNDS, "bestiary", "list", "troll"]}
+    commands["spawn NAME"] = [*wounds("spawn.db", "spawn --as Copy"), first]
+    found = side_by_side({"floor": FLOOR, **commands}, rounds)
+    rows = [
+        [f"`{name}`", f"{found[name][0] * 1000:.0f} ms", f"{found[name][0] / found['floor'][0]:.2f}"]
+        for name in commands
+    ]
+    table([f"With {len(w.Bestiary().list().creatures):,} creatures in the bestiary", "Time", "Times the floor"], rows)
 
 
 def rule_sets(rounds):
@@ -192,10 +209,13 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=25)
     parser.add_argument("--keep", type=Path, help="a folder in which to keep the campaigns between runs")
+    parser.add_argument(
+        "--blocks", type=lambda name: Path(name).resolve(), nargs="+", help="stat blocks for the bestiary"
+    )
     options = parser.parse_args()
     if not shutil.which("hledger"):
         sys.exit("The benchmark compares with hledger. Install it: apt-get install hledger")
-    os.environ["WOUNDS_SEED"] = "1"
+    os.environ.update(WOUNDS_SEED="1", WOUNDS_BESTIARY="bestiary.db")
     # As `pip install` does, and an editable install does not.
     for package in ("ledger", "projections"):
         compileall.compile_dir(ROOT / package, quiet=1)
@@ -213,6 +233,7 @@ def main():
         print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}, {hledger}")
         present(options.rounds)
         other_ways_in(options.rounds)
+        bestiary(options.rounds, options.blocks)
         rule_sets(max(1, options.rounds // 3))
         whole_history(max(1, options.rounds // 8))
 

@@ -62,7 +62,9 @@ def test_the_line_that_lifts_a_limit_is_still_a_dry_run_with_its_note_in_the_sam
     other = Game("other.db")
     other.play("init\nadd Ana --level 3 --con 14 --vp 20\nhit ana 19\nsecond-wind ana")
     offered = other.refused("second-wind ana --note please --dry-run").splitlines()[-1]
-    assert offered.endswith("wounds -c other.db second-wind ana --note please --dry-run --override REASON")
+    assert offered.endswith(
+        "wounds -c other.db second-wind ana --note please --dry-run --override REASON --lift second-wind"
+    )
 
 
 def test_the_name_of_a_format_may_be_in_capitals(ana):

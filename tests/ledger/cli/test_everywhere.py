@@ -97,7 +97,7 @@ def test_a_refusal_says_which_entry_used_the_limit_and_when_it_lifts(game):
     assert game.refused("second-wind ish").splitlines() == [
         "Refused: Ish has used 1 of 1 second winds (#4, Day 1 08:05).",
         "They renew with a night's rest, which can end no sooner than Day 1 16:05.",
-        "To allow it anyway: wounds second-wind ish --override REASON",
+        "To allow it anyway: wounds second-wind ish --override REASON --lift second-wind",
     ]
 
 
