@@ -98,8 +98,8 @@ class Script:
             if line.request._reaches_outside():
                 raise parsing.reaches_outside(" ".join(line.words[:1]), _PLACE)
             if answers.is_for_the_bestiary(line):
-            return session.answer(line)
-        return answers.answer(self._opened(session, transaction), line, None)
+                return session.answer(line)
+            return answers.answer(self._opened(session, transaction), line, None)
         if not built_in_calendar(line.request.calendar):
             raise parsing.reaches_outside("init with a calendar file", _PLACE)
         if self.commands > 1 or line.dry_run:
