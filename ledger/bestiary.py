@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ledger.calls import public
 from ledger.formats.records import Creature
@@ -52,7 +53,7 @@ class Bestiary:
         skipped: list[str] = []
         for source, text in texts.items():
             for creature, beast in each_taken(read_records(text), source, _checked, skipped if skip_bad else None):
-                found[name_key(beast.name)] = (creature, beast)
+                found[name_key(beast.name)] = (replace(creature, damage=0, nonlethal=0), beast)
         replaced = Shelf(self._location).put(creature for creature, _ in found.values())
         added = [beast for _, beast in found.values()]
         return Stocked(added, [beast.name for beast in added if name_key(beast.name) in replaced], skipped)

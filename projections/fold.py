@@ -16,7 +16,7 @@ from projections.state import State
 from projections.words import word_key
 from projections.workings import WorkingsUnder
 
-_WHILE_WAITING = (e.SheetChanged, e.Renamed, e.Retired, e.FeatTaken, e.Entered)
+_WHILE_WAITING = (e.SheetChanged, e.Renamed, e.Retired, e.Recalled, e.FeatTaken, e.Entered)
 
 
 def fold(state: State, recorded: a.Recorded, place: int, stop: int | None = None, *, explains: bool = True) -> Workings:

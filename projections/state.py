@@ -111,7 +111,7 @@ class State(Struct):
             self.active.pop(who, None)
             self.timed.pop(who, None)
             self.own_archive().retired[who] = pack(character)
-            if character.encounter:
+            if not character.retired:
                 self.archive.waiting[who] = character.encounter
             return
         if who not in self.active and who in self.archive.retired:

@@ -32,7 +32,9 @@ _DEMO = "the-toll-bridge.txt"
 
 
 def run(session: Session, task: Run, line: Line) -> Answer:
-    text = terminal.read_file(task.file)
+    from ledger.formats.textfiles import read_text
+
+    text = read_text(task.file)
     # Its output is held back until all of it is recorded, or it would tell of entries that never were.
     with SpooledTemporaryFile(2**20, "w+", encoding="utf-8") as held:
         script = Script(text, values.file_name(task.file), line, lambda said: held.write(f"{said}\n"))

@@ -46,10 +46,11 @@ def show(answer: Answer, as_json: bool) -> None:
 
 
 def read_file(path: str) -> str:
+    """One to import."""
     # Reading a file's encoding is slow to import.
-    from ledger.formats.textfiles import read_text
+    from ledger.formats.importable import text_at
 
-    return read_text(path)
+    return text_at(path)
 
 
 def interruption() -> str:

@@ -20,6 +20,7 @@ from projections.sheet import Sheet, modifier
 from projections.state import State
 from projections.words import counted, name_key
 
+_Changes = tuple[tuple[str, e.Operator, int], ...]
 _Taken = TypeVar("_Taken")
 
 
@@ -28,6 +29,7 @@ class Arrivals:
         self.context, self.namer = context, Namer(context)
         self._events: list[e.Added] = []
         self._adds: list[Add] = []
+        self._damage: list[_Changes] = []
 
     def take(self, creature: Creature, *, split: bool = False, **given: Any) -> None:
         """`given` are fields in place of its own. If it is refused, nothing of it is kept."""
@@ -39,9 +41,11 @@ class Arrivals:
         add._require_in_rules(self.context)
         events = add._events(self.context, self.namer)
         changes = self._to_be_accepted(events[0], creature.printed, split)
+        hurts = self._hurts(creature, replace(events[0], **changes), left_out)
         self.namer.used.add(name_key(events[0].name))
         self._events += [replace(event, **changes) for event in events]
         self._adds += [add] * len(events)
+        self._damage += [hurts] * len(events)
         if left_out:
             self.context.remarks.append(limits.printable(f"Left out of {add.name}: {'; '.join(left_out)[:2000]}"))
 
@@ -74,6 +78,20 @@ class Arrivals:
             changes["vp"] = max(0, event.vp - self.context.rules.wounds.maximum(c))
         return changes
 
+    def _hurts(self, creature: Creature, event: e.Added, left_out: list[str]) -> _Changes:
+        """Damage that they have already taken comes off vitality, and the rest off wounds."""
+        if not (creature.damage > 0 or creature.nonlethal > 0):
+            return ()
+        rules, c = self.context.rules, self._tried(event)
+        past_vitality = max(0, creature.damage - c.vp_max) if c.living and rules.wounds is not rules.vitality else 0
+        points = {rules.wounds.key: past_vitality, rules.vitality.key: creature.damage - past_vitality}
+        changes: list[tuple[str, e.Operator, int]] = [(key, "-=", each) for key, each in points.items() if each > 0]
+        if creature.nonlethal > 0 and rules.tallies_of(c):
+            changes.append((rules.tallies[0].key, "+=", creature.nonlethal))
+        elif creature.nonlethal > 0:
+            left_out.append(f"{creature.nonlethal} nonlethal damage")
+        return tuple(changes)
+
     def _tried(self, event: e.Added) -> Character:
         work = trial(self.context.state, replace(event, rolls=() if event.vp is not None else (1,) * event.level))
         for _, refusal in work.refused:
@@ -83,11 +101,12 @@ class Arrivals:
     def require_few_enough(self) -> None:
         limits.number(len(self._events), "the characters of one import", 1, limits.MOST_TARGETS)
 
-    def events(self) -> list[e.Added]:
+    def events(self) -> list[e.Event]:
         assigned = zip(self._adds, self.namer.assign(self._events), strict=True)
         events = [add._rolled(self.context, event) for add, event in assigned]
         offer_to_join(self.context, events)
-        return events
+        hurt = zip(events, self._damage, strict=True)
+        return [*events, *(e.Adjusted(changes, "as in the file", who=each.who) for each, changes in hurt if changes)]
 
 
 def sheet_of(creature: Creature) -> Sheet:
@@ -110,11 +129,12 @@ def each_taken(
             yield take(record.creature())
             is_any_taken = True
         except Refusal as refusal:
-            where = f"{source}:{record.line}: {refusal.message}"
+            place = f":{record.line}" if record.line else f", {record.shown[:80] or 'one with no name'}"
+            where = f"{source}{place}: {refusal.message}"
             if skipped is None:
-                shown = f"> {limits.printable(record.shown[:200])}"
-                hint = "Mend that line, or leave such records out with `skip_bad`."
-                raise Refusal(where, shown, *refusal.details, hint, code="bad-file") from None
+                shown = [f"> {limits.printable(record.shown[:200])}"] if record.line else []
+                hint = "Mend that, or leave such records out with `skip_bad`."
+                raise Refusal(where, *shown, *refusal.details, hint, code="bad-file") from None
             skipped.append(limits.printable(f"Skipped {where}"))
     if not is_any_taken:
         raise Refusal(f"{source} has no record that can be read.", *(skipped or [])[:10], code="bad-file")

@@ -77,6 +77,7 @@ class StartCombat(Command, frozen=True, tag="combat start"):
     surprised: Annotated[Targets | None, flag("targets", "Those who sit out a surprise round.")] = None
     excepting: Excepting = None
     encounter: Bringing = None
+    hidden: Annotated[Targets | None, flag("targets", "Hide these from the players from the start.")] = None
 
     def _plan(self, context: Context) -> Plan:
         entering, initiatives = _bring_in(context, self.encounter, self.initiatives, self.excepting)
@@ -95,7 +96,8 @@ class StartCombat(Command, frozen=True, tag="combat start"):
         if all(fighting[c.id].surprised for c in standing):
             hint = "Start it without `surprised`."
             raise Refusal("Everyone is surprised, so there is no surprise round.", hint, code="no-turn")
-        return Plan("combat", [*entering, *events], CombatStarted())
+        to_hide = [c for c in context.targets(self.hidden) if not c.hidden] if self.hidden else []
+        return Plan("combat", [*entering, *events, *for_each(to_hide, e.Concealed())], CombatStarted())
 
 
 class JoinCombat(Command, frozen=True, tag="combat join"):

@@ -94,6 +94,8 @@ def _days_until(context: Context, typed: str) -> int:
     moment = read_time(typed, state.calendar, state.start, state.now, date_alone=state.now % DAY)
     if moment - state.now < DAY:
         then, now = state.calendar.write(moment), state.calendar.write(state.now)
+        if moment <= state.now:
+            raise Refusal(f"{then} has already passed: it is {now}.", code="time-passed")
         hint = "For less than a day, use wait or rest."
         raise Refusal(f"{then} is not a whole day from now: it is {now}.", hint, code="time-passed")
     return limits.number((moment - state.now) // DAY, "the days of a downtime", 1, MOST_DAYS)

@@ -5,37 +5,35 @@ from bisect import bisect_right
 from itertools import accumulate
 from typing import Any
 
+from ledger.formats import defence_lines
 from ledger.formats.columns import UNCLEAR
-from ledger.formats.protections import Protections, items
-from ledger.formats.records import Fields, Record
+from ledger.formats.protections import Protections
+from ledger.formats.records import Fields, Record, as_a_name
 from ledger.writing import limits
 from projections.refusal import Refusal
-from projections.sheet import SIZES, UNLIVING_TRAITS
+from projections.sheet import SIZES
 from projections.words import shown
 
 _KINDS = (
     "aberration|animal|construct|dragon|elemental|fey|giant|humanoid|magical|monstrous|ooze|outsider|plant|"
     "shapechanger|undead|vermin"
 )
-SIZE = rf"\b({'|'.join(SIZES)}),?\s(?:[a-z-]{{1,20}}\s)?(?:{_KINDS})"
+SIZE = rf"\b({'|'.join(SIZES)})(?:-\s?sized?)?,?\s(?:[a-z-]{{1,20}}\s)?(?:{_KINDS})"
 _SUBTYPES = r"(?:\s(?:beast|humanoid))?(?:\s?\([^()]{0,200}\))?"
-_BY_TYPE = {
-    **{word: word for word in ("undead", "construct", "incorporeal", "swarm")},
-    **dict.fromkeys(("ooze", "elemental", "aeon"), "no-criticals"),
-}
 _SCORE = r":?\s?(\d{1,9}|-{1,3}|none|n/a)([^,;]{0,40}?)[,;]?\s"
 _CON = r"Con:?\s?(\d{1,9}(?![a-z\d]|\.\d)|-{1,3}(?![\d-])|none|n/a)(/\d{1,3}|\s?\([^()]{0,40}\))?"
 _ABILITIES = rf"\bStr{_SCORE}Dex{_SCORE}{_CON}"
 _MIND = rf"\bInt{_SCORE}Wis{_SCORE}Cha:?\s?(\d{{1,9}})?"
-_AFTER_DEFENCE = r"^(?:offenses?|statistics|tactics)$|^(?:Speed|Spd|Melee|Ranged)\b|\bStr\s(?:\d|-)"
+_AFTER_DEFENCE = (
+    r"^(?:offen[sc]es?|statistics|tactics):?$|"
+    r"^(?-i:Speed|Spd|Melee|Ranged|SPEED|MELEE)\b|^(?:speed|spd):? \d|\bStr\s(?:\d|-)"
+)
 _AFTER_FEATS = (
     r";|^(?:Skills|Languages|SQ|Combat Gear|Other Gear|Gear|Ecology|Special Abilities|Environment|Traits)\b"
     r"|^[\w /]{1,30}:"
 )
-_LABEL = re.compile(
-    r"(?i)\b(Defensive\sAbilities|DR|Immune|Immunities|Resistances|SR|Hardness|Weakness(?:es)?|Vulnerab[a-z]{1,7}(?!\sto)|Fort|"
-    r"Resist(?=:?\s(?!nature|level|life)))\b:?"
-)
+_AFTER_OTHERS = r";|^(?-i:[A-Z])|\(\s*(?:Ex|Su|Sp)\):"
+_NEXT_FIELD = r"^[a-z][a-z /]{1,30}:|^[^\n,(]{1,40}\((?:Ex|Su|Sp)\):"
 _LONGEST = 10 * limits.MOST_TEXT
 
 
@@ -61,8 +59,12 @@ class Block:
         self.point_at(min(start, len(self.text) - 1))
         return limits.text(self.text[start:end].replace("\n", " "), "one value of a stat block").strip(" ;,")
 
+    def defences(self, start: int, end: int, found: Protections) -> None:
+        self.flat(start, end)
+        defence_lines.read(self.text[start:end], found)
+
     def bonus(self, label: str, start: int, end: int) -> int | None:
-        found = self.find(rf"\b(?:{label})\b:?\s?(?:([+-]?)\s?(\d{{1,9}})(?!d\d))?", start, end)
+        found = self.find(rf"\b(?:{label})\b(?: ?:)?\s?(?:([+-]?)\s?(\d{{1,9}})(?!d\d))?", start, end)
         if found and not found[2]:
             self.point_at(found.start())
             raise Refusal(f"Cannot read the bonus after {shown(found[0].strip())}.")
@@ -79,33 +81,18 @@ def read_creature(block: Block, name: str, old_layout: bool) -> Fields:
     values |= _abilities(block)
     if size := block.find(SIZE + _SUBTYPES, len(block.lines[0][1]), values.pop("head")):
         values["size"] = size[1]
-        protections.traits[:0] = _traits_of_its_type(size[0][len(size[1]) :])
+        protections.take_its_type(size[0][len(size[1]) :])
     else:
         block.record.left_out.append("size (none is given)")
-    _settle_what_it_is(protections, values["unliving"])
-    values |= protections.values()
+    values |= protections.fields(is_unliving=values["unliving"])
     if cr := block.find(r"(?:\bCR|^Challenge Rating):?\s?(\d{1,2}(?:[/⁄]\d)?)"):
         block.record.cr = cr[1].replace("⁄", "/")
     feats = _feats(block, protections.uncanny_dodge)
     block.point_at(0)
-    return {"name": " ".join(name.replace(",", " ").replace("*", "").split()), "role": "npc", "feats": feats, **values}
+    return {"name": as_a_name(name), "role": "npc", "feats": feats, **values}
 
 
-def _traits_of_its_type(type_and_subtypes: str) -> list[str]:
-    """An augmented subtype is what it once was."""
-    words = re.findall(r"[a-z]+", re.sub(r"augmented [a-z ]{1,30}", "", " ".join(type_and_subtypes.lower().split())))
-    return [_BY_TYPE[word] for word in words if word in _BY_TYPE]
-
-
-def _settle_what_it_is(protections: Protections, is_unliving: bool) -> None:
-    """Only a creature with no Con is undead or a construct, and its type, which is read first, says which."""
-    kinds = list(dict.fromkeys(trait for trait in protections.traits if trait in UNLIVING_TRAITS))
-    for trait in kinds[1:] if is_unliving else kinds:
-        protections.traits = [each for each in protections.traits if each != trait]
-        protections.left_out.append(f"{trait} traits" + ("" if is_unliving else " (it has a Con score)"))
-
-
-def _hit_dice(text: str) -> int:
+def hit_dice(text: str) -> int:
     if stated := re.search(r"(?i)\b(\d{1,9}) ?HD\b", text):
         return int(stated[1])
     dice = re.findall(r"(?i)(?<![\d/⁄])(\d{1,9})([/⁄]\d)? ?d ?\d", text)
@@ -115,7 +102,7 @@ def _hit_dice(text: str) -> int:
 
 
 def _pathfinder(block: Block, protections: Protections) -> dict[str, Any]:
-    label = block.find(r"(?:^|[;,)] )hp\b:?")
+    label = block.find(r"(?:^|[;,)] )hp\b ?:?")
     if not label:
         raise Refusal("The block has no `hp` line.")
     block.point_at(label.end() - 1)
@@ -125,38 +112,28 @@ def _pathfinder(block: Block, protections: Protections) -> dict[str, Any]:
     found = points.match(block.text, label.end())
     if not found:
         raise Refusal("Cannot read the hit points.", "They look like: hp 13 (2d10+2)")
-    values: dict[str, Any] = {"vp": int(found[1].replace(",", "")), "level": _hit_dice(found[2].replace("\n", " "))}
-    # Pathfinder lists ferocity among the attacks or qualities as often as among the defences.
-    if block.find(r"^(?:Special Attacks|SQ)\b[^\n]{0,300}?(?<!orc )\bferocity\b(?! ?\()"):
-        protections.traits.append("ferocity")
+    values: dict[str, Any] = {"vp": int(found[1].replace(",", "")), "level": hit_dice(found[2].replace("\n", " "))}
     end = block.end_of(_AFTER_DEFENCE, found.end())
-    # A label inside brackets is part of a remark.
-    masked = re.sub(r"\([^()]{0,300}\)", lambda remark: "_" * len(remark[0]), block.text[:end])
-    labels = [each for each in _LABEL.finditer(masked, found.end()) if _is_label(masked, each)]
-    protections.healing(block.flat(found.end(), labels[0].start() if labels else end))
-    for at, each in enumerate(labels):
-        stop = labels[at + 1].start() if at + 1 < len(labels) else end
-        protections.labelled(each[1].lower(), block.flat(each.end(), stop))
-    saves = next((each.start() for each in labels if each[1].lower() == "fort"), end)
+    block.defences(found.end(), end, protections)
+    # Ferocity is listed with the attacks or qualities as often as with the defences.
+    for label_of_others in ("Special Attacks", "SQ"):
+        if others := block.find(rf"(?:^|; ){label_of_others}\b:?", end):
+            listed = block.flat(others.end(), block.end_of(_AFTER_OTHERS, others.end()))
+            defence_lines.read_among_others(defence_lines.items(listed), protections)
+    saves = block.end_of(r"\bFort(?:itude)?\b:?\s?[+-]?\s?\d|^Fort\b", found.end())
     return values | {
         "head": label.start(),
         "init": block.bonus("Init", len(block.lines[0][1]), label.start()),
-        "fort": block.bonus("Fort", saves, end),
-        "ref": block.bonus("Ref", saves, end),
+        "fort": block.bonus("Fort|Fortitude", saves, end),
+        "ref": block.bonus("Ref|Reflex", saves, end),
         "will": block.bonus("Will", saves, end),
     }
-
-
-def _is_label(text: str, found: re.Match[str]) -> bool:
-    """In small letters it may be a word of a list, as in "channel resistance, immune to fear"."""
-    before = text[max(0, found.start() - 2) : found.start()]
-    return found[0][0].isupper() or before.startswith(";") or (before.endswith("\n") and not before.startswith(","))
 
 
 def _old_layout(block: Block, protections: Protections) -> dict[str, Any]:
     def field(label: str) -> tuple[int, int]:
         found = block.find(rf"^{label} ?:")
-        return (found.end(), block.end_of(r"^[a-z][a-z /]{1,30}:|\((?:Ex|Su|Sp)\)", found.end())) if found else (0, 0)
+        return (found.end(), block.end_of(_NEXT_FIELD, found.end())) if found else (0, 0)
 
     start, end = field("Hit Dice")
     dice = block.flat(start, end)
@@ -168,18 +145,20 @@ def _old_layout(block: Block, protections: Protections) -> dict[str, Any]:
             else "They look like: Hit Dice: 6d8+36 (63 hp)"
         )
         raise Refusal("Cannot read the hit points.", hint)
-    values: dict[str, Any] = {"head": start, "vp": int(totals[0].replace(",", "")), "level": _hit_dice(dice)}
-    protections.qualities(block.flat(*field("Special Qualities")))
-    if prose := block.find(r"\bRegeneration \((?:Ex|Su)\):?([^.]{1,300})"):
-        protections.stop_regeneration(prose[1], is_prose=True)
+    values: dict[str, Any] = {"head": start, "vp": int(totals[0].replace(",", "")), "level": hit_dice(dice)}
+    for label in ("Special Qualities", "SQ", "Special Defenses"):
+        block.defences(*field(label), protections)
+    defence_lines.read_among_others(defence_lines.items(block.flat(*field("Special Attacks"))), protections)
+    if prose := block.find(r"\bRegeneration\s\((?:Ex|Su)\):?([^.]{1,300})"):
+        protections.stop_regeneration_by(prose[1])
     for label in ("Special Qualities", "Saves"):
         if UNCLEAR in block.flat(*field(label)):
             raise Refusal(f"The row {label} has too few cells to tell whose they are.", "Paste one column at a time.")
     saves, initiative = field("Saves"), block.find(r"^Initiative ?:")
     return values | {
         "init": block.bonus("Initiative", initiative.start(), _LONGEST) if initiative else None,
-        "fort": block.bonus("Fort", *saves),
-        "ref": block.bonus("Ref", *saves),
+        "fort": block.bonus("Fort|Fortitude", *saves),
+        "ref": block.bonus("Ref|Reflex", *saves),
         "will": block.bonus("Will", *saves),
     }
 
@@ -208,10 +187,10 @@ def _abilities(block: Block) -> dict[str, Any]:
 
 
 def _feats(block: Block, uncanny_dodge: bool) -> list[str]:
-    label = block.find(r"(?:^|; )Feats\b:?")
+    label = block.find(r"(?:^|;\s)Feats\b ?:?")
     text = block.flat(label.end(), block.end_of(_AFTER_FEATS, label.end())) if label else ""
     # A bonus or mythic feat carries a footnote mark.
-    feats = [re.sub(r"[\[(][BM][\])]|[*†]|\.$", "", typed).strip() for typed in items(text, split_on_and=False)]
+    feats = [re.sub(r"[\[(][BM][\])]|[*†]|\.$", "", typed).strip() for typed in defence_lines.items(text)]
     if uncanny_dodge:
         feats.append("Uncanny Dodge")
     return [feat for feat in feats if feat.strip("-BM")]

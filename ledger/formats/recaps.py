@@ -17,7 +17,7 @@ _MOST_FATES = 6  # of one fight
 _MOST_FOES = 3  # whose falls are told one by one
 _DOWN = ("fell", "died", "was destroyed")
 # What is markup anywhere, what would make a link, and what would be at the start or the end of a line.
-_MARKUP = re.compile(r"[\\`*_\[\]<>|~&!@$]|:(?=//)|(?<=[wW]{3})\.|^[-+#=]|(?<=\d)[.)](?= )|#+$")
+_MARKUP = re.compile(r"[\\`*_\[\]<>|~&!@$]|:(?=//)|(?<=[wW]{3})\.|^[-+#=]|(?:(?<=^\d)|(?<=^\d\d)|(?<=^\d{3}))[.)]|#+$")
 
 
 def written(recap: Recap, format: str) -> Recap:
@@ -36,7 +36,9 @@ def written(recap: Recap, format: str) -> Recap:
 
 def _when(recap: Recap) -> str:
     passed = recap.ended.elapsed - recap.began.elapsed
-    return f"{recap.began.text} to {recap.ended.text} ({write_duration(passed)})" if passed else recap.began.text
+    nights = max((each.nights for each in recap.heroes), default=0)
+    rest = f", with {counted(nights, 'night')} of rest" if nights else ""
+    return f"{recap.began.text} to {recap.ended.text} ({write_duration(passed)}{rest})" if passed else recap.began.text
 
 
 def _sections(recap: Recap) -> list[Section]:
@@ -70,7 +72,7 @@ def _crowds(names: list[str]) -> str:
 def _fight(fight: Fight) -> str:
     against = f"Against {_crowds(fight.foes)}" if fight.foes else "A fight"
     length = counted(fight.rounds, "round") + ("" if fight.is_over else " so far")
-    return f"{against}, {fight.began.text}: {length}. {_fates(fight.fates)}".strip()
+    return f"{against}, {'resumed' if fight.is_resumed else fight.began.text}: {length}. {_fates(fight.fates)}".strip()
 
 
 def _fates(fates: list[Fate]) -> str:
@@ -88,6 +90,8 @@ def _fates(fates: list[Fate]) -> str:
 
 def _told(fate: Fate) -> str:
     when = f" in round {fate.round}" if fate.round else ""
+    if fate.round is None and fate.known_at:
+        when = f" by {fate.known_at.text}"
     return f"{fate.name} {fate.what}{when}{f', struck by {fate.by}' if fate.by else ''}."
 
 

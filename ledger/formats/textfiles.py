@@ -10,7 +10,7 @@ from projections.refusal import Refusal
 from projections.words import quoted
 
 
-def read_text(path: Location) -> str:
+def read_bytes(path: Location) -> bytes:
     """`-` is standard input."""
     name = quoted(os.fspath(path))
     try:
@@ -22,6 +22,14 @@ def read_text(path: Location) -> str:
         raise Refusal(
             f"{name} is past the limit of {MOST_BYTES // 10**6} MB.", "Split it into smaller files.", code="past-limit"
         )
+    return data
+
+
+def read_text(path: Location) -> str:
+    return decoded(read_bytes(path), quoted(os.fspath(path)))
+
+
+def decoded(data: bytes, name: str) -> str:
     # Invented names look like noise to the library, so it is given no sample to judge: the first that decodes wins.
     best = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100, steps=1, chunk_size=1).best()
     if best is None or "\0" in str(best):

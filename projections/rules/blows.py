@@ -241,9 +241,9 @@ class Landing:
         work, c, before = self.work, self.c, self.before
         if self.blow.flags:
             self._afflict()
+        if work.explains:
+            work.harms.append(self._harm())
         if c.vp_damage > before.vp_damage or self.wounded or self.tallied or c.temps != before.temps:
-            if work.explains:
-                work.harms.append(self._harm())
             pools.note_damage(work, c)
             pools.settle(work, c, before, damaged=True)
         if self.mended and not c.dead:

@@ -154,7 +154,7 @@ def rename(work: Workings, c: Character, event: e.Renamed) -> None:
 @judges(e.Retired, for_the_dead=True)
 def retire(work: Workings, c: Character, _: e.Retired) -> None:
     withdrawal.stand_down(work, c)
-    c.retired, c.encounter = True, ""
+    c.retired = True
 
 
 @judges(e.Recalled, for_the_dead=True)

@@ -103,10 +103,12 @@ def _only_in(side: CharacterStatus, other: CharacterStatus, when: str, join: Cal
 
 
 def _in_play(before: CharacterStatus, after: CharacterStatus) -> str:
-    if before.retired != after.retired:
-        return "retired" if after.retired else "back in play"
-    if before.encounter != after.encounter:
-        return f"waits for {after.encounter}" if after.encounter else "now in play"
+    if after.retired:
+        return "" if before.retired else "retired"
+    if after.encounter and (before.retired or not before.encounter):
+        return f"waits for {after.encounter}"
+    if before.retired or before.encounter != after.encounter:
+        return "back in play" if before.retired else "now in play"
     if before.hidden != after.hidden:
         return "hidden" if after.hidden else "revealed"
     return ""

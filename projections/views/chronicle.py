@@ -37,6 +37,8 @@ class Chronicle:
         for before, after in work.changes.values():
             if before and self.shows(after):
                 (fight.fates if fight else self.between).extend(self._what_befell(work, before, after))
+            if before and after.role == "party" and after.nights > before.nights:
+                self._of(after).nights += after.nights - before.nights
         for harm in work.harms:
             self._count_harm(work, harm)
         if entry.verb == "heal":
@@ -57,7 +59,9 @@ class Chronicle:
         if combat is None:
             return None
         if combat.number not in self.fights:
-            self.fights[combat.number] = Fight(combat.number, status.clock(state, state.now))
+            self.fights[combat.number] = Fight(
+                combat.number, status.clock(state, state.now), is_resumed=work.recorded.entry.verb == "session"
+            )
         fight, foes = self.fights[combat.number], self._foes.setdefault(combat.number, {})
         fight.rounds = max(1, combat.round)
         for who in combat.places:
@@ -79,7 +83,16 @@ class Chronicle:
         if what := _turn_of_fate(self._how(state, before), self._how(state, after), after.living):
             doer = state.find(next((harm.by for harm in work.harms if harm.who == after.id), ""))
             by = doer.name if doer and self.shows(doer) else ""
-            fates.append(Fate(after.name, is_a_hero, what, state.combat.round if state.combat else None, by))
+            fates.append(
+                Fate(
+                    after.name,
+                    is_a_hero,
+                    what,
+                    state.combat.round if state.combat else None,
+                    by,
+                    status.clock(state, state.now),
+                )
+            )
         if after.level > before.level and is_a_hero:
             fates.append(Fate(after.name, is_a_hero, f"reached level {after.level}"))
         return fates
@@ -97,7 +110,7 @@ class Chronicle:
         points = harm.rolled if self.for_players and target.role != "party" else harm.through
         if target.role == "party":
             self._of(target).took += harm.lost
-        if doer and doer.role == "party":
+        if doer and doer.role == "party" and target.role != "party":
             self._of(doer).dealt += points
         if harm.is_a_blow and points > (self.hardest.points if self.hardest else 0):
             by = doer.name if doer and self.shows(doer) else ""

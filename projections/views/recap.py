@@ -11,6 +11,7 @@ class Fate(Struct, frozen=True):
     what: str  # fell, died, was destroyed, rose again, was revived, or reached a level
     round: int | None = None
     by: str = ""
+    known_at: Clock | None = None  # the end of the entry in which it befell them
 
 
 class Fight(Struct):
@@ -19,6 +20,7 @@ class Fight(Struct):
     foes: list[str] = []
     rounds: int = 1
     is_over: bool = False
+    is_resumed: bool = False  # from the session before
     fates: list[Fate] = []
 
 
@@ -37,6 +39,7 @@ class Deeds(Struct):
     dealt: int = 0
     took: int = 0
     healed: int = 0
+    nights: int = 0
 
 
 class Section(Struct, frozen=True):
