@@ -125,6 +125,11 @@ def test_a_recap_tells_what_mattered(fight):
     assert "Ana dealt 45 and took 9." in fight("recap --session 1 --players")
 
 
+def test_a_players_recap_counts_a_blow_that_was_stopped_and_none_counts_friendly_fire(fight):
+    fight.play("next\nhit ogre 2\nhit ana 1 --by ana")
+    assert [fight.json(f"recap {flag}")["heroes"][0]["dealt"] for flag in ("", "--players")] == [3, 7]
+
+
 def test_names_and_notes_stay_text_in_markdown_and_html(ana):
     name = "<b>[x](http://e.org) _a_ `c` @all"
     ana.play(f"rename ana '{name}'\nsession '# <script>x</script>'\nnote '1. **bold** | &amp; ~~s~~'")

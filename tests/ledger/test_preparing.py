@@ -50,6 +50,13 @@ def test_an_encounter_fights_the_party_unless_others_are_named(ana, words, fight
     assert ("Wight 2" in names(ana)) == ("Wight 2" in fighters)
 
 
+def test_nobody_who_waits_is_shown_by_a_recall_or_on_the_way_into_an_ambush(ana):
+    ana.play(f"{WIGHTS}\nretire 'Wight 1'\nrecall wight")
+    assert names(ana) == ["Ana"]
+    ana("combat start --encounter crypt --hidden w1")
+    assert [c["hidden"] for c in ana.json("status npcs")["characters"]] == [True, False]
+
+
 def test_one_who_waited_enters_under_the_options_of_that_time(ana):
     ana.play("""add Orc --level 2 --con 10 --hit-die 8 --rolls 3 --npc --encounter gate
         house-rule first_level_vp=max

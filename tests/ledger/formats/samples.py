@@ -62,3 +62,38 @@ SAVINGS = {
     "windows-1252": lambda text: text.encode("cp1252"),
     "empty lines": lambda text: ("\n\n" + text.replace("\n", "\n \n")).encode(),
 }
+HERO_LAB = """<?xml version="1.0" encoding="UTF-8"?>
+<document><public><program name="Hero Lab"/>
+<character role="pc" name="Zoë, the Bold"><size name="Small"/><classes level="4"/>
+ <health hitdice="2d8+4d10+12" hitpoints="50" damage="9" nonlethal="3"/>
+ <attributes>
+  <attribute name="Strength"><attrvalue text="10" base="10" modified="10"/></attribute>
+  <attribute name="Constitution"><attrvalue text="12/14" base="12" modified="14"/></attribute>
+ </attributes>
+ <saves><save name="Fortitude Save" abbr="Fort" save="+7"/><save name="Will Save" abbr="Will" save="-1"/></saves>
+ <defensive><special name="Improved Uncanny Dodge (Lv &gt;=9) (Ex)"/></defensive>
+ <damagereduction><special name="Damage Reduction (2/-)" shortname="2/&amp;#151;"/></damagereduction>
+ <immunities><special name="Immunity to Cold"/></immunities>
+ <resistances><special name="Damage Resistance, Fire (10)"/><special name="Fearless +2"/></resistances>
+ <initiative total="+5"/><feats><feat name="Diehard"/></feats>
+ <minions><character role="pc" name="Bones"><types><type name="Undead"/></types>
+  <health hitdice="2d8" hitpoints="9"><special name="Fast Healing 1 (Ex)"/></health>
+  <attributes><attribute name="Constitution"><attrvalue text="-" base="10" modified="10"/></attribute></attributes>
+ </character></minions>
+</character></public></document>
+"""
+PCGEN = """<?xml version="1.0" encoding="UTF-8"?>
+<character><basics><name>Björn</name><classes><levels_total>7</levels_total></classes><cr>6</cr>
+ <size><long>Large</long></size><type>Dragon</type></basics>
+ <abilities>
+  <ability><name><long>Strength</long><short>STR</short></name><score>22</score></ability>
+  <ability><name><long>Constitution</long><short>CON</short></name><score>16</score></ability>
+ </abilities>
+ <hit_points><points>66</points><damage_reduction>10/Magic; 2/-</damage_reduction></hit_points>
+ <initiative><total>-1</total></initiative>
+ <saving_throws><saving_throw><name><short>ref</short></name><total>+4</total></saving_throw></saving_throws>
+ <feats><feat><name>Diehard</name><hidden>F</hidden></feat></feats>
+ <ability_objects><ability_object><name>Immunity To Fire</name></ability_object>
+  <ability_object><name>Resistance to Cold</name></ability_object></ability_objects>
+</character>
+"""

@@ -40,7 +40,7 @@ def test_traits_come_from_the_type_the_subtypes_and_the_defences(game, text, tra
         ("DR 5/adamantine or 10/good", ["DR 5/adamantine, 10/good"], ""),
         ("DR 5/magic slashing", ["DR 5/magic and slashing"], ""),
         ("DR 10/magic against ranged weapons", ["DR 10/magic"], "against ranged weapons"),
-        ("Immune fire\n268", [], "page number"),
+        ("Immune fire\n268", [], "immunity to fire 268"),
         ("DR varies; Resist fire", [], "DR varies (it cannot be read); resistance to fire"),
         ("Defensive Abilities regeneration 9 (good and epic or acid)", ["regeneration 9/acid or good and epic"], ""),
     ],

@@ -145,7 +145,7 @@ def test_a_row_of_sums_is_not_taken_for_a_character(game, label):
         ("name,level,con,vp\nAna,1,,2", "needs a Con"),
         ("name,level,con,vp\nAna,1,+2,2", "a modifier"),
         ("Dear diary", "neither stat blocks nor a roster"),
-        (b"PK\3\4\0\0\0\x81\x8d", "not text"),
+        (b"%PDF\0\0\0\x81\x8d", "not text"),
     ],
 )
 def test_a_file_that_cannot_be_read_gets_the_cause(game, text, cause):
