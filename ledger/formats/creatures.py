@@ -33,6 +33,13 @@ _AFTER_FEATS = (
     r"|^[\w /]{1,30}:"
 )
 _AFTER_OTHERS = r";|^(?-i:[A-Z])|\(\s*(?:Ex|Su|Sp)\):"
+_STRAY = re.compile(
+    r"(?m)(?:^|; )((?:DR \d|Immune |Resist |Weaknesses |Defensive Abilities )[^;\n]{1,200}|"
+    r"(?:Damage Reduction|(?:Energy|Damage) Resistance,? [A-Z]\w{2,12}) \([^()\n]{1,60}\)|Fast Healing \d{1,6})"
+)
+_PARAGRAPH = re.compile(
+    r"(?m)^((?:\w{2,12} )?(?:Immunit(?:y|ies)|Resistances?|Fast Healing|Regeneration))\s\((?:Ex|Su)\):?([^.]{1,300}(?:\.[^.:]{1,300})?)"
+)
 _NEXT_FIELD = r"^[a-z][a-z /]{1,30}:|^[^\n,(]{1,40}\((?:Ex|Su|Sp)\):"
 _LONGEST = 10 * limits.MOST_TEXT
 
@@ -64,7 +71,7 @@ class Block:
         defence_lines.read(self.text[start:end], found)
 
     def bonus(self, label: str, start: int, end: int) -> int | None:
-        found = self.find(rf"\b(?:{label})\b(?: ?:)?\s?(?:([+-]?)\s?(\d{{1,9}})(?!d\d))?", start, end)
+        found = self.find(rf"\b(?:{label})\b(?: ?:)?\s?(?:([+-]?)\s?(\d{{1,9}})(?![\dd]| \d+(?:[,;]|$)))?", start, end)
         if found and not found[2]:
             self.point_at(found.start())
             raise Refusal(f"Cannot read the bonus after {shown(found[0].strip())}.")
@@ -102,24 +109,33 @@ def hit_dice(text: str) -> int:
 
 
 def _pathfinder(block: Block, protections: Protections) -> dict[str, Any]:
-    label = block.find(r"(?:^|[;,)] )hp\b ?:?")
+    label = block.find(r"(?:^|[;,)] )hp\b ?:?(?=[^\n]{0,30}\s?\()") or block.find(r"(?:^|[;,)] )hp\b ?:?")
     if not label:
         raise Refusal("The block has no `hp` line.")
     block.point_at(label.end() - 1)
     points = re.compile(
-        r"\s?(\d{1,3}(?:,\d{3})+|\d{1,9})(?:\seach)?\s?(?:\([a-z][^()]{0,40}\)\s?)?\(([^()]{1,200})\)", re.I
+        r"\s?(?:(?P<now>\d{1,9})/)?(?P<most>\d{1,3}(?:,\d{3})+|\d{1,9})(?:\seach)?\s?"
+        r"(?:\((?P<remark>[a-z][^()]{0,40})\)\s?)?\((?P<dice>[^()]{1,200})\)",
+        re.I,
     )
     found = points.match(block.text, label.end())
     if not found:
         raise Refusal("Cannot read the hit points.", "They look like: hp 13 (2d10+2)")
-    values: dict[str, Any] = {"vp": int(found[1].replace(",", "")), "level": hit_dice(found[2].replace("\n", " "))}
+    values: dict[str, Any] = {
+        "vp": int(found["most"].replace(",", "")),
+        "level": hit_dice(found["dice"].replace("\n", " ")),
+    }
+    if remark := found["remark"] or (found["now"] and f"currently {found['now']}"):
+        block.record.left_out.append(f"the remark on its hit points ({' '.join(remark.split())})")
     end = block.end_of(_AFTER_DEFENCE, found.end())
     block.defences(found.end(), end, protections)
     # Ferocity is listed with the attacks or qualities as often as with the defences.
-    for label_of_others in ("Special Attacks", "SQ"):
+    for label_of_others in ("Special Attacks", "SQ", "Special Qualities"):
         if others := block.find(rf"(?:^|; ){label_of_others}\b:?", end):
             listed = block.flat(others.end(), block.end_of(_AFTER_OTHERS, others.end()))
             defence_lines.read_among_others(defence_lines.items(listed), protections)
+    _out_of_place(block, len(block.lines[0][1]), label.start(), protections)
+    _out_of_place(block, block.end_of(r"^Str\b", end), len(block.text), protections)
     saves = block.end_of(r"\bFort(?:itude)?\b:?\s?[+-]?\s?\d|^Fort\b", found.end())
     return values | {
         "head": label.start(),
@@ -128,6 +144,16 @@ def _pathfinder(block: Block, protections: Protections) -> dict[str, Any]:
         "ref": block.bonus("Ref|Reflex", saves, end),
         "will": block.bonus("Will", saves, end),
     }
+
+
+def _out_of_place(block: Block, start: int, end: int, protections: Protections) -> None:
+    """Defences above the hit points are read. Further down they may be of a spell or another form, and are listed."""
+    is_above = end < len(block.text)
+    for found in _STRAY.finditer(block.text, start, end):
+        seen = Protections([])
+        defence_lines.read(found[1], protections if is_above else seen)
+        if not (is_above or protections.has_all_of(seen)):
+            protections.left_out.append(f"{found[1].strip()} (it is not among the defences)")
 
 
 def _old_layout(block: Block, protections: Protections) -> dict[str, Any]:
@@ -151,6 +177,10 @@ def _old_layout(block: Block, protections: Protections) -> dict[str, Any]:
     defence_lines.read_among_others(defence_lines.items(block.flat(*field("Special Attacks"))), protections)
     if prose := block.find(r"\bRegeneration\s\((?:Ex|Su)\):?([^.]{1,300})"):
         protections.stop_regeneration_by(prose[1])
+    for paragraph in _PARAGRAPH.finditer(block.text):
+        is_a_list = "immun" in paragraph[1].lower() or "resist" in paragraph[1].lower()
+        if is_a_list or re.search(r"(?i)\b(?:only|unless|holy|blessed|unholy|except)\b", paragraph[2]):
+            protections.left_out.append(f"what the paragraph {paragraph[1]} says")
     for label in ("Special Qualities", "Saves"):
         if UNCLEAR in block.flat(*field(label)):
             raise Refusal(f"The row {label} has too few cells to tell whose they are.", "Paste one column at a time.")

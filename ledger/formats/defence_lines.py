@@ -17,17 +17,18 @@ from ledger.writing import defences
 from projections.sheet import ENERGY, PHYSICAL, USUAL_TYPES
 
 _MENTION = re.compile(
-    r"(?i)\b(?:DR \d|damage reduction|immun|vulnerab|regenerat|fast healing|hardness|evasion|uncanny dodge|ferocity|"
+    r"(?i)\b(?:DR \d|damage reduction|immun|vulnerab|regenerat|fast healing|hardness|(?:celestial|fiendish) resistance|divine health|(?:undead|construct) traits|evasion|uncanny dodge|ferocity|"
     r"(?:acid|cold|electricity|fire|sonic|energy) resist|resist\w{0,5} (?:to )?(?:acid|cold|electricity|fire|sonic))"
 )
 _REMARK = re.compile(r" ?\(([^()]{0,300})\)")
 _SAYS_NOTHING = re.compile(r"(?i)\s?\((?:Ex|Su|Sp|see\s[^()]{0,300})\)|[*†]")
 _LABEL = re.compile(
-    r"\b(?:Defensive\s[Aa]bilities|DR|Damage\s[Rr]eduction|Immune|Immunities|Resistances|SR|Hardness|Weakness(?:es)?|"
+    r"\b(?:Defensive\s[Aa]bilities|Special\sDefenses|Miss\s[Cc]hance|DR|Damage\s[Rr]eduction|Immune|"
+    r"(?<!Elven.)Immunities(?!\s?[,;]|\s?$)|Resistances(?!\s?[,;]|\s?$)|SR|Hardness|Weakness(?:es)?|"
     r"Fort|Ref|Will|Resist(?=:?\s(?![Nn]ature|[Ll]evel|[Ll]ife)))\b|(?<=[^,]\n)(?:Vulnerab|[Ii]mmune\s|resist\s|dr\s\d|weakness)"
 )
 _HEADS = {
-    "": r"defensive abilities",
+    "": r"defensive abilities|special defenses",
     "dr": r"dr|damage reduction",
     "immune": r"immun(?:e|ity|ities)(?: to)?",
     "resist": r"(?:energy |damage )?resist(?:ances?|ant)?(?: to)?",
@@ -35,9 +36,11 @@ _HEADS = {
     "weakness": r"weakness(?:es)?",
 }
 _HEAD = re.compile("(?i)(?:and )?(?:" + "|".join(f"({words})" for words in _HEADS.values()) + r")(?:\b|(?=\d)):? ?")
-_IS_NO_HEAD = re.compile(r"(?i)resist(?:ance)?(?: (?:nature|level|life)| ?\(|$)")
+_IS_NO_HEAD = re.compile(r"(?i)resist(?:ance)?(?: (?:nature|level|life)| ?\()|(?:resistances?|immunit(?:y|ies))$")
 _SAVE = re.compile(r"(?i)(?:saves:? )?(?:fort(?:itude)?|ref(?:lex)?|will):? ?[+-]? ?\d{1,9}")
-_NUMBERED = re.compile(r"(?i)(?:([a-z]{2,20}) )??(fast healing|regeneration|hardness):? ?(\d{1,6})(?: ?/(.+)|(.*))")
+_NUMBERED = re.compile(
+    r"(?i)(?:([a-z]{2,20}) )??(fast healing|regeneration|hardness):? ?\(?(\d{1,6})(?:(?<=\(\d)\)|(?<=\(\d\d)\))?(?: ?/(.+)|(.*))"
+)
 _NAMED_BACKWARDS = re.compile(
     r"(?i)(.{3,80}?) (immunity|immunities|vulnerability|vulnerable|resistance)((?: \(?\d{1,6}\)?)?)"
 )
@@ -48,6 +51,7 @@ _TRAITS = {
     **{word: word.replace(" ", "-") for word in ("incorporeal", "evasion", "improved evasion", "ferocity")},
     **dict.fromkeys(("amorphous", "ooze traits", "elemental traits"), "no-criticals"),
 }
+_OTHER_WORDS = {"electrical": "electricity", "sound": "sonic"}
 _CRITICALS = ("critical hits", "criticals", "critical hit")
 _LISTED_AS = {"immune": "immunity to ", "resist": "resistance to ", "vulnerable": "vulnerability to ", "dr": "DR "}
 _LONGEST_TERM = 400
@@ -76,12 +80,13 @@ def _one_line(text: str) -> str:
 
 
 def _kind(words: str, allowed: tuple[str, ...] = _DAMAGING) -> str | None:
+    words = _OTHER_WORDS.get(words.lower(), words)
     kind = defences.usual_type(re.sub(r"(?i) (?:damage|weapons|effects|attacks)$", "", words))
     return kind if kind in allowed else None
 
 
 def _names_a_type(term: str) -> bool:
-    return defences.usual_type(term.partition(" ")[0]) is not None
+    return defences.usual_type(term.partition(" ")[0]) is not None and not term.lower().endswith("subtype")
 
 
 def read(text: str, found: Protections) -> None:
@@ -91,7 +96,7 @@ def read(text: str, found: Protections) -> None:
 
 def read_one(label: str, text: str, found: Protections) -> None:
     """A defence from a character file, which may repeat its label, as "Damage Resistance, Fire (10)" does."""
-    term = re.sub(r"(?i)^((?:energy|damage) resistance),", r"\1", text)
+    term = re.sub(r"(?i)^((?:energy|damage) resistance) \(([a-z]{3,12} \d{1,6})\)", r"\1 \2", text)
     _Clause(found).read(f"{label} {term}")
 
 
@@ -105,10 +110,11 @@ def read_among_others(names: Iterable[str], found: Protections) -> None:
 class _Clause:
     def __init__(self, found: Protections) -> None:
         self.found, self.head = found, ""
+        self._is_after_and = False
         self._without_amounts: list[str] = []  # in "acid, cold, and fire 10" the last amount is for all
 
     def read(self, clause: str) -> None:
-        terms = items(clause, ",")[::-1]
+        terms = items(re.sub(r"(?i)\b((?:energy|damage) resistance),", r"\1", clause), ",")[::-1]
         while terms:
             self._term(self._with_the_rest_of_its_bypass(terms.pop(), terms))
         self._turn_to("")
@@ -151,6 +157,9 @@ class _Clause:
 
     def _take(self, term: str, *, is_first: bool = False) -> bool:
         """Whether all of it was understood. What was not has been listed."""
+        if term.lower().startswith("or ") and self.head in ("immune", "resist", "vulnerable"):
+            return self._list(f'the choice in "{term}" (check what was read before it)', as_it_is=True)
+        self._is_after_and = term.lower().startswith("and ")
         term = re.sub(r"(?i)^(?:and|or) ", "", term)
         if len(term) > _LONGEST_TERM:
             return self._list(f"{term[:_LONGEST_TERM]}...", as_it_is=True)
@@ -168,7 +177,7 @@ class _Clause:
         }
         if self.head not in readers:
             return self._list(term, as_it_is=True)
-        parts = items(term, r"(?i)\b(?:and|or)\b|&")
+        parts = items(term, r"(?i)\band\b|&")
         if len(parts) > 1:
             return all([self._take(part, is_first=is_first) for part in parts])  # noqa: C419
         # In 3.5 a list runs on into other qualities, so only what it has surely got is listed under its head.
@@ -216,6 +225,8 @@ class _Clause:
             return False
         own = _Clause(self.found)
         own.read(f"{defence} {' and '.join(kinds)}{amount}")
+        if self._is_after_and and self.head:
+            self.found.left_out.append(f"whether the types before {words} are of its {defence} (check what was read)")
         self._turn_to("")
         return True
 

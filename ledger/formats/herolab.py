@@ -1,5 +1,6 @@
 """Hero Lab's XML output, and its older portfolios, which hold stat blocks."""
 
+import re
 from collections.abc import Iterator
 from functools import partial
 from xml.etree.ElementTree import Element
@@ -102,7 +103,11 @@ def _protections(character: Element, record: Record) -> Protections:
     found = Protections(record.left_out)
     for section, label in _SECTIONS.items():
         for special in character.findall(f"{section}/special"):
-            defence_lines.read_one(label, words(special.get("shortname") or special.get("name")), found)
+            name, short = words(special.get("name")), words(special.get("shortname"))
+            defence_lines.read_one(label, short or name, found)
+            # The short name drops a limit that the whole one has.
+            if short and re.search(r"(?i)\([^()]*\b(?:while|when|only|points|vs)\b", name.removeprefix(short)):
+                found.left_out.append(f"the limit in {name}")
     for section in _OTHER_SECTIONS:
         names = (words(each.get("shortname") or each.get("name")) for each in character.findall(f"{section}/special"))
         defence_lines.read_among_others(names, found)

@@ -27,11 +27,17 @@ class Protections:
         if self.numbers.setdefault(defence, amount) != amount:
             self.left_out.append(f"a second {defence.replace('_', ' ')}, of {amount}")
 
+    def has_all_of(self, other: "Protections") -> bool:
+        has_the_lists = all(set(each) <= set(self.lists[name]) for name, each in other.lists.items())
+        return has_the_lists and other.numbers.items() <= self.numbers.items()
+
     def take_its_type(self, type_and_subtypes: str) -> None:
         """An augmented subtype is what it once was."""
         plain = re.sub(r"augmented [a-z ]{1,30}", "", " ".join(type_and_subtypes.lower().split()))
         by_type = [_BY_TYPE[word] for word in re.findall(r"[a-z]+", plain) if word in _BY_TYPE]
         self.lists["traits"] = list(dict.fromkeys([*by_type, *self.lists["traits"]]))
+        for kind in {"fire", "cold"}.intersection(re.findall(r"[a-z]+", plain)).difference(self.lists["immune"]):
+            self.left_out.append(f"what the {kind} subtype gives (its defences do not list it)")
 
     def stop_regeneration_by(self, prose: str) -> None:
         """In the prose of 3.5, "fire and acid deal normal damage" means either."""

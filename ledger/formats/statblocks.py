@@ -30,11 +30,11 @@ _PUNCTUATION = str.maketrans(
     }
 )
 _TITLE = re.compile(
-    r"(.{0,200}?)[ ,(]{0,2}(?:CR|\b[Cc]r):? ?(?:\d{1,2}(?:[/⁄]\d)?|-{1,2})\)?(?: ?/ ?(?i:MR) ?\d{1,2})?"
+    r"(.{0,200}?)[ ,(-]{0,3}(?:CR|\b[Cc]r|(?<=.)Challenge Rating):? ?(?:\d{1,2}(?:[/⁄]\d)?|-{1,2})\)?(?: ?/ ?(?i:MR) ?\d{1,2})?"
     r"(?: \(?(?i:XP) [\d,]{1,12}\)?| \([\d,]{1,12} XP\))?"
 )
 _BODY = re.compile(rf"(?i)(?:XP|Init|hp|DEFENSES?)\b|.{{0,40}}{SIZE}")
-_HIT_POINTS = re.compile(r"(?i)hp ?:? \d[\d,]{0,9}(?: each)? ?\(\d")
+_HIT_POINTS = re.compile(r"(?i)hp ?:? (?:\d{1,9}/)?\d[\d,]{0,9}(?: each)? ?(?:\([a-z][^()]{0,40}\) ?)?\(\d")
 _HIT_DICE = re.compile(r"(?i)Hit Dice ?:")
 _EITHER_POINTS = re.compile(r"(?i)\bhp\W{0,3}\s\d[\d,]{0,9}(?: each)? ?\(\d|\bHit Dice ?:.{0,80}?\d ?hp\)")
 _SIZE_LINE = re.compile(
@@ -43,16 +43,18 @@ _SIZE_LINE = re.compile(
 _PROSE = re.compile(
     r"\((?:Ex|Su|Sp)\)|^[a-z]+ [a-z\d]+ [a-z\d]|[a-z]{4}\. |\b(?:a|an|the|of|to|by|at|is|its|or|and|than|with|has)$"
 )
+_BEFORE_A_NAME = re.compile(r"^(?:Name ?: ?|CR \d{1,2}(?:/\d)? )")
 _RULE = re.compile(r"[-=_~*|:+ ─━═]{3,}")
 _LABELLED = re.compile(
     r"(?i)(?:XP|Source|Init|Senses|AC|hp|Fort|Speed|Spd|Melee|Ranged|Str|Base Atk|Feats|Traits|Skills|Languages|SQ|"
     r"(?:Combat |Other )?Gear|Environment|Organization|Treasure|Racial Modifiers|Hero Points)\b[: ]|"
     r"(?:defenses?|offenses?|statistics|tactics|ecology|special abilities)$"
 )
-_CLASS_LINE = re.compile(r"(?i)(?:fe)?male\b|(?:\S+ ){2,}\d{1,2}(?: ?\(.*)?$|.*\d/[a-z]")
+_CLASS_LINE = re.compile(r"(?i)(?:fe)?male\b|(?:\S+ ){2,}\d{1,2}(?: ?\(.*)?$|.*\d/[a-z]|.*\(.*\d+\)$")
+_BROKEN_NAME = re.compile(r"[A-Z][\w'-]{0,30}(?:,? (?:[A-Z][\w'-]{0,30}|of|the|and)){0,6}(?:,| of| the| and)")
 _LOOKAHEAD = 7
 _LONGEST_HEAD = 16  # lines from the size and type to the hit points
-_MOST_ABOVE = 4  # lines from the name to the size and type
+_MOST_ABOVE = 5  # lines from the name to the size and type
 
 
 def plain(text: str) -> str:
@@ -96,9 +98,20 @@ def _starts(lines: Lines) -> Iterator[tuple[int, str, bool]]:
             is_unfinished = True
             has_points, floor = True, at + 1
         elif at >= floor and (name := _title(lines, at)) is not None:
-            start = at - 1 if not name and at > floor else at
-            yield start, name or (lines[start][1] if start < at else ""), False
+            start, name = _whole_title(lines, at, floor, name)
+            yield start, name, False
             has_points, floor = False, at + 1
+
+
+def _whole_title(lines: Lines, at: int, floor: int, name: str) -> tuple[int, str]:
+    """The name may stand above its CR, or be broken over two lines."""
+    if not name:
+        start = _name_above(lines, at, floor)
+        start = max(floor, at - 1) if start is None else start
+        return start, lines[start][1] if start < at else ""
+    number, above = lines[at - 1] if at > floor else (0, "")
+    is_broken_off = number == lines[at][0] - 1 and _BROKEN_NAME.fullmatch(above) and not _LABELLED.match(above)
+    return (at - 1, f"{above} {name}") if is_broken_off else (at, name)
 
 
 def _top_of_the_head(lines: Lines, hit_points: int, floor: int) -> int | None:
@@ -126,7 +139,8 @@ def _is_name(line: str) -> bool:
     """Above `Hit Dice:` there may also be the size and type, a description, and a page number."""
     is_short = len(line) <= 80 and len(line.split()) <= 8 and not re.search(r"[:.;,]$|[:.] ", line)
     starts_with_a_word = line[0].isalpha() or line[0] in "\"'" or re.match(r"\d{1,3}(?:st|nd|rd|th|-[A-Za-z])", line)
-    return bool(is_short and starts_with_a_word) and not _SIZE_LINE.match(line) and not _PROSE.search(line)
+    is_whole = line.count("(") == line.count(")")
+    return bool(is_short and starts_with_a_word and is_whole) and not _SIZE_LINE.match(line) and not _PROSE.search(line)
 
 
 def _title(lines: Lines, at: int) -> str | None:
@@ -158,4 +172,8 @@ def records(text: str) -> Iterator[Record]:
 
 
 def _record(lines: Lines, name: str, old_layout: bool) -> Record:
-    return Record(*lines[0], lambda record: read_creature(Block(lines, record), name, old_layout), printed=True)
+    return Record(
+        *lines[0],
+        lambda record: read_creature(Block(lines, record), _BEFORE_A_NAME.sub("", name), old_layout),
+        printed=True,
+    )

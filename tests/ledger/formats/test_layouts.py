@@ -154,6 +154,10 @@ def test_creatures_read_back_as_they_were_made_however_they_are_laid_out(layout,
             ["cold", "vulnerability to sunlight"],
         ),
         ("Defensive Abilities critical hits, resist level drain", [], ["critical hits", "resist level drain"]),
+        ("Resist Elven Immunities, cold 5", ["resist cold 5"], ["resistance to Elven Immunities"]),
+        ("Resist cold 10 or fire 10", [], ["resistance to cold 10 or fire 10"]),
+        ("DR 5/magic\nMiss Chance 20%", ["DR 5/magic"], ["Miss Chance 20%"]),
+        ("Fast Healing (2); Immunities, scent", ["fast healing 2"], ["Immunities", "scent"]),
         ("planar fast healing 2", ["fast healing 2"], ["the limit on fast healing (planar)"]),
     ],
 )
@@ -161,6 +165,31 @@ def test_every_word_of_a_defence_is_read_or_listed(line, read, listed):
     text = f"Thing CR 1\nN Medium fey\nhp 9 (2d8)\n{line}\nStr 9, Dex 9, Con 9"
     [beast] = w.Bestiary().add({"text": text}).added
     assert (beast.sheet[4:], beast.left_out) == (read, listed)
+
+
+@pytest.mark.parametrize(
+    ("top", "name"),
+    [
+        ("Snapper\nMale Human Fighter 4 Rogue (Scout,\nThug) 3", "Snapper"),
+        ("Snapper\nWolf (Book of Beasts 278)", "Snapper"),
+        ("Lord Vexmaw of the\nSunken Choir CR 5", "Lord Vexmaw of the Sunken Choir"),
+        ("Vexmaw\n\nA hulking brute dripping with slime\n\nCR 5", "Vexmaw"),
+        ("Name: Vexmaw – CR 5", "Vexmaw"),
+    ],
+)
+def test_the_name_is_found_among_what_stands_round_it(top, name):
+    [record] = read_records(f"{top}\nN Medium fey\nhp 9 (2d8)\nStr 9, Dex 9, Con 9")
+    assert record.creature().fields["name"] == name
+
+
+def test_a_defence_that_is_out_of_place_is_read_or_listed():
+    text = "Imp CR 1\nN Tiny fey\nAC 18; DR 5/silver\nhp 4/9 (2d8)\nStr 9, Dex 9, Con 9\nImmune fire\nDR 5/silver"
+    [beast] = w.Bestiary().add({"text": text}).added
+    assert (beast.hp, beast.sheet[4:]) == (9, ["DR 5/silver"])
+    assert beast.left_out == [
+        "the remark on its hit points (currently 4)",
+        "Immune fire (it is not among the defences)",
+    ]
 
 
 def test_hit_points_that_tactics_quote_start_no_block():
