@@ -44,5 +44,5 @@ $(BIN)/python:
 	@touch $@
 
 .venv/.node: Makefile | $(BIN)/python
-	npm install --silent --no-package-lock --no-save --prefix .venv/node @biomejs/biome@2.6.11 typescript@7.1.2
+	npm install --silent --no-package-lock --no-save --prefix .venv/node @biomejs/biome@2.6.11 typescript@7.1.2 axe-core@4.11.0
 	@touch $@

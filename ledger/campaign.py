@@ -12,7 +12,8 @@ from ledger.commands import players
 from ledger.commands.arguments import FileOrPath, Progress, require_type
 from ledger.commands.command import Command
 from ledger.commands.players import Player
-from ledger.connection import Connection, one_at_a_time
+from ledger.connection import one_at_a_time
+from ledger.for_pages import ForPages
 from ledger.reading.timeline import Timeline
 from ledger.writing import limits, names, recording
 from ledger.writing.drafts import signature_of
@@ -28,7 +29,7 @@ if TYPE_CHECKING:
     from projections.views.recap import Recap
 
 
-class Campaign(Connection):
+class Campaign(ForPages):
     """An open campaign. Every call sees what other writers have recorded. Threads that share it take turns.
 
     A call that is refused raises `Refusal`, and one that cannot use the store `StoreError`. Neither writes anything,
@@ -43,7 +44,7 @@ class Campaign(Connection):
         """The asker's character, who must be the only one of any targets."""
         own = players.own_character(asker, self._timeline.present)
         if targets is not None:
-            players.require_only(own, self._timeline.present, targets)
+            players.require_only(own, targets)
         return own
 
     @one_at_a_time
@@ -132,6 +133,7 @@ class Campaign(Connection):
         search: str | None = None,
         until: str | None = None,
         session: int | None = None,
+        before: int | None = None,
         asker: Player | None = None,
     ) -> list[Account]:
         """The newest entries, oldest first. With `everything`, also what was undone, voided or replaced."""
@@ -144,7 +146,7 @@ class Campaign(Connection):
         wanted = log_filter(
             timeline.present, None if asker else targets, None if asker else excepting, by, search, since, until
         )
-        wanted = replace(wanted, verb=filed_under(kind), everything=everything, session=session)
+        wanted = replace(wanted, verb=filed_under(kind), everything=everything, session=session, before=before)
         if asker:
             wanted = replace(wanted, who={self._own(asker, targets).id})
         found = log(timeline, wanted, limits.number(last, "`last`", 1))

@@ -70,10 +70,6 @@ class Character(Struct, array_like=True, gc=False, tag=True):
         return len(self.rolls)
 
     @property
-    def in_play(self) -> bool:
-        return not (self.retired or self.encounter)
-
-    @property
     def unseen(self) -> bool:
         """By the players."""
         return self.hidden or bool(self.encounter)

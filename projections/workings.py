@@ -161,6 +161,10 @@ class WorkingsUnder(Generic[R]):
         found = self.state.find(who) if who else None
         return found is not None and found.role != "party"
 
+    def is_unseen(self, who: str) -> bool:
+        found = self.state.find(who)
+        return found is not None and found.unseen
+
     def number(self, option: str) -> int:
         return int(self.state.options[option])
 

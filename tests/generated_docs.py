@@ -8,6 +8,7 @@ from msgspec import NODEFAULT, structs
 
 import ledger
 from ledger.commands.declaration import verb_of
+from ledger.text.comparison import COMPARISON
 from ledger.text.parsing import wounds
 from projections.rulesets import NAMES, SHARED_RULES
 from projections.views.reports import rulebook
@@ -54,7 +55,7 @@ def _api():
         return " ".join((thing.__doc__ or "").split())
 
     methods = []
-    members = [each for kind in ledger.Campaign.__mro__[1::-1] for each in vars(kind).items()]
+    members = [each for kind in ledger.Campaign.__mro__[-2::-1] for each in vars(kind).items()]
     members += [(f"Bestiary.{name}", member) for name, member in vars(ledger.Bestiary).items() if name[0] != "_"]
     for name, member in members:
         function = getattr(member, "fget", None) or getattr(member, "__func__", member)
@@ -80,6 +81,12 @@ def _api():
     ]
 
 
+def _with_the_comparison(page):
+    rows = [(row, *(column[row] for column in COMPARISON.values())) for row in COMPARISON[NAMES[0]]]
+    table = _table(("", *(f"[`{name}`](rules/{name}.md)" for name in COMPARISON)), rows)
+    return re.sub(r"(?m)(^\|.*\n)+", lambda _: table, page, count=1)
+
+
 def pages():
     api = (ROOT / "docs/api.md").read_text("utf-8").partition(MARK)[0]
     parts = {
@@ -89,6 +96,7 @@ def pages():
         **{f"rules/{name}.md": _rule_set(name) for name in NAMES},
     }
     made = {ROOT / "docs" / name: "\n".join(each) for name, each in parts.items()}
+    made[ROOT / "docs/rules.md"] = played(_with_the_comparison((ROOT / "docs/rules.md").read_text("utf-8")))
     by_hand = [page for page in (ROOT / "README.md", *ROOT.glob("docs/*.md")) if page not in made]
     return made | {page: played(page.read_text("utf-8")) for page in by_hand}
 

@@ -1,5 +1,8 @@
 """Carries out the verbs that only a terminal can."""
 
+import os
+import sys
+
 from ledger.cli import files, founding, replaying, terminal
 from ledger.cli.session import Session
 from ledger.commands import tasks
@@ -51,10 +54,25 @@ def _answer(session: Session, line: Line) -> Answer | None:
 def _serve(session: Session, task: tasks.Serve, as_json: bool) -> None:
     if not 0 <= task.port <= 65535:
         raise UsageError("A port is a number from 0 to 65535.")
+    if task.seats.lower() not in ("write", "read-only"):
+        raise UsageError("Seats are write or read-only.")
     from ledger.web.server import Server
 
-    server = Server(session.campaign, task.host, task.port)
-    links = {"gm": server.gm_link, "players": server.players_link, "key": server.key, "warnings": server.warnings}
-    said = [f"GM's screen:   {server.gm_link}", f"Players' page: {server.players_link}", *server.warnings]
+    writes = task.seats.lower() == "write"
+    server = Server(session.location, task.host, task.port, seats_write=writes, new_keys=task.new_keys)
+    session.opened, links = server.table.opened, server.links()
+    said = [f"GM's screen:   {links['gm']}", f"Shared screen: {links['players']}", *links["warnings"]]
     terminal.show(Answer(links, lambda _: [*said, "Ctrl-C stops it."]), as_json)
+    if terminal.is_terminal(sys.stdout) and not (as_json or task.no_browser):
+        _open_the_browser(links["gm"])
     server.run()
+
+
+def _open_the_browser(link: str) -> None:
+    """With no desktop, a browser for the terminal would take this one over."""
+    import webbrowser
+    from threading import Thread
+
+    has_a_desktop = sys.platform != "linux" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")))
+    if has_a_desktop:
+        Thread(target=webbrowser.open, args=[link], daemon=True).start()

@@ -107,10 +107,10 @@ def _days_until_healed(context: Context, resting: list[Character], regimens: dic
         return 1
     longest = 0
     for c in resting:
-        days, _, why_never = days_to_heal(context.state, c, regimens[c.id])
-        if days is None:
-            raise Refusal(why_never, "Give `days`.", code="not-allowed")
-        longest = max(longest, days)
+        healing = days_to_heal(context.state, c, regimens[c.id])
+        if healing.days is None:
+            raise Refusal(healing.why_never, "Give `days`.", code="not-allowed")
+        longest = max(longest, healing.days)
     if not longest:
         raise Refusal(
             "Every pool is already full, of all who can rest.",

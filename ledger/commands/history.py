@@ -104,7 +104,7 @@ class Amend(_AboutTheHistory, frozen=True, tag="amend"):
 
     def _revised(self, old: Recorded, context: Context) -> Command:
         """The stored command, with what was given in place of its own."""
-        command = self._or_refuse(_as_recorded(old, context), "has no amount or target to change")
+        command = self._or_refuse(as_recorded(old, context), "has no amount or target to change")
         if old.entry.lifts:
             command = command._with("lift", old.entry.lifts)
         if self.target is not None:
@@ -130,7 +130,7 @@ class Amend(_AboutTheHistory, frozen=True, tag="amend"):
         return command
 
 
-def _as_recorded(recorded: Recorded, context: Context) -> Command | None:
+def as_recorded(recorded: Recorded, context: Context) -> Command | None:
     for kind in catalogue.commands():
         if command := kind._as_recorded(recorded, context):
             return command

@@ -15,7 +15,7 @@ from projections.views.accounts import Account
 from projections.views.downtime import Forecast
 from projections.views.reports import Explanation, Provenance, Receipt
 from projections.views.status import CharacterStatus, CombatStatus, Status
-from projections.words import word_key
+from projections.words import name_key, word_key
 
 
 class Player(Struct, frozen=True):
@@ -66,16 +66,12 @@ def require_may_record(player: Player, command: Command, timeline: Timeline) -> 
         if field.kind == "entry-or-character" and isinstance(given[field.name], int):
             require_own_entry(own, timeline, given[field.name])
         elif field.kind in ("character", "targets", "entry-or-character"):
-            require_only(own, timeline.present, given[field.name])
+            require_only(own, given[field.name])
 
 
-def require_only(own: Character, state: State, targets: names.Targets) -> None:
-    """The answer is the same for a stranger's name as for nobody's, so that it gives no name away."""
-    try:
-        is_own = [c.id for c in names.several(state, targets)[0]] == [own.id]
-    except Refusal:
-        is_own = False
-    if not is_own:
+def require_only(own: Character, targets: names.Targets) -> None:
+    """Only their whole name will do. Whether a prefix or a pattern fits them alone would tell of others' names."""
+    if {name_key(word) for word in names.words_of(targets)} != {name_key(own.name)}:
         raise forbidden(f"do that for anyone but {own.name}")
 
 
@@ -158,7 +154,13 @@ def _is_in_the_open(why: Provenance) -> bool:
 
 
 def forecast_for(forecast: Forecast) -> Forecast:
-    return replace(forecast, characters=[replace(each, ticks_left_out=False) for each in forecast.characters])
+    return replace(
+        forecast,
+        characters=[
+            replace(each, ticks_left_out=False, why_never=each.why_never and "Rest alone will not do it.")
+            for each in forecast.characters
+        ],
+    )
 
 
 def receipt_for(own: Character, receipt: Receipt) -> Receipt:

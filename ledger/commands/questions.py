@@ -44,6 +44,7 @@ class ShowLog(Question, frozen=True, tag="log"):
     search: Annotated[str | None, flag("text", "Only entries whose headline, command, note or reason has it.")] = None
     until: Annotated[str | None, flag("time", "Only up to this game time.")] = None
     session: Annotated[int | None, flag("number", "Only this session.")] = None
+    before: Annotated[int | None, flag("entry", "Only what comes before this entry.")] = None
 
 
 class Why(Question, frozen=True, tag="why"):

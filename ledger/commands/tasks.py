@@ -116,9 +116,22 @@ class Shell(Task, frozen=True, tag="shell"):
 
 
 class Serve(Task, frozen=True, tag="serve"):
-    """Run the table in a browser, for the GM and the players."""
+    """Run the table in a browser, for the GM and the players.
+
+    With no campaign here, its first page starts one."""
 
     _examples = ("serve", "serve --host 0.0.0.0 --port 8020")
 
     host: Annotated[str, flag("text", "Default 127.0.0.1: this machine alone.", shown_as="HOST")] = "127.0.0.1"
     port: Annotated[int, flag("number", "Default 8020; 0 takes any free one.")] = 8020
+    seats: Annotated[
+        str,
+        flag(
+            "choice",
+            "Whether players may record. Default write.",
+            shown_as="write|read-only",
+            choices=("write", "read-only"),
+        ),
+    ] = "write"
+    new_keys: Annotated[bool, flag("switch", "Replace your key and those of the seats.")] = False
+    no_browser: Annotated[bool, flag("switch", "Do not open the browser.")] = False

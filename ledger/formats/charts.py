@@ -9,6 +9,7 @@ from projections.views.accounts import Account
 from projections.views.downtime import Outlook
 
 LEFT, RIGHT, TOP, BOTTOM = 34, 470, 22, 150
+_MARK_WIDTH = 14
 _RESTS = ("rest", "sleep", "downtime")
 _REGIMENS: dict[Regimen, str] = {"ordinary": "Ordinary days", "bed": "In bed", "care": "Under care"}
 
@@ -54,11 +55,15 @@ def _chart(
     for y in (0, high, low, *(line[at][1] for at in (-1, 0) for line in series.values())):
         if all(abs(up(y) - other) > 11 for other, _ in ticks):
             ticks.append((up(y), y))
-    return Chart(title, lines, [Mark(kind, across(x), text) for kind, x, text in marks], ticks, ends)
+    spaced: list[Mark] = []
+    for kind, x, text in marks:
+        if not spaced or across(x) - spaced[-1].x >= _MARK_WIDTH:
+            spaced.append(Mark(kind, across(x), text))
+    return Chart(title, lines, spaced, ticks, ends)
 
 
 def pools(title: str, name: str, labels: dict[str, str], accounts: Iterable[Account]) -> Chart | None:
-    """One character's pools, a step for each entry that moved them."""
+    """One character's pools over game time, with a step for each entry that moved them."""
     own = [
         (account, change)
         for account in accounts
@@ -67,15 +72,21 @@ def pools(title: str, name: str, labels: dict[str, str], accounts: Iterable[Acco
     ]
     if not own:
         return None
-    values = [own[0][1].before or own[0][1].after, *(change.after for _, change in own), own[-1][1].after]
+    start = own[0][0].clock.elapsed
+    values = [(0, own[0][1].before or own[0][1].after)]
+    values += [(account.clock_after.elapsed - start, change.after) for account, change in own]
     series = {
-        label: [(x, getattr(each, pool)) for x, each in enumerate(values)]
+        label: [(x, getattr(each, pool)) for x, each in values]
         for pool, label in labels.items()
-        if getattr(values[0], pool) is not None
+        if getattr(values[0][1], pool) is not None
     }
     marks = [
-        ("critical" if account.critical else "rest", x, f"#{account.entry} {account.headline}")
-        for x, (account, _) in enumerate(own, 1)
+        (
+            "critical" if account.critical else "rest",
+            account.clock_after.elapsed - start,
+            f"#{account.entry} {account.headline}",
+        )
+        for account, _ in own
         if account.critical or account.verb in _RESTS
     ]
     return _chart(title, series, marks, (own[0][0].clock.text, own[-1][0].clock_after.text))

@@ -2,11 +2,11 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator
-from functools import partial
 from heapq import merge
 from itertools import islice
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ledger.reading.timeline import Timeline, View
 from projections.entries import Recorded
@@ -33,6 +33,7 @@ class Filter(Struct, frozen=True):
     search: str = ""  # as `searchable` gives it
     until: int | None = None
     session: int | None = None
+    before: int | None = None  # an entry
 
     def fits(self, verb: str, touched: set[str]) -> bool:
         return self.verb in (None, verb) and (self.who is None or not self.who.isdisjoint(touched))
@@ -94,17 +95,34 @@ def latest(
 
 def log(timeline: Timeline, wanted: Filter, last: int) -> list[Account]:
     first, through = (1, timeline.newest) if wanted.session is None else anchors_of(timeline, wanted.session)
+    too_late: set[int] = set()
+    if wanted.before is not None:
+        anchor, too_late = _from_there_on(timeline, wanted.before)
+        through = min(through, anchor)
+
+    def is_wanted(work: Workings) -> bool:
+        return work.place not in too_late and _is_wanted(wanted, work)
+
     found: list[Account] = []
-    for floor, workings in latest(timeline.view(), partial(_is_wanted, wanted), last, wanted.since, through):
+    for floor, workings in latest(timeline.view(), is_wanted, last, wanted.since, through):
         missing = last - len(found)
         folded = [(timeline.history.anchor(work.place), accounts.account(work)) for work in workings[-missing:]]
         unfolded = _not_folded(timeline, wanted, max(floor, first - 1), through)
-        others = [(each.entry, each) for each in islice(unfolded, missing)]
+        others = [
+            (each.entry, each) for each in islice((each for each in unfolded if each.entry not in too_late), missing)
+        ]
         found[:0] = [account for _, account in merge(reversed(others), folded, key=lambda pair: pair[0])]
         if len(found) >= last or floor < first:
             break
         through = floor
     return found[-last:]
+
+
+def _from_there_on(timeline: Timeline, place: int) -> tuple[int, set[int]]:
+    """An entry's anchor, and the entries at that anchor that do not come before it."""
+    anchor = timeline.history.place_anchor(timeline.existing(place))
+    at_anchor = replace(timeline.history.survey(anchor - 1), voided={}).places(anchor)
+    return anchor, set(at_anchor[at_anchor.index(place) :] if place in at_anchor else at_anchor)
 
 
 def _is_wanted(wanted: Filter, work: Workings) -> bool:

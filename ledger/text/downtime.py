@@ -58,7 +58,7 @@ def forecast(view: Forecast) -> list[str]:
         days = [getattr(c, regimen) for regimen in REGIMENS]
         rows.append([c.name, *map(_days, days)])
         if any(days):
-            rows.append(["", *(style(c.dates.get(regimen, ""), dim=True) for regimen in REGIMENS)])
+            rows.append(["", *(style(c.whole_on.get(regimen, ""), dim=True) for regimen in REGIMENS)])
     reasons = [line for c in view.characters if c.why_never for line in wrap("", c.why_never, room=width(80))]
     reasons += [f"{c.name}'s {c.con_damage} Con damage is not counted here." for c in view.characters if c.con_damage]
     if ticking := [c.name for c in view.characters if c.ticks_left_out]:

@@ -27,7 +27,12 @@ def log_page(page: Log) -> list[str]:
         return ["No entry fits."]
     lines = log(page.entries)
     if page.more:
-        lines.append(style("Earlier entries are left out. To see more, give --last N.", dim=True))
+        lines.append(
+            style(
+                f"Earlier entries are left out. To see more, give --last N or --before {page.entries[0].entry}.",
+                dim=True,
+            )
+        )
     return lines
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from ledger.campaign import Campaign
 from ledger.commands import questions as q
 from ledger.commands.declaration import Request
+from ledger.commands.players import Player
 from ledger.text import downtime, history, rules, status
 from ledger.text.result import Answer
 from ledger.text.values import UsageError
@@ -13,44 +14,46 @@ from projections.refusal import Refusal, advise_with_blanks
 from projections.views.reports import Log
 
 
-def answer(campaign: Campaign, question: Request, progress: Callable[[int], None] = lambda _: None) -> Answer:
+def answer(
+    campaign: Campaign, question: Request, progress: Callable[[int], None] = lambda _: None, asker: Player | None = None
+) -> Answer:
     match question:
         case q.ShowStatus(targets, excepting, at, on, retired):
-            found_status = campaign.status(targets, excepting=excepting, at=at, on=on, retired=retired)
+            found_status = campaign.status(targets, excepting=excepting, at=at, on=on, retired=retired, asker=asker)
             return Answer(found_status, status.of_the_retired if retired else status.status)
         case q.ShowEncounters():
-            return Answer(campaign.encounters(), status.encounters)
+            return Answer(campaign.encounters(asker=asker), status.encounters)
         case q.ShowRecap(session, players, format):
-            return Answer(campaign.recap(session, for_players=players, format=format), history.recap)
+            return Answer(campaign.recap(session, for_players=players, format=format, asker=asker), history.recap)
         case q.ShowLog():
-            return Answer(_log(campaign, question), history.log_page)
+            return Answer(_log(campaign, question, asker), history.log_page)
         case q.Why(what, str(subject)):
-            return Answer(campaign.why_value(str(what), subject), history.provenance)
+            return Answer(campaign.why_value(str(what), subject, asker=asker), history.provenance)
         case q.Why(int(entry)):
-            return Answer(campaign.why(entry), history.explanation)
+            return Answer(campaign.why(entry, asker=asker), history.explanation)
         case q.Why():
             raise UsageError(
                 "After a name, say what to explain: a pool such as wp or hp, rest, second-wind or a condition."
             )
         case q.ShowReplay(combat, first, last):
-            return Answer(campaign.replay(combat, first=first, last=last), history.replay)
+            return Answer(campaign.replay(combat, first=first, last=last, asker=asker), history.replay)
         case q.ShowAudit():
-            return Answer(campaign.audit(), history.audit)
+            return Answer(campaign.audit(asker=asker), history.audit)
         case q.ShowWhatIf(option, value):
-            return Answer(campaign.what_if(option, value), history.what_if)
+            return Answer(campaign.what_if(option, value, asker=asker), history.what_if)
         case q.ShowForecast(targets, excepting):
-            return Answer(campaign.forecast(targets, excepting=excepting), downtime.forecast)
+            return Answer(campaign.forecast(targets, excepting=excepting, asker=asker), downtime.forecast)
         case q.ShowRules():
             return Answer(campaign.rules(), rules.rulebook)
-        case q.Expect(name, facts):
+        case q.Expect(name, facts) if asker is None:
             found = campaign.expect(name, *facts).name
             return Answer({"name": found, "facts": facts, "ok": True}, lambda _: [f"{found} is as expected."])
-        case q.Verify():
+        case q.Verify() if asker is None:
             return _verify(campaign, question, progress)
     raise NotImplementedError(question)
 
 
-def _log(campaign: Campaign, question: q.ShowLog) -> Log:
+def _log(campaign: Campaign, question: q.ShowLog, asker: Player | None) -> Log:
     last = limits.number(question.last, "`last`", 1)
     # One more than is shown tells whether there are more.
     found = campaign.log(
@@ -64,6 +67,8 @@ def _log(campaign: Campaign, question: q.ShowLog) -> Log:
         search=question.search,
         until=question.until,
         session=question.session,
+        before=question.before,
+        asker=asker,
     )
     return Log(found[-last:], more=len(found) > last)
 

@@ -8,10 +8,12 @@ from msgspec import DecodeError, Meta, Struct, ValidationError, convert, json
 from ledger.bestiary import Bestiary
 from ledger.commands import decoding, spelling
 from ledger.commands.bestiary import ListBestiary
+from ledger.commands.command import Command
 from ledger.commands.declaration import Field, Request, fields_of, verb_of
 from ledger.commands.questions import Question, ShowAudit, ShowEncounters, ShowLog, ShowRecap, ShowStatus, Why
 from ledger.store.errors import StoreError
 from ledger.text import questions
+from ledger.web.guard import seat
 from ledger.web.table import Table
 from projections.refusal import Code, LedgerError, Refusal
 from projections.views.recap import Recap
@@ -74,18 +76,21 @@ def as_json(value: object, status: int = 200) -> Response:
     return Response(json.encode(value), status, mimetype="application/json")
 
 
+def status_of(error: LedgerError) -> int:
+    return 503 if isinstance(error, StoreError) else _STATUSES.get(error.code, 400)
+
+
 def problem(error: LedgerError) -> Response:
     ways = [Way(each.text, spelling.as_data(each.command), list(each.asks)) for each in error.suggestions]
-    status = 503 if isinstance(error, StoreError) else _STATUSES.get(error.code, 400)
-    return as_json(Problem(error.code, error.message, list(error.details), ways), status)
+    return as_json(Problem(error.code, error.message, list(error.details), ways), status_of(error))
 
 
 def routes(table: Table) -> Blueprint:
     api = Blueprint("api", __name__)
 
     def ask(question: Question) -> Response:
-        with table.lock:
-            return as_json(questions.answer(table.campaign, question).view)
+        with table.held(for_a_player=seat() is not None) as campaign:
+            return as_json(questions.answer(campaign, question, asker=table.asker(seat())).view)
 
     @api.post("/api/commands")
     def record() -> Response:
@@ -137,19 +142,23 @@ def _body(body: bytes, kind: type[_Body]) -> _Body:
 def _record(table: Table, given: Submission) -> Receipt:
     command = decoding.command_from(given.command)
 
-    def write() -> tuple[object, Receipt]:
-        receipt = table.campaign.record(
-            command,
-            note=given.note,
-            author=given.author,
-            dry_run=given.dry_run,
-            typed=spelling.line(spelling.as_data(command)),
-            seen=given.seen,
-        )
-        return command, receipt
-
-    token = "" if given.dry_run else given.token or ""
-    recorded, receipt = table.once("api", token, write, wrote=lambda _: True)
+    token, owner = "" if given.dry_run else given.token or "", f"api {seat()}"
+    table.require_writing(seat())
+    with table.held(for_a_player=seat() is not None) as campaign:
+        first: tuple[Command, Receipt] | None = table.answered(owner, token)
+        if first is None:
+            receipt = campaign.record(
+                command,
+                note=given.note,
+                author=given.author,
+                dry_run=given.dry_run,
+                typed=spelling.line(spelling.as_data(command)),
+                seen=given.seen,
+                asker=table.asker(seat()),
+            )
+            table.note_answer(owner, token, (command, receipt))
+            return receipt
+    recorded, receipt = first
     if recorded != command:
         raise Refusal(f"That token belongs to another command, which is entry #{receipt.entry}.", code="conflict")
     return receipt

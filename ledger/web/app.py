@@ -3,41 +3,58 @@
 from flask import Flask, Response, request
 from werkzeug.exceptions import HTTPException
 
-from ledger.campaign import Campaign
 from ledger.store.errors import StoreError
-from ledger.web import api, box, openapi, pages
-from ledger.web.guard import Guard
+from ledger.web import api, box, dialogs, files, guard, openapi, pages, rooms, seat, shared, start, uploads, writes
 from ledger.web.table import Table
+from ledger.web.wording import in_plain_words
 from projections.refusal import Code, LedgerError
 
 MOST_BYTES = 2**20
-_CODES: dict[int | None, Code] = {403: "forbidden", 413: "past-limit"}
+_CODES: dict[int | None, Code] = {403: "forbidden", 413: "past-limit", 429: "past-limit", 503: "locked"}
 
 
-def make_app(campaign: Campaign, key: str, names: set[str] | None = None) -> Flask:
-    app, guard, table = Flask(__name__), Guard(key, names), Table(campaign)
-    app.config.update(MAX_CONTENT_LENGTH=MOST_BYTES, MAX_FORM_MEMORY_SIZE=MOST_BYTES)
-    app.before_request(guard.before)
-    app.after_request(guard.after)
-    for part in (pages, box, api):
+def make_app(table: Table) -> Flask:
+    app, keeper = Flask(__name__), guard.Guard(table)
+    app.config.update(MAX_CONTENT_LENGTH=MOST_BYTES, MAX_FORM_MEMORY_SIZE=MOST_BYTES, MAX_FORM_PARTS=5000)
+    app.before_request(keeper.before)
+    app.before_request(_make_room_for_uploads)
+    app.after_request(keeper.after)
+    for part in (rooms, dialogs, writes, files, start, shared, seat, box, api):
         app.register_blueprint(part.routes(table))
     app.add_url_rule("/api/openapi.json", "openapi", lambda: api.as_json(openapi.description()))
     app.register_error_handler(LedgerError, _refused)
     app.register_error_handler(HTTPException, _denied)
+    table.seats()
     return app
 
 
+def _make_room_for_uploads() -> None:
+    if request.endpoint in uploads.ROUTES:
+        request.max_content_length = uploads.MOST_UPLOADED
+
+
 def _refused(error: LedgerError) -> Response:
+    if isinstance(error, StoreError) and (guard.seat() or request.blueprint == "shared"):
+        # Its words may name a file or a server.
+        error = StoreError("The campaign cannot be read just now.")
     if request.path.startswith("/api/"):
         return api.problem(error)
-    said = "The campaign cannot be read just now." if request.path.startswith("/players") else error.message
-    return Response(said, 503 if isinstance(error, StoreError) else 400, mimetype="text/plain")
+    return _in_words(in_plain_words(" ".join([error.message, *error.details])), api.status_of(error))
 
 
 def _denied(error: HTTPException) -> Response:
-    said = (
-        "The limit for a request is 1 MB. Import more in a terminal." if error.code == 413 else str(error.description)
-    )
+    said = str(error.description)
+    if error.code == 413:
+        said = f"That is too large. The limit is 1 MB of text, or a file of {uploads.MOST_UPLOADED // 10**6} MB."
+    elif error.code == 404:
+        said = "There is no such page."
     if request.path.startswith("/api/"):
         return api.as_json(api.Problem(_CODES.get(error.code, "usage"), said), error.code or 500)
-    return Response(said, error.code, mimetype="text/plain")
+    return _in_words(said, error.code or 500)
+
+
+def _in_words(said: str, status: int) -> Response:
+    """A page if the browser is to show it whole, and else text for a script to show."""
+    if request.method == "GET" and "X-Part" not in request.headers:
+        return Response(pages.render("trouble", said=said, is_a_stranger=status in (403, 404)), status)
+    return Response(said, status, mimetype="text/plain")

@@ -1,49 +1,72 @@
 """Listening on a port."""
 
 import logging
-import secrets
 import socket
 from contextlib import suppress
-from ipaddress import ip_address
+from threading import Thread
+from typing import Any
 
 from waitress.server import create_server
 
 from ledger.campaign import Campaign
-from ledger.web.app import MOST_BYTES, make_app
+from ledger.web.app import make_app
+from ledger.web.network import Network, listener
+from ledger.web.table import Table
+from ledger.web.uploads import MOST_UPLOADED
 from projections.refusal import Refusal
 
 
 class Server:
-    def __init__(self, campaign: Campaign, host: str, port: int) -> None:
-        campaign.status()  # so that a damaged store is reported here, not in the browser
-        try:
-            listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
-        except (OSError, TypeError) as error:
-            why = getattr(error, "strerror", None) or error
-            raise Refusal(
-                f"Cannot listen on {host!r}, port {port}: {why}.", "Choose another `host` or `port`."
-            ) from None
-        address, port = ip_address(listener.getsockname()[0]), listener.getsockname()[1]
-        machine = socket.gethostname().lower()
-        names = None if address.is_loopback else {host.lower(), machine, f"{machine}.local"}
-        self.key = secrets.token_urlsafe(24)
+    """If `location` holds no campaign, its first page starts one."""
+
+    def __init__(self, location: str, host: str, port: int, *, seats_write: bool, new_keys: bool) -> None:
+        campaign = _opened(location)
+        listening = listener(host, port)
+        address, port = listening.getsockname()[:2]
+        self.table = Table(campaign, location, Network(port, self._also_serve), seats_write=seats_write)
+        self.table.network.listening_on(address, host)
+        if new_keys:
+            self.table.keys.replace_all(campaign._identity if campaign else "")
+        self._app = make_app(self.table)
         # A few requests waiting their turn is no news.
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-        self._server = create_server(
-            make_app(campaign, self.key, names), sockets=[listener], threads=8, connection_limit=400,
-            max_request_body_size=8 * MOST_BYTES, ident="wounds",
+        self._server = self._serving(listening)
+
+    def _serving(self, listening: socket.socket) -> Any:
+        return create_server(
+            self._app, sockets=[listening], threads=16, connection_limit=400,
+            max_request_body_size=MOST_UPLOADED + 2**20, ident="wounds",
         )  # fmt: skip
-        shown = f"[{address}]" if address.version == 6 else str(address)
-        if address.is_unspecified:
-            shown = "127.0.0.1"
-        self.gm_link, self.players_link = f"http://{shown}:{port}/?key={self.key}", f"http://{shown}:{port}/players"
-        self.warnings = []
-        if not address.is_loopback:
-            self.warnings = [
-                f"Other devices reach it at this machine's address, port {port}.",
-                "The traffic is not encrypted: anyone on the network can read it, the GM's key included.",
-            ]
+
+    def _also_serve(self, listening: socket.socket) -> None:
+        Thread(target=self._serving(listening).run, daemon=True).start()
+
+    def links(self) -> dict[str, Any]:
+        site, key, warnings = self.table.network.site, self.table.keys.gm(), []
+        seats = {each.name: {"key": each.key, "url": each.url} for each in self.table.seats()}
+        if self.table.network.names is not None:
+            warnings.append("The traffic is not encrypted: anyone on the network can read it, the keys included.")
+        if self.table.keys.trouble:
+            warnings.append(f"The keys cannot be stored ({self.table.keys.trouble}), so they end with this run.")
+        return {
+            "gm": f"{site}/?key={key}",
+            "players": f"{site}/players",
+            "key": key,
+            "seats": seats,
+            "warnings": warnings,
+        }
 
     def run(self) -> None:
         with suppress(KeyboardInterrupt):
             self._server.run()
+
+
+def _opened(location: str) -> Campaign | None:
+    try:
+        campaign = Campaign.open(location)
+    except Refusal as refusal:
+        if refusal.code != "no-campaign":
+            raise
+        return None
+    campaign.status()  # so that a damaged store is reported here, not in the browser
+    return campaign

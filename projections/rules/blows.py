@@ -174,7 +174,7 @@ class Landing:
             if effect.terms.shares and (given := sum(amount - amount // 2 for amount in self.amounts)):
                 self.amounts = [amount // 2 for amount in self.amounts]
                 self.work.explain(effects.SHARING, "keeps {}, and shares {}", sum(self.amounts), given)
-                self.work.shares += ((effect.terms.shares, self.c.name, given, self.nonlethal),)
+                self.work.shares += ((effect.terms.shares, self.c.id, given, self.nonlethal),)
 
     def burn(self, types: tuple[str, ...]) -> None:
         """Damage of these types was dealt, which may switch regeneration off."""

@@ -215,7 +215,7 @@ def _first_that_cannot_go_on(work: Workings, c: Character) -> tuple[Effect, Rule
         if effect.left == 0:
             return effect, EFFECT, "is spent"
         if effect.terms.shares and not _can_share(work.state, effect.terms.shares):
-            return effect, SHARING, f"ends, since {work.state.name_of(effect.terms.shares)} is gone"
+            return effect, SHARING, "ends, since the one who shared it is gone"
         if effect.terms.for_a_fight and work.rules.is_unconscious(c):
             return effect, RAGE, "ends as they fall unconscious"
     return None

@@ -47,7 +47,8 @@ def join(work: Workings, c: Character, event: Joined) -> None:
     work.explain(ORDER, "initiative {}{}", f"d20 [{event.face}] {bonus:+} = " if event.face else "", initiative)
     slower = _first_who_is_slower(work.state, combat, initiative, bonus) if event.wins_ties else None
     if slower:
-        work.explain(ORDER, "goes before {}, by the higher bonus of {:+}", slower.name, bonus)
+        with work.secretly(slower.role != "party"):
+            work.explain(ORDER, "goes before {}, by the higher bonus of {:+}", slower.name, bonus)
         combat.places[c.id] = _beside(combat, combat.places[slower.id], is_before=True)
     else:
         combat.places[c.id] = _last_at(combat, initiative)
@@ -84,9 +85,9 @@ def move(work: Workings, c: Character, event: Moved) -> None:
     if event.beside not in combat.places:
         raise refusal_of(other, "is not in the combat", code="not-in-combat")
     place = _beside(combat, combat.places[event.beside], is_before=event.is_before)
-    work.announce(
-        BESIDE, "now just {} {}, at initiative {}", "before" if event.is_before else "after", other, -place[0]
-    )
+    with work.secretly(work.is_an_npc(event.beside)):
+        side = "before" if event.is_before else "after"
+        work.announce(BESIDE, "now just {} {}, at initiative {}", side, other, -place[0])
     combat.places[c.id] = place
 
 

@@ -1,5 +1,6 @@
 """An entry as `log`, `why`, `replay` and a write's own answer show it."""
 
+from functools import partial
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -79,12 +80,14 @@ def _facts(recorded: Recorded) -> dict[str, Any]:
 def account(work: Workings) -> Account:
     """Of an entry just folded, before the table's state moves on."""
     state, entry = work.state, work.recorded.entry
-    headline = Headline(state, work.recorded, work.ends - work.began, folded=True)
+    left_out = {event.who for event, _ in work.refused if event and event.skipped}
+    worded = partial(Headline, state, work.recorded, work.ends - work.began, folded=True, left_out=left_out)
+    headline = worded()
     skipped, stranded_now = omissions(work, skipped=True), omissions(work, skipped=False)
     aimed_at = {event.who for event in work.recorded.events}
     named = {*aimed_at, *_also_named(work.recorded)}
     unseen = {who for who in named if (c := state.find(who)) and c.unseen}
-    veiled = Headline(state, work.recorded, work.ends - work.began, folded=True, unnamed=unseen) if unseen else None
+    veiled = worded(unnamed=unseen) if unseen else None
     up = state.find(state.combat.turn) if state.combat else None
     every = {who: changes.change(state, state, pair) for who, pair in work.changes.items()}
     return Account(

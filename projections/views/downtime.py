@@ -40,6 +40,14 @@ class Outlook(Struct, frozen=True):
     con_damage: int  # which is no pool, and may outlast the days
     ticks_left_out: bool = False
     pool: str = "WP"
+    whole_on: dict[Regimen, str] = {}  # the moment itself, where `dates` has the end of the last whole day
+
+
+class Healing(Struct, frozen=True):
+    days: int | None  # None: never
+    wp_by_day: list[tuple[int, int]] = []
+    why_never: str = ""
+    whole_on: Clock | None = None
 
 
 class Forecast(Struct, frozen=True):
@@ -94,44 +102,42 @@ def _by_day(left: int, rests: list[Recovered], start: int, days: int) -> list[tu
     return chart
 
 
-def days_to_heal(state: State, c: Character, regimen: Regimen) -> tuple[int | None, list[tuple[int, int]], str]:
-    """The days, WP by day, and the reason if there is no end to it."""
+def days_to_heal(state: State, c: Character, regimen: Regimen) -> Healing:
     rules = RULE_SETS[state.rules]
     if not (rules.is_hurt(c) or c.dead):
-        return 0, [(0, rules.wounds.left(c))], ""
+        return Healing(0, [(0, rules.wounds.left(c))])
     work = trial(state, DaysSpent(regimen, who=c.id), MOST_DAYS * DAY)
     if work.refused:
-        return None, [], work.refused[0][1].message
-    result = convalescence(work)[0]
-    if work.changes[c.id][1].dead or "dying" in work.changes[c.id][1].marks:
-        return None, [], f"{c.name} would be dead or dying once an effect ends, so heal them first."
-    if not work.changes[c.id][1].heals_by_itself:
-        return None, result.wp_by_day, f"{c.name} has an effect under which rest heals nothing."
+        return Healing(None, why_never=work.refused[0][1].message)
+    result, (_, after) = convalescence(work)[0], work.changes[c.id]
+    if after.dead or "dying" in after.marks:
+        return Healing(None, why_never=f"{c.name} would be dead or dying once an effect ends, so heal them first.")
+    if not after.heals_by_itself:
+        return Healing(None, result.wp_by_day, f"{c.name} has an effect under which rest heals nothing.")
     if result.whole_on is None:
-        return None, result.wp_by_day, f"{c.name} would need more than 1,000 years."
-    return max(1, result.wp_by_day[-1][0]), result.wp_by_day, ""
+        return Healing(None, result.wp_by_day, f"{c.name} would need more than 1,000 years.")
+    return Healing(max(1, result.wp_by_day[-1][0]), result.wp_by_day, whole_on=result.whole_on)
 
 
 def forecast(state: State, characters: list[Character]) -> Forecast:
-    outlooks = []
-    for c in characters:
-        found = {regimen: days_to_heal(state, c, regimen) for regimen in REGIMENS}
-        days = {regimen: result[0] for regimen, result in found.items()}
-        dates = {key: state.calendar.write_date(state.now + n * DAY) for key, n in days.items() if n is not None}
-        charts = {regimen: result[1] for regimen, result in found.items()}
-        outlooks.append(
-            Outlook(
-                c.name,
-                days["ordinary"],
-                days["bed"],
-                days["care"],
-                dates,
-                RULE_SETS[state.rules].wounds.maximum(c),
-                charts,
-                found["ordinary"][2],
-                c.con_damage,
-                any(effect.terms.ticks for effect in c.effects),
-                RULE_SETS[state.rules].wounds.label,
-            )
-        )
-    return Forecast(clock(state, state.now), outlooks)
+    return Forecast(clock(state, state.now), [_outlook(state, c) for c in characters])
+
+
+def _outlook(state: State, c: Character) -> Outlook:
+    found = {regimen: days_to_heal(state, c, regimen) for regimen in REGIMENS}
+    days = {regimen: each.days for regimen, each in found.items()}
+    pool = RULE_SETS[state.rules].wounds
+    return Outlook(
+        c.name,
+        days["ordinary"],
+        days["bed"],
+        days["care"],
+        dates={regimen: state.calendar.write_date(state.now + n * DAY) for regimen, n in days.items() if n is not None},
+        wp_max=pool.maximum(c),
+        wp_by_day={regimen: each.wp_by_day for regimen, each in found.items()},
+        why_never=found["ordinary"].why_never,
+        con_damage=c.con_damage,
+        ticks_left_out=any(effect.terms.ticks for effect in c.effects),
+        pool=pool.label,
+        whole_on={regimen: each.whole_on.text for regimen, each in found.items() if each.whole_on},
+    )

@@ -17,14 +17,24 @@ from projections.words import counted, listed
 class Headline:
     """`passed` is the time that the entry took. If it is not `folded`, the state is a later one.
 
-    Those who are `unnamed` are left out where they are one of many, and are else "someone"."""
+    Those who are `unnamed` are left out where they are one of many, and are else "someone". `left_out` are
+    those whom a group skips now, where that is known."""
 
     def __init__(
-        self, state: State, recorded: a.Recorded, passed: int, *, folded: bool = False, unnamed: Collection[str] = ()
+        self,
+        state: State,
+        recorded: a.Recorded,
+        passed: int,
+        *,
+        folded: bool = False,
+        unnamed: Collection[str] = (),
+        left_out: Collection[str] | None = None,
     ) -> None:
         self.folded, self.unnamed = folded, unnamed
         self.state, self.entry, self.passed = state, recorded.entry, passed
-        self.events = [event for event in recorded.events if not event.skipped] or recorded.events
+        if left_out is None:
+            left_out = {event.who for event in recorded.events if event.skipped}
+        self.events = [event for event in recorded.events if event.who not in left_out] or recorded.events
         everyone = dict.fromkeys(event.who for event in self.events)
         self.subjects = [who for who in everyone if who not in unnamed] or list(everyone)[:1]
         self.names = {outcome.who: outcome.name for outcome in recorded.entry.outcome}
@@ -71,7 +81,7 @@ class Headline:
             case a.CombatStarted():
                 return f"Combat starts: {self.who}"
             case a.TurnStarted(round_, who):
-                return f"Round {round_}: {self.name(who)}'s turn"
+                return f"Round {round_}" if who in self.unnamed else f"Round {round_}: {self.name(who)}'s turn"
             case a.CombatEnded():
                 return "Combat ends"
             case a.TimePassed() if not self.events:
@@ -201,7 +211,7 @@ class Headline:
             case e.Acted():
                 return self.does("acts", "act")
             case e.Checked(check):
-                return f"{self.who} makes the {check} check"
+                return f"{self.who} rolls the {check} check"
             case e.TempGranted(roll, source, seconds, only, rounds):
                 length = write_duration(seconds) if seconds else rounds and counted(rounds, "round")
                 terms = {"against": only, "from": source, "for": length}

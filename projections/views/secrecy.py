@@ -23,6 +23,7 @@ def character(c: CharacterStatus) -> CharacterStatus:
         effects=[effect for effect in c.effects if effect.name not in c.secrets],
         owes=[_nameless(owed) if owed.check in c.secrets else owed for owed in c.owes],
         secrets=[],
+        given=[word for word in c.given if word not in c.secrets],
     )
 
 

@@ -10,7 +10,7 @@ from projections.entries import Outcome, Setting
 from projections.refusal import Advice, advise
 from projections.rules import saves
 from projections.rules.declarations import Check
-from projections.rules.nights import next_night
+from projections.rules.nights import NIGHT, next_night
 from projections.rulesets import RULE_SETS
 from projections.state import State
 from projections.views.lasting import EffectStatus, effect_status, time_left
@@ -74,6 +74,12 @@ class CharacterStatus(Struct, frozen=True):
     nonlethal: int | None = None  # where it is counted by itself
     hidden: bool = False  # from the players
     encounter: str = ""  # for which they wait
+    given: list[str] = []  # the conditions that the GM gave, and can remove
+    lie_down: Clock | None = None  # the earliest start of 8 hours that would be a night, if that is not now
+
+    @property
+    def in_play(self) -> bool:
+        return not (self.retired or self.encounter)
 
     def conditions_with_time_left(self) -> list[str]:
         return [f"{word} ({self.lasting[word]})" if word in self.lasting else word for word in self.conditions]
@@ -174,6 +180,7 @@ def character(state: State, c: Character) -> CharacterStatus:
         pools |= {pool.key: pool.left(c), f"{pool.key}_max": pool.maximum(c)}
     pools |= {tally.key: tally.damage(c) for tally in rules.tallies_of(c)}
     rests = c.living and not c.encounter and not c.dead and "dying" not in c.marks
+    night = next_night(state.options, c, state.now)
     wards: dict[str, int] = {}
     for temp in c.temps:
         if temp.only:
@@ -196,7 +203,7 @@ def character(state: State, c: Character) -> CharacterStatus:
         lasting=lasting,
         owes=owed(state, c),
         nights=c.nights,
-        next_night=clock(state, next_night(state.options, c, state.now)) if rests else None,
+        next_night=clock(state, night) if rests else None,
         retired=c.retired,
         sheet=[*c.sheet.phrases(), *(rules.marks_on_the_sheet(c) if c.living else ())],
         feats=list(c.feats),
@@ -208,6 +215,8 @@ def character(state: State, c: Character) -> CharacterStatus:
         traits=list(dict.fromkeys(c.traits)),
         secrets=secrets,
         hidden=c.hidden,
+        given=[each.name for each in c.conditions],
+        lie_down=clock(state, night - NIGHT) if rests and night - NIGHT > state.now else None,
         encounter=c.encounter,
         **pools,
     )

@@ -1,53 +1,63 @@
-// Keeps a page in step with the campaign. Only the parts that the server sends are replaced, so typing is safe.
-import { element } from "./dom.js";
+// Keeps a page in step with the campaign, and says so when it cannot.
+import { one } from "./dom.js";
+import { morph } from "./morph.js";
+import { ask } from "./server.js";
 
 const POLL_MILLISECONDS = 400;
+const PATIENCE_SECONDS = 4;
+// A page that was asked for by the GM may take long to draw, as a search does.
+const PATIENCE_FOR_A_PAGE = 30;
 
-/** The newest entry that the page shows. */
+let asked = 0;
+let shown = 0;
+let connected = true;
+
+/** The newest entry that the page shows, and which run of the server drew it. */
 export function seen() {
-  return element("clock").dataset.entry ?? "";
+  const { entry = "0", run = "" } = document.getElementById("live")?.dataset ?? {};
+  return { entry: Number(entry), run };
+}
+
+export function isConnected() {
+  return connected;
+}
+
+/** @param {string} trouble Empty if there is none. */
+function report(trouble) {
+  const alarm = one("#offline", HTMLElement);
+  connected = !trouble;
+  if (alarm.textContent !== trouble) alarm.textContent = trouble;
 }
 
 /** @param {string} html */
-function replaceParts(html) {
-  for (const part of [...new DOMParser().parseFromString(html, "text/html").body.children]) {
-    const old = element(part.id);
-    const scrolled = old.scrollTop;
-    old.replaceWith(part);
-    part.scrollTop = scrolled;
+function show(html) {
+  const page = new DOMParser().parseFromString(html, "text/html");
+  const fresh = page.getElementById("live");
+  if (!fresh) return location.reload();
+  morph(one("#live", HTMLElement), fresh);
+  document.title = page.title;
+  document.dispatchEvent(new Event("news"));
+}
+
+/** @param {boolean} [evenIfUnchanged] */
+export async function refresh(evenIfUnchanged = false) {
+  const live = document.getElementById("live");
+  if (!live) return;
+  const turn = ++asked;
+  try {
+    const edition = evenIfUnchanged ? undefined : live.dataset.edition;
+    const answer = await ask(location.href, evenIfUnchanged ? PATIENCE_FOR_A_PAGE : PATIENCE_SECONDS, { edition });
+    report(answer.ok ? "" : answer.text);
+    // Answers may overtake each other.
+    if (answer.status !== 200 || turn < shown) return;
+    shown = turn;
+    show(answer.text);
+  } catch {
+    report("Not connected, so this may be out of date.");
   }
 }
 
-/**
- * Returns a function that looks for news at once.
- * @param {string} url
- * @param {() => void} [afterwards]
- */
-export function follow(url, afterwards = () => {}) {
-  const offline = element("offline");
-
-  async function refresh() {
-    try {
-      const since = seen();
-      const response = await fetch(`${url}?since=${since}&edition=${element("clock").dataset.edition}`);
-      const text = await response.text();
-      offline.hidden = response.ok;
-      if (!response.ok) offline.textContent = text;
-      const overtaken = since !== seen();
-      if (response.status !== 200 || overtaken) return;
-      replaceParts(text);
-      afterwards();
-    } catch {
-      offline.hidden = false;
-      offline.textContent = "Not connected: this may be out of date";
-    }
-  }
-
-  async function poll() {
-    await refresh();
-    setTimeout(poll, POLL_MILLISECONDS);
-  }
-
-  poll();
-  return refresh;
+export async function follow() {
+  await refresh();
+  setTimeout(follow, POLL_MILLISECONDS);
 }

@@ -1,3 +1,5 @@
+// The shared screen.
 import { follow } from "./follow.js";
 
-follow("/players/board");
+document.addEventListener("news", () => document.querySelector(".order .up")?.scrollIntoView({ block: "nearest" }));
+follow();

@@ -1,96 +1,100 @@
-// Sends commands, one after another and in the order given, and shows their answers.
-import { element, find } from "./dom.js";
-import { seen } from "./follow.js";
-
-/** @typedef {{text: string, line: string, complete: boolean}} WayForward */
-/** @typedef {{ok: boolean, output: string, entry?: number | null, buttons?: WayForward[]}} Reply */
-
-/** @type {Promise<unknown>} */
-let queue = Promise.resolve();
-let afterwards = async () => {};
-
-/** @param {string} word */
-export function quote(word) {
-  return `"${word.replace(/[\\"]/g, "\\$&")}"`;
-}
-
-/** @param {() => Promise<void>} action */
-export function afterEach(action) {
-  afterwards = action;
-}
+// Sends writes one at a time. Each says what its sender was looking at, and a second try cannot count twice.
+import { isConnected, refresh, seen } from "./follow.js";
+import { ask } from "./server.js";
 
 /**
- * @param {HTMLElement} place
- * @param {Reply} reply
+ * @typedef {object} Reply
+ * @property {boolean} ok
+ * @property {string} [html]
+ * @property {string} [message]
+ * @property {string} [field]
+ * @property {string} [code]
+ * @property {number | null} [entry]
+ * @property {number | null} [confirms] It waits to be confirmed, and holds while this is the newest entry.
+ * @property {string} [output] From the command box.
  */
-export function show(place, reply) {
-  place.textContent = reply.output;
-  place.classList.toggle("refused", !reply.ok);
-  // A dialog covers the command box, in which a way forward may have to be completed.
-  if (place === element("answer") && reply.buttons?.length) {
-    const ways = document.createElement("div");
-    ways.className = "ways";
-    ways.append(...reply.buttons.map(buttonFor));
-    place.append(ways);
-  }
-}
 
-/** @param {WayForward} way */
-function buttonFor(way) {
-  const button = document.createElement("button");
-  button.type = "button";
-  button.textContent = way.complete ? way.text : `${way.text}…`;
-  button.title = way.line;
-  button.addEventListener("click", () => {
-    if (way.complete) {
-      button.disabled = true;
-      send({ line: way.line });
-    } else {
-      offerToComplete(way.line);
-    }
-  });
-  return button;
-}
+const PATIENCE_SECONDS = 12;
+const PATIENCE_FOR_A_FILE = 300;
+const MOST_BYTES = 50_000_000;
+const NO_ANSWER = "No answer came, so it may or may not be recorded. Sending it again cannot record it twice.";
 
-/** @param {string} line */
-function offerToComplete(line) {
-  const box = find("#line", HTMLInputElement);
-  box.value = line;
-  box.focus();
-  const blank = [...line.matchAll(/\b[A-Z][A-Z_]*\b/g)].at(-1);
-  if (blank) box.setSelectionRange(blank.index, blank.index + blank[0].length);
+/**
+ * The write that got no answer.
+ * @type {{what: string, token: string, entry: number, run: string} | null}
+ */
+let unanswered = null;
+let queue = Promise.resolve();
+let failures = 0;
+// The page counts as having seen its own writes, as long as nobody else's came between them.
+let ownLatest = { entry: 0, run: "" };
+
+/** @param {FormData} fields */
+function filesIn(fields) {
+  return [...fields.values()].filter((value) => value instanceof File).filter((file) => file.size);
 }
 
 /**
  * @param {string} url
- * @param {Record<string, string>} fields
+ * @param {FormData} fields
  * @returns {Promise<Reply>}
  */
-async function post(url, fields) {
-  const token = crypto.getRandomValues(new Uint32Array(4)).join("-");
-  try {
-    const body = new URLSearchParams({ seen: seen(), token, ...fields });
-    const response = await fetch(url, { method: "POST", body });
-    if (response.headers.get("Content-Type")?.includes("json")) return await response.json();
-    return { ok: false, output: await response.text() };
-  } catch {
-    return { ok: false, output: "No answer. Look at the timeline before you try again." };
-  }
+export function send(url, fields) {
+  const looking = seen();
+  const failuresThen = failures;
+  const sent = queue.then(() => {
+    // What was pressed while the server was frozen must not all fire when it thaws.
+    if (failures > failuresThen) return { ok: false, message: NO_ANSWER };
+    const isOwnNewer = ownLatest.run === looking.run && ownLatest.entry > looking.entry;
+    return sendNow(url, fields, isOwnNewer ? ownLatest : looking);
+  });
+  queue = sent.then(() => {});
+  return sent;
 }
 
 /**
- * @param {Record<string, string>} fields
- * @param {HTMLElement} [output]
- * @param {string} [url]
+ * @param {string} url
+ * @param {FormData} fields
+ * @param {{entry: number, run: string}} looking
+ * @returns {Promise<Reply>}
  */
-export function send(fields, output = element("answer"), url = "/command") {
-  const replied = queue.then(async () => {
-    const reply = await post(url, fields);
-    show(output, reply);
-    if (reply.entry) show(element("answer"), reply);
-    await afterwards();
+async function sendNow(url, fields, looking) {
+  const files = filesIn(fields);
+  if (files.reduce((bytes, file) => bytes + file.size, 0) > MOST_BYTES) {
+    return { ok: false, message: "That is past the limit of 50 MB.", field: fieldOfFiles(fields) };
+  }
+  if (!isConnected()) await refresh();
+  if (!isConnected()) {
+    failures++;
+    return { ok: false, message: "The table cannot be reached, so this was not sent." };
+  }
+  const what = JSON.stringify([url, [...fields], files.map((file) => file.name)]);
+  const isRetry = unanswered?.what === what;
+  const attempt = isRetry && unanswered ? unanswered : { what, token: newToken(), ...looking };
+  fields.set("token", attempt.token);
+  fields.set("run", attempt.run);
+  if (!fields.has("seen")) fields.set("seen", String(attempt.entry));
+  if (isRetry) fields.set("retry", "yes");
+  try {
+    const answer = await ask(url, files.length ? PATIENCE_FOR_A_FILE : PATIENCE_SECONDS, { body: fields });
+    /** @type {Reply} */
+    const reply = answer.isJson ? JSON.parse(answer.text) : { ok: false, message: answer.text };
+    unanswered = null;
+    if (reply.entry === attempt.entry + 1) ownLatest = { entry: reply.entry, run: attempt.run };
     return reply;
-  });
-  queue = replied;
-  return replied;
+  } catch {
+    unanswered = attempt;
+    failures++;
+    return { ok: false, message: NO_ANSWER };
+  }
+}
+
+/** @param {FormData} fields */
+function fieldOfFiles(fields) {
+  return [...fields].find(([, value]) => value instanceof File && value.size)?.[0];
+}
+
+/** `crypto.randomUUID` needs HTTPS. */
+function newToken() {
+  return crypto.getRandomValues(new Uint32Array(4)).join("-");
 }

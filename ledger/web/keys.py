@@ -1,0 +1,83 @@
+"""The GM's key and each seat's, which outlive a restart. They lie in the user's state folder, a file for each."""
+
+import os
+import secrets
+from hashlib import sha256
+from hmac import compare_digest
+from pathlib import Path
+
+from platformdirs import user_state_path
+
+_GM = "gm"
+_SHORTEST = 32
+
+
+def _same(given: str, key: str) -> bool:
+    return compare_digest(given.encode(errors="replace"), key.encode())
+
+
+class Keys:
+    """Each is read anew when it is used, so that one that another run has replaced stops working here too."""
+
+    def __init__(self) -> None:
+        self.folder = user_state_path("wounds") / "keys"
+        self.trouble = ""  # why they could not be stored
+        self._unstored: dict[str, str] = {}
+        self._seats: dict[str, str] = {}  # the characters whose keys have been asked for, by file
+
+    def gm(self) -> str:
+        return self._key(_GM)
+
+    def seat(self, campaign: str, who: str) -> str:
+        name = self._name_of(campaign, who)
+        self._seats[name] = who
+        return self._key(name)
+
+    def is_the_gms(self, given: str | None) -> bool:
+        return given is not None and _same(given, self.gm())
+
+    def seat_of(self, given: str | None) -> str | None:
+        if given is None:
+            return None
+        return next((who for name, who in list(self._seats.items()) if _same(given, self._key(name))), None)
+
+    def replace_seat(self, campaign: str, who: str) -> None:
+        self._make(self._name_of(campaign, who))
+
+    def replace_all(self, campaign: str) -> None:
+        """The GM's, and those of this campaign's seats."""
+        for name in (_GM, *(file.name for file in self.folder.glob(f"{_digest(campaign)}-*"))):
+            self._make(name)
+
+    def forget_the_seats(self) -> None:
+        """For when another campaign has taken this one's place."""
+        self._seats = {}
+
+    def _name_of(self, campaign: str, who: str) -> str:
+        return f"{_digest(campaign)}-{_digest(who)}"
+
+    def _key(self, name: str) -> str:
+        if name in self._unstored:
+            return self._unstored[name]
+        try:
+            key = (self.folder / name).read_text("ascii")
+        except (OSError, UnicodeDecodeError):
+            key = ""
+        return key if len(key) >= _SHORTEST else self._make(name)
+
+    def _make(self, name: str) -> str:
+        key = secrets.token_urlsafe(24)
+        draft = self.folder / f".{secrets.token_hex(6)}"
+        try:
+            self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            with open(draft, "x", encoding="ascii", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
+                file.write(key)
+            draft.replace(Path(self.folder, name))
+            self._unstored.pop(name, None)
+        except OSError as error:
+            self._unstored[name], self.trouble = key, error.strerror or str(error)
+        return key
+
+
+def _digest(text: str) -> str:
+    return sha256(text.encode(errors="replace")).hexdigest()[:20]

@@ -1,0 +1,60 @@
+// What the rooms have besides forms: filters, shortcuts, stepping through a fight, and copying.
+import { all, make, on, one, queryOf } from "./dom.js";
+import { refresh } from "./follow.js";
+
+const PAUSE_MILLISECONDS = 150;
+let pause = 0;
+
+/**
+ * The filters go into the link, so that the page follows the campaign with them.
+ * @param {HTMLElement} form
+ */
+function filter(form) {
+  if (!(form instanceof HTMLFormElement)) return;
+  clearTimeout(pause);
+  pause = setTimeout(() => {
+    history.replaceState(null, "", `?${queryOf(form)}`);
+    refresh(true);
+  }, PAUSE_MILLISECONDS);
+}
+
+/**
+ * Every shortcut needs Alt or Ctrl, so that no typing can set one off.
+ * @param {KeyboardEvent} event
+ */
+function shortcut(event) {
+  if (event.altKey === (event.ctrlKey || event.metaKey) || event.shiftKey || document.querySelector("dialog[open]"))
+    return;
+  const key = `${event.altKey ? "Alt" : "Control"}+${event.code}`;
+  const control = all("[data-key]", HTMLElement).find((each) => each.dataset.key === key);
+  const undoesTyping =
+    key === "Control+KeyZ" &&
+    event.target instanceof HTMLInputElement &&
+    event.target.type !== "checkbox" &&
+    event.target.value;
+  if (!control || undoesTyping) return;
+  event.preventDefault();
+  if (!event.repeat) control.click();
+}
+
+/** @param {HTMLElement} button */
+function copy(button) {
+  // The clipboard's own interface needs HTTPS or this very machine.
+  const text = Object.assign(document.createElement("textarea"), { value: button.dataset.copies, className: "unseen" });
+  document.body.appendChild(text).select();
+  const copied = document.execCommand("copy");
+  text.remove();
+  button.focus();
+  one("#said", HTMLElement).replaceChildren(make("p", "", copied ? "Copied." : "This browser would not copy it."));
+}
+
+export function listenToTheRooms() {
+  on("input", "[data-filters]", filter);
+  on("click", "[data-steps]", (button) => {
+    const slider = one("[name=step]", HTMLInputElement);
+    slider.stepUp(Number(button.dataset.steps));
+    slider.dispatchEvent(new Event("input", { bubbles: true }));
+  });
+  on("click", "[data-copies]", copy);
+  document.addEventListener("keydown", shortcut);
+}

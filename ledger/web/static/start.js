@@ -1,0 +1,4 @@
+// The first visit.
+import { listenForWrites } from "./forms.js";
+
+listenForWrites();
