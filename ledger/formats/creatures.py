@@ -38,7 +38,8 @@ _STRAY = re.compile(
     r"(?:Damage Reduction|(?:Energy|Damage) Resistance,? [A-Z]\w{2,12}) \([^()\n]{1,60}\)|Fast Healing \d{1,6})"
 )
 _PARAGRAPH = re.compile(
-    r"(?m)^((?:\w{2,12} )?(?:Immunit(?:y|ies)|Resistances?|Fast Healing|Regeneration))\s\((?:Ex|Su)\):?([^.]{1,300}(?:\.[^.:]{1,300})?)"
+    r"(?m)^((?:\w{2,12} )?(?:Immunit(?:y|ies)|Resistances?|Fast Healing|Regeneration))"
+    r"\s\((?:Ex|Su)\):?([^.]{1,300}(?:\.[^.:]{1,300})?)"
 )
 _NEXT_FIELD = r"^[a-z][a-z /]{1,30}:|^[^\n,(]{1,40}\((?:Ex|Su|Sp)\):"
 _LONGEST = 10 * limits.MOST_TEXT

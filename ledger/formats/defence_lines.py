@@ -17,7 +17,8 @@ from ledger.writing import defences
 from projections.sheet import ENERGY, PHYSICAL, USUAL_TYPES
 
 _MENTION = re.compile(
-    r"(?i)\b(?:DR \d|damage reduction|immun|vulnerab|regenerat|fast healing|hardness|(?:celestial|fiendish) resistance|divine health|(?:undead|construct) traits|evasion|uncanny dodge|ferocity|"
+    r"(?i)\b(?:DR \d|damage reduction|immun|vulnerab|regenerat|fast healing|hardness|(?:celestial|fiendish) resistance|"
+    r"divine health|(?:undead|construct) traits|evasion|uncanny dodge|ferocity|"
     r"(?:acid|cold|electricity|fire|sonic|energy) resist|resist\w{0,5} (?:to )?(?:acid|cold|electricity|fire|sonic))"
 )
 _REMARK = re.compile(r" ?\(([^()]{0,300})\)")
@@ -39,7 +40,8 @@ _HEAD = re.compile("(?i)(?:and )?(?:" + "|".join(f"({words})" for words in _HEAD
 _IS_NO_HEAD = re.compile(r"(?i)resist(?:ance)?(?: (?:nature|level|life)| ?\()|(?:resistances?|immunit(?:y|ies))$")
 _SAVE = re.compile(r"(?i)(?:saves:? )?(?:fort(?:itude)?|ref(?:lex)?|will):? ?[+-]? ?\d{1,9}")
 _NUMBERED = re.compile(
-    r"(?i)(?:([a-z]{2,20}) )??(fast healing|regeneration|hardness):? ?\(?(\d{1,6})(?:(?<=\(\d)\)|(?<=\(\d\d)\))?(?: ?/(.+)|(.*))"
+    r"(?i)(?:([a-z]{2,20}) )??(fast healing|regeneration|hardness):? ?\(?(\d{1,6})"
+    r"(?:(?<=\(\d)\)|(?<=\(\d\d)\))?(?: ?/(.+)|(.*))"
 )
 _NAMED_BACKWARDS = re.compile(
     r"(?i)(.{3,80}?) (immunity|immunities|vulnerability|vulnerable|resistance)((?: \(?\d{1,6}\)?)?)"

@@ -30,7 +30,8 @@ _PUNCTUATION = str.maketrans(
     }
 )
 _TITLE = re.compile(
-    r"(.{0,200}?)[ ,(-]{0,3}(?:CR|\b[Cc]r|(?<=.)Challenge Rating):? ?(?:\d{1,2}(?:[/⁄]\d)?|-{1,2})\)?(?: ?/ ?(?i:MR) ?\d{1,2})?"
+    r"(.{0,200}?)[ ,(-]{0,3}(?:CR|\b[Cc]r|(?<=.)Challenge Rating):? ?"
+    r"(?:\d{1,2}(?:[/⁄]\d)?|-{1,2})\)?(?: ?/ ?(?i:MR) ?\d{1,2})?"
     r"(?: \(?(?i:XP) [\d,]{1,12}\)?| \([\d,]{1,12} XP\))?"
 )
 _BODY = re.compile(rf"(?i)(?:XP|Init|hp|DEFENSES?)\b|.{{0,40}}{SIZE}")
