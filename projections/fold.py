@@ -92,12 +92,13 @@ def judge(work: Workings, event: e.Event) -> None:
 
 
 def trial(state: State, event: e.Event, seconds: int = 0) -> Workings:
-    """Judges an event that is not recorded, with its character alone, no combat and no ticks.
+    """Judges an event that is not recorded, with its character alone, no combat, no ticks and no sharing.
 
     `state` stays as it is."""
     alone = State(state.rules, state.options, calendar=state.calendar, start=state.start, now=state.now)
     if c := state.find(event.who):
-        alone.put(replace(c, encounter="", effects=tuple(replace(each, next_tick=None) for each in c.effects)))
+        stilled = (replace(each, next_tick=None, terms=replace(each.terms, shares="")) for each in c.effects)
+        alone.put(replace(c, encounter="", effects=tuple(stilled)))
     return fold(alone, unrecorded(state, a.TimePassed(seconds), event), 0)
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.error import HTTPError
 from urllib.parse import urlencode
-from urllib.request import ProxyHandler, build_opener
+from urllib.request import ProxyHandler, Request, build_opener
 
 import pytest
 
@@ -97,8 +97,8 @@ class Game:
         with self.start("serve", "--port", "0", "--json") as server:
             links = json.loads(server.stdout.readline())
 
-            def fetch(route, form=None):
-                url = links["players"].removesuffix("/players") + route
+            def fetch(route, form=None, **headers):
+                url = Request(links["players"].removesuffix("/players") + route, headers=headers)
                 try:
                     with build_opener(ProxyHandler({})).open(url, form, timeout=60) as response:
                         return response.read().decode()

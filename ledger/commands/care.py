@@ -148,7 +148,7 @@ class Heal(Limited, frozen=True, tag="heal"):
             aimed = " that is aimed so" if self.to else ""
             raise Refusal(
                 f"Under {context.rules.name} a spell{aimed} rolls nothing.",
-                "Leave out the total and `faces`.",
+                "Give it no total and no faces.",
                 code="not-in-rules",
             )
         return None

@@ -71,7 +71,7 @@ class Adjust(Command, frozen=True, tag="adjust"):
         str | Sequence[str],
         argument("text", "Such as wp=-3, vp+=4, hp=9 or second_winds=2.", shown_as="CHANGE", repeats=True),
     ]
-    reason: Annotated[str, flag("text", "Shows in audit.")]
+    reason: Annotated[str, flag("text", "Why. It is shown in the audit.")]
 
     def _plan(self, context: Context) -> Plan:
         changes = tuple(_read_change(context, typed) for typed in many(self.changes))

@@ -18,7 +18,7 @@ from projections.entries import Recorded, SessionBegun
 from projections.refusal import Refusal
 
 Entry = Annotated[int, argument("entry", "Its number, as the log shows it.")]
-Reason = Annotated[str, flag("text", "Why. Shows in why and audit.")]
+Reason = Annotated[str, flag("text", "Why. It is shown with the entry, and in the audit.")]
 Steps = Annotated[int, argument("number", "How many entries. Default 1.")]
 IfNewest = Annotated[int | None, flag("number", "Refuse unless this is still the newest entry.", "--if-newest")]
 

@@ -8,6 +8,7 @@ from ledger.commands.declaration import fields_of, given_in, verb_of
 from ledger.reading.timeline import Timeline
 from ledger.writing import names
 from projections.character import REGENERATION_OFF, Character
+from projections.history import CORRECTIONS
 from projections.refusal import Refusal
 from projections.state import State
 from projections.views import secrecy
@@ -122,6 +123,8 @@ def account_for(own: Character, account: Account) -> Account | None:
     name_then = changes[0].name
     return replace(
         account,
+        # The headline of a correction holds the GM's reason.
+        headline="A correction by the GM" if account.verb in CORRECTIONS else account.headline,
         changes=changes,
         steps=[replace(step, advice=None) for step in account.steps if step.name == name_then],
         skipped=[],
@@ -139,7 +142,8 @@ def accounts_for(own: Character, accounts: list[Account]) -> list[Account]:
 def explanation_for(own: Character, why: Explanation) -> Explanation:
     """The reasons for corrections are the GM's."""
     now, first = (account and account_for(own, account) for account in (why.now, why.first))
-    return replace(why, now=now, first=first, related=[])
+    own_disputes = [each for each in why.related if each.verb == "dispute" and each.author == own.name]
+    return replace(why, now=now, first=first, related=own_disputes)
 
 
 def provenance_for(own: Character, why: Provenance) -> Provenance:

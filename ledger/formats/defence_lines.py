@@ -88,7 +88,8 @@ def _kind(words: str, allowed: tuple[str, ...] = _DAMAGING) -> str | None:
 
 
 def _names_a_type(term: str) -> bool:
-    return defences.usual_type(term.partition(" ")[0]) is not None and not term.lower().endswith("subtype")
+    is_another_quality = term.lower().endswith("subtype") or term.lower().startswith("spell resistance")
+    return defences.usual_type(term.partition(" ")[0]) is not None and not is_another_quality
 
 
 def read(text: str, found: Protections) -> None:

@@ -101,8 +101,8 @@ def _hardest(blow: HardestBlow) -> str:
 
 
 def _deeds(deeds: Deeds) -> str:
-    counts = {"dealt": deeds.dealt, "took": deeds.took, "healed": deeds.healed}
-    return f"{deeds.name} {listed(f'{verb} {count:,}' for verb, count in counts.items() if count)}."
+    counts = {"dealt {:,}": deeds.dealt, "took {:,}": deeds.took, "gave {:,} in healing": deeds.healed}
+    return f"{deeds.name} {listed(words.format(count) for words, count in counts.items() if count)}."
 
 
 def _standing(c: CharacterStatus, pools: dict[str, str]) -> str:

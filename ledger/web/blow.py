@@ -7,8 +7,10 @@ from werkzeug.datastructures import MultiDict
 from ledger.web.forms import Values
 from ledger.web.submissions import WrongField
 from ledger.writing.dice import read_dice
+from projections.events import Healed
 from projections.refusal import Refusal
 from projections.rules.healing import SOURCES
+from projections.rules.protocol import RuleSet
 from projections.rules.roster import MOST_LEVELS
 from projections.words import shown
 
@@ -62,8 +64,9 @@ def _caster_level_for(source: str, typed: str) -> int:
     raise WrongField("amount", f"At no level does {source} roll {shown(typed)}.", "Type the total, or leave it empty.")
 
 
-def rolls_dice(full: Values) -> bool:
+def rolls_dice(full: Values, rules: RuleSet) -> bool:
     if full["verb"] == "heal":
         source = full.get("source", "")
-        return not (full.get("total") or full.get("to") or source == "heal" or source.isdigit())
+        spell = Healed(source, 1, 1, who="", to="wp" if full.get("to") else "")
+        return rules.rolls_healing(spell) and not (full.get("total") or source == "heal" or source.isdigit())
     return any(re.search(r"(?i)d[\d%]", each) for each in (*full.getlist("amount"), *full.getlist("more")))

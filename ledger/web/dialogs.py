@@ -55,7 +55,8 @@ def _form(campaign: Campaign, asked: Values) -> str:
     entry = campaign._heading_of(about) if about and is_about_one else None
     passes_time = verb in ("rest", "sleep", "downtime") and any(c.role == "party" for c in status.characters)
     outlooks = campaign.forecast().characters if passes_time else []
-    return render("form", form=form, values=values, was=was, entry=entry, outlooks=outlooks)
+    owed = [each for c in status.characters if verb == "check" and c.name == values.get("name") for each in c.owes]
+    return render("form", form=form, values=values, was=was, entry=entry, outlooks=outlooks, owed=owed)
 
 
 def routes(table: Table) -> Blueprint:

@@ -33,6 +33,9 @@ _USUAL_FOR_AN_EFFECT = {"by", "caster_level", "rounds", "duration", "secret", "d
 _ONLY_IF_GIVEN = ("override", "lift", "excepting", "newest", "more")
 _IN_THE_LIST = ("surprised", "hidden")  # of fighters
 _OPEN_CHOICES = ("condition", "source")  # other words will do too
+_SHEET = ("name", "level", "con", "vp", "vp_max", "hit_die", "fort", "ref", "will", "init", "size", "dr", "role")
+# The encounter decides who is listed for a fight.
+_FIRST = {"add": _SHEET, "set": _SHEET, "combat start": ("encounter",), "combat join": ("encounter",)}
 _GROUPS = [("party", "The whole party"), ("npcs", "All NPCs")]
 
 
@@ -113,9 +116,16 @@ def form_of(values: Values, cast: Cast, prefix: str = "") -> Form:
         is_left_out = field.name in _IN_THE_LIST or (field.name in _ONLY_IF_GIVEN and not is_given)
         if not (is_left_out or lacks(cast.rules, field.name.replace("_", "-"))):
             form.widgets.append(_widget(verb, field, values, cast, prefix))
-    # The encounter decides who is listed, so it comes first.
-    form.widgets.sort(key=lambda each: not (verb.startswith("combat") and each.name.endswith("encounter")))
+    _arrange(form, values)
     return form
+
+
+def _arrange(form: Form, values: Values) -> None:
+    first = {form.prefix + name: place for place, name in enumerate(_FIRST.get(form.verb, ()))}
+    form.widgets.sort(key=lambda each: first.get(each.name, len(first)))
+    is_a_filled_in_sheet = form.verb == "set" and values.get("name")
+    if is_a_filled_in_sheet:
+        form.title, form.widgets[0].control = f"Edit the sheet of {values['name']}", "hidden"
 
 
 def _widget(verb: str, field: Field, values: Values, cast: Cast, prefix: str) -> Widget:

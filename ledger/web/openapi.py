@@ -16,7 +16,8 @@ from projections.views.reports import Explanation, Receipt
 Schema = dict[str, Any]
 _PROBLEMS = {
     "400": "It was refused, and nothing was written.",
-    "403": "The key is missing or wrong.",
+    "403": "The key is missing or wrong, or a seat may not do this.",
+    "429": "A seat has asked too often.",
     "503": "The store is damaged, newer than the program, or out of reach.",
 }
 _PROBLEMS_OF_WRITING = {"409": "There is a newer entry than `seen`.", "413": "The body is larger than 1 MB."}

@@ -89,7 +89,7 @@ def routes(table: Table) -> Blueprint:
             if verb not in KINDS or lacks(RULE_SETS[table.as_players_see_it().rules], verb):
                 raise Refusal("That cannot be asked for.", code="forbidden")
             table.requests.ask(who, verb)
-        return writes.Reply(True, render("said", words=f"You have asked the GM for {KINDS[verb]}."))
+        return writes.Reply(True, render("said", words="Your request was sent."))
 
     @seat.post("/ask")
     def ask() -> Response:

@@ -26,7 +26,7 @@ _LABELS = {
     "targets": "Who", "excepting": "Except", "half": "Saved for half", "types": "Type", "extras": "Extra parts",
     "more": "Further amounts or types", "inflicts": "Inflicts", "initiatives": "Who fights", "strength": "Str",
     "intelligence": "Int", "dr": "DR", "dc": "DC", "threat_dc": "Threat DC", "hit_dc": "Hit DC", "halve_dr": "Halve DR",
-    "vp": "Maximum points", "vp_max": "Maximum points", "vp_only": "Heals no wounds", "as_name": "Call them",
+    "vp": "maximum", "vp_max": "maximum", "vp_only": "Heals no wounds", "as_name": "Call them",
     "duration": "How long", "until_start": "Until the turn of", "until_end": "Through the turn of", "to": "Aimed at",
     "override": "Reason to allow it", "lift": "Limits lifted", "skip_bad": "Skip what cannot be read", "npc": "NPCs",
     "faces": "Faces of real dice", "roll": "Face", "init": "Initiative", "bed": "In bed", "care": "Under care",

@@ -14,13 +14,14 @@ from ledger.commands.declaration import verb_of
 from ledger.commands.players import Player
 from ledger.store.errors import StoreError
 from ledger.web import api, blow, guard, submissions
-from ledger.web.forms import CORRECTIONS
+from ledger.web.forms import CORRECTIONS, Values
 from ledger.web.pages import render
 from ledger.web.table import Table
 from ledger.web.uploads import uploaded_texts
 from ledger.web.wording import in_plain_words
 from projections.refusal import LedgerError, Refusal
 from projections.rules.checks import ONCE_A_ROUND
+from projections.rulesets import RULE_SETS
 from projections.views.reports import Receipt
 
 # What these do hangs on what the GM was looking at.
@@ -72,7 +73,7 @@ def submit(table: Table) -> Reply:
             raise Refusal(_UNSURE)
         command, asker = submissions.command_of(values), table.asker(seat)
         try:
-            reply = _judged(campaign, command, asker, rolls=blow.is_the_panel(form) and blow.rolls_dice(values))
+            reply = _judged(campaign, command, asker, values)
         except Refusal as refusal:
             if "preview" in form:
                 return refused(refusal)
@@ -85,7 +86,7 @@ def submit(table: Table) -> Reply:
         return reply
 
 
-def _judged(campaign: Campaign, command: Command, asker: Player | None, *, rolls: bool) -> Reply:
+def _judged(campaign: Campaign, command: Command, asker: Player | None, values: Values) -> Reply:
     form, verb = request.form, verb_of(type(command))
     seen, is_confirmed = form.get("seen", type=int), "confirmed" in form
 
@@ -95,6 +96,7 @@ def _judged(campaign: Campaign, command: Command, asker: Player | None, *, rolls
         return campaign.record(command, note=note, dry_run=dry_run, typed=typed, seen=seen, asker=asker)
 
     if "preview" in form and asker is None:
+        rolls = blow.rolls_dice(values, RULE_SETS[campaign.rules().rules])
         return Reply(True, render("preview", answer=record(dry_run=True), rolls=rolls))
     if verb in CORRECTIONS and not is_confirmed:
         answer = record(dry_run=True)

@@ -173,7 +173,8 @@ class Landing:
         for effect in self.c.effects:
             if effect.terms.shares and (given := sum(amount - amount // 2 for amount in self.amounts)):
                 self.amounts = [amount // 2 for amount in self.amounts]
-                self.work.explain(effects.SHARING, "keeps {}, and shares {}", sum(self.amounts), given)
+                with self.work.secretly(effect.terms.secret):
+                    self.work.explain(effects.SHARING, "keeps {}, and shares {}", sum(self.amounts), given)
                 self.work.shares += ((effect.terms.shares, self.c.id, given, self.nonlethal),)
 
     def burn(self, types: tuple[str, ...]) -> None:

@@ -98,3 +98,18 @@ def test_a_player_sees_no_npcs_number_and_no_note_where_the_gm_does(campaign, ca
 
     assert secrets_shown_to(None)
     assert secrets_shown_to(ANA) == []
+
+
+def test_a_player_is_told_of_their_own_dispute_and_not_the_reason_for_a_correction(campaign):
+    campaign.record(w.Dispute(7, "I had cover"), asker=ANA)
+    campaign.record(w.Dispute(7, "the phylactery"))
+    entry = campaign.record(w.Amend(7, w.Hit("Ana", 1), reason="the phylactery")).entry
+    shown = json.encode([campaign.why(each, asker=ANA) for each in (7, entry)]).decode()
+    assert ("I had cover" in shown, "phylactery" in shown) == (True, False)
+
+
+def test_a_shield_is_not_said_to_have_ended_and_a_secret_one_is_not_told_of(campaign):
+    campaign.record(w.Effect("Ana", "shield-other", by="Lich", secret=True))
+    campaign.record(w.Hit("Ana", 4))
+    to_the_gm, to_ana = (json.encode(campaign.why_value("Ana", "vp", asker=each)).decode() for each in (None, ANA))
+    assert ("and shares 2" in to_the_gm, "is gone" in to_the_gm, "shares" in to_ana) == (True, False, False)

@@ -9,6 +9,7 @@ const PATIENCE_SECONDS = 5;
 
 let previews = 0;
 let hasOwnDoer = false;
+let isHandedOver = false;
 
 function panel() {
   return one("#blow", HTMLFormElement);
@@ -75,6 +76,7 @@ export function update() {
   showTargets();
   showDoer();
   showPreview();
+  one("#amount", HTMLInputElement).placeholder = isHealing() ? "Total, if rolled" : "8, or 2d6+3";
 }
 
 export function listenForBlows() {
@@ -96,6 +98,12 @@ export function listenForBlows() {
   document.addEventListener("pressed", (event) => {
     if (event instanceof CustomEvent && ["next", "combat end"].includes(event.detail)) panel().reset();
   });
+  document.addEventListener("recorded", () => {
+    if (isHandedOver) panel().reset();
+  });
+  one("#dialog", HTMLDialogElement).addEventListener("close", () => {
+    isHandedOver = false;
+  });
   on("keydown", "#blow, #order", (_, event) => {
     if (event.key === "Escape") panel().reset();
   });
@@ -114,10 +122,10 @@ export function listenForBlows() {
 }
 
 /**
- * What was chosen here goes into the form, and is not left behind for the next blow.
+ * What was chosen here goes into the form. If that is recorded, nothing is left behind for the next blow.
  * @param {URLSearchParams} query
  */
 async function handOver(query) {
   await openDialog(`/form?${query}`);
-  if (one("#dialog", HTMLDialogElement).open) panel().reset();
+  isHandedOver = one("#dialog", HTMLDialogElement).open;
 }

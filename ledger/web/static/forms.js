@@ -80,6 +80,7 @@ async function submit(form, confirmedAt) {
   } else {
     offerToConfirm(form, null);
     if (!form.classList.contains("option")) form.reset();
+    document.dispatchEvent(new Event("recorded"));
     const startsAFight = fields.get("verb") === "combat start" && location.pathname !== "/";
     await (startsAFight ? location.assign("/") : done(reply));
   }

@@ -61,6 +61,14 @@ export function listenToTheOrder() {
   on("keydown", "#order input", (_, event) => {
     if (/^\d$/.test(event.key)) goToTheAmount();
   });
+  // On a phone the panel grows over the list.
+  new ResizeObserver(() => {
+    boxes()
+      .filter((box) => box.checked)
+      .at(-1)
+      ?.closest("li")
+      ?.scrollIntoView({ block: "nearest" });
+  }).observe(one("#room", HTMLElement));
   document.addEventListener("news", showTheTurn);
   showTheTurn();
 }

@@ -107,10 +107,10 @@ def test_the_pages_follow_another_history_of_the_same_length(ana):
     Game(shutil.copy("campaign.db", "laptop.db"))("hit ana 5")
     ana("hit ana 1")
     with ana.serving() as server:
-        edition = server.fetch("/players/board").partition('data-edition="')[2].partition('"')[0]
-        assert server.fetch(f"/players/board?since=3&edition={edition}") == ""
+        edition = server.fetch("/players").partition('data-edition="')[2].partition('"')[0]
+        assert server.fetch("/players", **{"X-Edition": edition}) == ""
         replace_by_renaming("laptop.db")
-        assert "<b>15</b>" in server.fetch(f"/players/board?since=3&edition={edition}")
+        assert "<b>15</b>" in server.fetch("/players", **{"X-Edition": edition})
 
 
 def test_a_file_that_is_moved_away_is_not_written_to_until_it_is_back(ana):

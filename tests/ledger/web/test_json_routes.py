@@ -8,20 +8,20 @@ import ledger as w
 from ledger.commands import catalogue
 from ledger.commands.declaration import verb_of
 from ledger.web.app import make_app
+from ledger.web.table import Table
 from tests.harness import Game
+from tests.ledger.web.visiting import as_gm
 
-KEY = {"Authorization": "Bearer the-key"}
 HIT = {"verb": "hit", "targets": ["Ana"], "amount": 3}
 
 
 @pytest.fixture
-def client(ana):
-    with w.Campaign.open(ana.location) as campaign:
-        yield make_app(campaign, "the-key").test_client()
+def client(table):
+    return make_app(table).test_client()
 
 
 def post(client, command, **more):
-    return client.post("/api/commands", json={"command": command, **more}, headers=KEY)
+    return client.post("/api/commands", json={"command": command, **more}, headers=as_gm())
 
 
 def test_a_command_gets_the_receipt_that_the_terminal_prints(client, ana):
@@ -55,7 +55,7 @@ def test_a_command_gets_the_receipt_that_the_terminal_prints(client, ana):
     ids=lambda value: value[:60] if isinstance(value, bytes) else "",
 )
 def test_a_bad_request_is_a_400_that_names_its_cause_and_writes_nothing(client, ana, body, code, named):
-    response = client.post("/api/commands", data=body, headers=KEY)
+    response = client.post("/api/commands", data=body, headers=as_gm())
     assert (response.status_code, response.json["code"]) == (400, code)
     assert named in response.json["message"]
     assert ana.json("status")["entry"] == 2
@@ -76,14 +76,14 @@ def test_every_route_needs_the_key(client, route):
 )  # fmt: skip
 def test_a_reading_is_what_json_prints(client, ana, route, line):
     ana("hit ana 3")
-    assert client.get(f"/api/{route}", headers=KEY).json == ana.json(line)
+    assert client.get(f"/api/{route}", headers=as_gm()).json == ana.json(line)
 
 
 @pytest.mark.parametrize(
     ("route", "code"), [("log?lats=1", "unknown-field"), ("log?last=x", "wrong-type"), ("why/99", "no-entry")]
 )
 def test_a_bad_reading_is_a_400(client, route, code):
-    response = client.get(f"/api/{route}", headers=KEY)
+    response = client.get(f"/api/{route}", headers=as_gm())
     assert (response.status_code, response.json["code"]) == (400, code)
 
 
@@ -106,7 +106,7 @@ def test_a_refusal_carries_a_command_that_can_be_sent_back(client, ana):
 
 
 def test_the_schema_has_every_command_and_describes_what_is_really_sent(client):
-    description = client.get("/api/openapi.json", headers=KEY).json
+    description = client.get("/api/openapi.json", headers=as_gm()).json
 
     def fits(value, schema):
         return Draft202012Validator({**schema, "components": description["components"]}).is_valid(value)
@@ -127,8 +127,8 @@ def test_two_tables_in_one_process_each_give_their_own_answers(ana):
 
     def answers(location):
         with w.Campaign.open(location) as campaign:
-            client = make_app(campaign, "the-key").test_client()
-            return {client.post("/command", data={"line": "status"}, headers=KEY).json["output"] for _ in range(60)}
+            client = make_app(Table(campaign)).test_client()
+            return {client.post("/command", data={"line": "status"}, headers=as_gm()).json["output"] for _ in range(60)}
 
     with ThreadPoolExecutor(2) as threads:
         [ours], [theirs] = threads.map(answers, ["campaign.db", "other.db"])

@@ -4,8 +4,8 @@ import pytest
 
 import ledger as w
 from ledger.web.app import make_app
-
-KEY = "the-key"
+from ledger.web.keys import Keys
+from ledger.web.table import Table
 
 
 @pytest.fixture
@@ -14,18 +14,18 @@ def client(ana):
         "add Lich --level 17 --con 83 --vp 7351 --npc\ncombat start ana=1 lich=947\nhit lich 1117 --note phylactery"
     )
     with w.Campaign.open(ana.location) as campaign:
-        yield make_app(campaign, KEY).test_client()
+        yield make_app(Table(campaign)).test_client()
 
 
 def command(client, line, headers=None, **form):
-    return client.post("/command", data={"key": KEY, "line": line, **form}, headers=headers)
+    return client.post("/command", data={"key": Keys().gm(), "line": line, **form}, headers=headers)
 
 
-@pytest.mark.parametrize("route", ["/", "/board", "/why/5", "/fight", "/charts?name=lich"])
+@pytest.mark.parametrize("route", ["/", "/history", "/why/5", "/fights", "/sheet?name=lich", "/files/campaign.csv"])
 def test_the_gms_data_needs_the_key(client, route):
     assert client.get(route).status_code == 403
     assert client.get("/?key=wrong").status_code == 403
-    entering = client.get(f"/?key={KEY}")
+    entering = client.get(f"/?key={Keys().gm()}")
     assert (entering.location, "HttpOnly" in entering.headers["Set-Cookie"]) == ("/", True)
     response = client.get(route)
     assert (response.status_code, "Lich" in response.text) == (200, True)
@@ -33,12 +33,12 @@ def test_the_gms_data_needs_the_key(client, route):
 
 
 @pytest.mark.parametrize(
-    ("headers", "key"),
-    [({}, ""), ({}, "clé"), ({"Origin": "http://localhost:9"}, KEY), ({"Origin": "null"}, KEY),
-     ({"Sec-Fetch-Site": "same-site"}, KEY), ({"Host": "rebound.example"}, KEY)],
+    ("headers", "form"),
+    [({}, {"key": ""}), ({}, {"key": "clé"}), ({"Origin": "http://localhost:9"}, {}), ({"Origin": "null"}, {}),
+     ({"Sec-Fetch-Site": "same-site"}, {}), ({"Host": "rebound.example"}, {})],
 )  # fmt: skip
-def test_no_write_without_the_key_or_from_another_site(client, ana, headers, key):
-    assert command(client, "hit ana 1", headers, key=key).status_code == 403
+def test_no_write_without_the_key_or_from_another_site(client, ana, headers, form):
+    assert command(client, "hit ana 1", headers, **form).status_code == 403
     ana("expect ana vp=20")
 
 
@@ -46,9 +46,8 @@ def test_another_sites_name_cannot_read_even_the_players_page(client):
     assert client.get("/players", headers={"Host": "rebound.example"}).status_code == 403
 
 
-@pytest.mark.parametrize("route", ["/players", "/players/board"])
-def test_the_players_get_no_npcs_number_and_no_note(client, route):
-    page = client.get(route).text
+def test_the_players_get_no_npcs_number_and_no_note(client):
+    page = client.get("/players").text
     assert "Lich" in page
     assert "<b>20</b>" in page
     assert [secret for secret in ("7351", "6234", "1117", "947", "83", "phylactery") if secret in page] == []
@@ -78,6 +77,13 @@ def test_a_request_has_a_size_limit(client):
 
 
 def test_a_poll_is_empty_until_there_is_news(client, ana):
-    assert client.get("/players/board?since=5").status_code == 204
+    edition = {"X-Edition": client.get("/players").text.partition('data-edition="')[2].partition('"')[0]}
+    assert client.get("/players", headers=edition).status_code == 204
     ana("next")
-    assert 'data-entry="6"' in client.get("/players/board?since=5").text
+    assert 'data-entry="6"' in client.get("/players", headers=edition).text
+
+
+@pytest.mark.parametrize("route", ["/", "/nowhere", "/seat"])
+def test_a_stranger_is_shown_the_way_to_the_players_page(client, route):
+    assert 'href="/players"' in client.get(route).text
+    assert client.get("/players/").location == "/players"

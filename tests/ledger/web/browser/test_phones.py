@@ -1,0 +1,78 @@
+"""The players' seats and the shared screen."""
+
+from playwright.sync_api import expect
+
+from tests.ledger.web.browser.pages import blow, button, expect_entry, expect_said, row
+
+
+def test_a_gm_and_three_phones_play_a_round_and_go_on_after_a_restart(fight, serve, visit):
+    fight.play("add Cy --level 2 --con 10 --vp 9\nuses cy rage 2\ncombat leave g1,g2\ncombat join cy=1")
+    table = serve()
+    gm = visit(table.links["gm"])
+    ana, bo, cy = (visit(table.links["seats"][name]["url"], phone=True) for name in ("Ana", "Bo", "Cy"))
+    expect(ana.locator("#turn")).to_have_text("It is your turn")
+    gm.locator("#next").click()
+    expect(ana.locator("#turn")).to_have_text("Troll")
+    blow(gm, "Bo", 33)
+    expect_entry(gm, 12)
+    gm.locator("#next").click()
+    expect(bo).to_have_title("Your turn! Bo · wounds")
+    button(bo, "I take an action").tap()
+    expect(bo.locator("#owed")).to_be_in_viewport()
+
+    table.start()
+    for page in (gm, ana, bo, cy):
+        page.reload()
+    bo.locator("#owed [name=roll]").fill("20")
+    button(bo, "Settle it").tap()
+    expect(bo.locator("#owed")).to_have_count(0)
+    expect(gm.locator("#latest li").first).to_contain_text("Bo rolls")
+    button(bo, "Why -2 WP?").tap()
+    expect(bo.locator("#dialog")).to_contain_text("Troll hits Bo for 33")
+    gm.locator("#next").click()
+    expect(cy.locator("#turn")).to_have_text("It is your turn")
+    button(cy, "Use one rage").tap()
+    expect(row(gm, "Cy")).to_contain_text("rage 1/2")
+    assert [each["author"] for each in fight.json("log --last 4")["entries"]] == ["Bo", "Bo", "GM", "Cy"]
+
+
+def test_a_player_takes_a_potion_disputes_a_blow_and_is_granted_a_rest(ana, serve, visit):
+    ana("hit ana 9")
+    table = serve()
+    gm, seat = visit(table.links["gm"]), visit(table.links["seats"]["Ana"]["url"], phone=True)
+    seat.get_by_text("Take a healing").tap()
+    seat.locator("#healing [name=total]").fill("4")
+    button(seat, "Heal me").tap()
+    expect(row(gm, "Ana")).to_contain_text("15/20")
+    seat.get_by_role("button", name="hit for 9").tap()
+    seat.locator("#challenge").fill("I had cover")
+    button(seat, "Dispute it").tap()
+    expect(gm.locator("#to-judge")).to_have_text("1 to judge")
+    button(seat, "Ask to rest").tap()
+    button(gm, "Rest the party").click()
+    expect_said(gm, "Ana rests")
+    expect(seat.locator("#requested")).to_have_count(0)
+
+
+def test_a_replaced_key_stops_working_at_once(ana, serve, visit):
+    table = serve()
+    gm, seat = visit(table.links["gm"]), visit(table.links["seats"]["Ana"]["url"], phone=True)
+    gm.get_by_role("link", name="Players").click()
+    gm.wait_for_load_state()
+    button(gm, "Replace the link of Ana").click()
+    expect_said(gm, "The old link no longer works")
+    assert seat.request.get(table.links["seats"]["Ana"]["url"]).status == 403
+    expect(seat.locator("#offline")).to_contain_text("has been replaced")
+    gm.locator("#seat-shared + section summary").click()
+    expect(gm.get_by_alt_text("QR code for Ana")).not_to_have_js_property("naturalWidth", 0)
+    seat.goto(gm.locator("#seat-shared + section a").inner_text())
+    expect(seat.locator("#own")).to_contain_text("Ana")
+
+
+def test_with_six_heroes_a_phone_shows_the_order_at_once_and_three_pools_apart(game, serve, visit):
+    game.play("init --rules dying-points\nadd Hero --level 9 --con 18 --vp 120 --count 6\ncombat start")
+    links = serve().links
+    for url in (links["players"], links["seats"]["Hero 1"]["url"]):
+        page = visit(url, viewport={"width": 360, "height": 720})
+        expect(page.locator(".order")).to_be_in_viewport(ratio=1)
+        assert page.locator(".pool").evaluate_all("all => all.length && all.every(p => p.scrollWidth <= p.clientWidth)")

@@ -1,0 +1,10 @@
+import pytest
+
+import ledger as w
+from ledger.web.table import Table
+
+
+@pytest.fixture
+def table(ana):
+    with w.Campaign.open(ana.location) as campaign:
+        yield Table(campaign)
