@@ -2,7 +2,10 @@ PYTHON ?= python3
 BIN := .venv/bin
 NODE_BIN := .venv/node/node_modules/.bin
 
-.PHONY: demo test test-oldest bench docs
+.PHONY: serve demo test test-oldest bench docs
+
+serve: .venv/.plain
+	$(BIN)/wounds serve
 
 demo: .venv/.plain
 	@rm -f demo.db demo.db-wal demo.db-shm demo.db-journal

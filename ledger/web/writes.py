@@ -23,6 +23,7 @@ from projections.refusal import LedgerError, Refusal
 from projections.rules.checks import ONCE_A_ROUND
 from projections.rulesets import RULE_SETS
 from projections.views.reports import Receipt
+from projections.views.status import CharacterStatus
 
 # What these do hangs on what the GM was looking at.
 _DEPENDENT = ("undo", "redo", "next", "combat end", "combat start", *CORRECTIONS)
@@ -107,8 +108,14 @@ def _judged(campaign: Campaign, command: Command, asker: Player | None, values: 
         and any(step.rule == ONCE_A_ROUND.id for step in record(dry_run=True).steps)
     ):
         return Reply(True, render("again"), confirms=campaign.newest)
+    owed = _owed_by(campaign.status().characters) if verb == "combat end" and asker is None else []
     answer = record(dry_run=False, seen=seen if verb in _DEPENDENT or is_confirmed else None)
-    return Reply(True, render("receipt", answer=answer, seat=asker), answer.entry)
+    lapsed = [each for each in owed if each not in _owed_by(answer.owing)]
+    return Reply(True, render("receipt", answer=answer, seat=asker, lapsed=lapsed), answer.entry)
+
+
+def _owed_by(characters: list[CharacterStatus]) -> list[tuple[str, str]]:
+    return [(c.name, owed.title) for c in characters for owed in c.owes]
 
 
 def _refusal_of(campaign: Campaign, command: Command, asker: Player | None) -> str:

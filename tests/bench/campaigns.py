@@ -3,6 +3,7 @@
 import random
 from contextlib import suppress
 from datetime import date, timedelta
+from itertools import count
 
 import ledger as w
 
@@ -10,7 +11,7 @@ HEROES = ["Ana", "Bo", "Cy", "Di", "Ed", "Fay"]
 
 
 def _episode(chance):
-    """Forty entries: a fight against two new monsters, and the healing and rest after it."""
+    """A fight against two new monsters, with three effects in it, and the healing and rest after it."""
     yield w.Add("Orc", 3, con=12, hit_die=8, role="mook", count=2)
     yield w.StartCombat()
     for turn in range(15):
@@ -20,6 +21,10 @@ def _episode(chance):
         else:
             yield w.Hit(target, "1", by=chance.choice(HEROES)) if turn < 13 else w.Hit(target, "6d6+4", types=["fire"])
         yield w.Next()
+        if turn == 1:
+            yield w.Effect(chance.choice(HEROES), "stoneskin", rounds=3)
+            yield w.Effect(chance.choice(HEROES), "rage")
+            yield w.Effect("npcs", "bleed:1")
     yield w.Heal(chance.choice(HEROES), "cure-moderate")
     yield w.EndCombat()
     yield w.Retire("npcs")
@@ -39,15 +44,22 @@ def build(path, entries, rules="bloodied"):
     with w.Campaign.create(path, rules, author="bench") as campaign, campaign.transaction():
         for name in HEROES:
             newest = campaign.record(w.Add(name, 8, con=16, hit_die=10)).entry
-        while newest < entries - 45:
+        for episode in count(1):
+            if newest >= entries - 60:
+                break
+            began = newest
             for command in _episode(chance):
                 with suppress(w.Refusal):
                     newest = campaign.record(command).entry
+            if episode % 5 == 0:
+                # The episode's first blow, on a hero, was misheard. Then a new session begins.
+                campaign.record(w.Amend(began + 3, amount="2d6"))
+                newest = campaign.record(w.BeginSession()).entry
         while newest < entries:
             newest = campaign.record(w.Hit("Ana", 0)).entry
 
 
-def stat_blocks(count):
+def stat_blocks(how_many):
     """Made up, and as long as printed ones. One in a hundred is a troll."""
     feats = "Alertness, Cleave, Dodge, Improved Initiative, Iron Will, Power Attack, Toughness, Weapon Focus (bite)"
     return "".join(
@@ -55,7 +67,7 @@ def stat_blocks(count):
         "hp 63 (6d8+36); regeneration 5 (acid or fire)\nFort +11, Ref +4, Will +3\n"
         "Defensive Abilities rock catching, channel resistance +2; DR 5/silver; Immune cold, sleep; SR 16\n"
         f"Str 21, Dex 14, Con 23, Int 6, Wis 9, Cha 6\nFeats {feats}\n\n"
-        for number in range(count)
+        for number in range(how_many)
     )
 
 

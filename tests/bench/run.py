@@ -4,7 +4,6 @@ import argparse
 import compileall
 import os
 import platform
-import re
 import shutil
 import subprocess
 import sys
@@ -13,49 +12,14 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
-from urllib.parse import urlencode
-from urllib.request import ProxyHandler, build_opener
 
 import pexpect
 
 import ledger as w
 from tests.bench import campaigns
+from tests.bench.pages import pages
+from tests.bench.timing import FLOOR, LARGE, SMALL, side_by_side, stopwatch, table, timed, wounds
 from tests.harness import ROOT, RULE_SETS, WOUNDS
-
-FLOOR = [sys.executable, "-c", "import click, msgspec, eventsourcing.sqlite"]
-SMALL, LARGE = 10_000, 100_000
-# Run by a process of its own, since a child's peak memory counts that of whoever forked it.
-TIMER = """
-import os, sys, time
-start = time.perf_counter()
-quiet = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
-_, status, usage = os.wait4(os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ, file_actions=quiet), 0)
-print(time.perf_counter() - start, usage.ru_maxrss / 1024)
-sys.exit(os.waitstatus_to_exitcode(status))
-"""
-
-
-def timed(command):
-    """Seconds and peak megabytes."""
-    said = subprocess.run([sys.executable, "-SI", "-c", TIMER, *command], stdout=subprocess.PIPE, check=True).stdout
-    return tuple(map(float, said.split()))
-
-
-def wounds(campaign, line):
-    return [WOUNDS, "-c", campaign, *line.split()]
-
-
-def side_by_side(commands, rounds):
-    """The best time and the highest peak of each, run in turn. A shared machine's noise only ever adds time."""
-    runs = [
-        {name: timed(command() if callable(command) else command) for name, command in commands.items()}
-        for _ in range(rounds)
-    ]
-    return {name: (min(run[name][0] for run in runs), max(run[name][1] for run in runs)) for name in commands}
-
-
-def table(headings, rows):
-    print("", *(f"| {' | '.join(row)} |" for row in (headings, ["---"] * len(headings), *rows)), sep="\n", flush=True)
 
 
 def present(rounds):
@@ -118,12 +82,6 @@ def rule_sets(rounds):
     table(["A refold of 10,000 entries under", "Time", "Times `bloodied`"], rows)
 
 
-def stopwatch(action):
-    start = time.perf_counter()
-    action()
-    return time.perf_counter() - start
-
-
 @contextmanager
 def shell(campaign):
     """Gives a function that types a blow, and returns when its answer shows."""
@@ -138,31 +96,6 @@ def shell(campaign):
             return stopwatch(lambda: (prompt.send("\r"), prompt.expect_exact("no change")))
 
         yield blow
-
-
-@contextmanager
-def server(campaign):
-    """Gives a function that posts a blow and fetches the board, while twenty players' pages poll."""
-    players = """
-import sys, time, urllib.request, re
-get, seen = urllib.request.build_opener(urllib.request.ProxyHandler({})).open, [0] * 20
-while True:
-    for page in range(20):
-        found = re.search(rb'data-entry="(\\d+)', get(f"{sys.argv[1]}/players/board?since={seen[page]}").read())
-        seen[page] = int(found[1]) if found else seen[page]
-        time.sleep(0.02)
-"""
-    with subprocess.Popen(wounds(campaign, "serve --port 0"), stdout=subprocess.PIPE, text=True) as serving:
-        site, key = re.search(r"(http://\S+)/\?key=(\S+)", serving.stdout.readline()).groups()
-        get, form = build_opener(ProxyHandler({})).open, urlencode({"key": key, "line": "hit Ana 0"}).encode()
-        with subprocess.Popen([sys.executable, "-c", players, site]) as polling:
-            try:
-                yield lambda: stopwatch(
-                    lambda: (get(f"{site}/command", form).read(), get(f"{site}/board?key={key}").read())
-                )
-            finally:
-                polling.kill()
-                serving.kill()
 
 
 def with_effects():
@@ -185,16 +118,6 @@ def other_ways_in(rounds):
     with shell("new.db") as blow:
         pairs = [(blow(), timed(wounds(f"{SMALL}.db", "hit Ana 0"))[0]) for _ in range(rounds)]
     rows = [row("A blow in `shell`", median(a for a, _ in pairs), "a fresh `wounds hit`", median(b for _, b in pairs))]
-    with server(f"{LARGE}.db") as old, server("new.db") as new:
-        pairs = [(old(), new()) for _ in range(5 * rounds)]
-    rows.append(
-        row(
-            "A blow on the web at 100,000 entries",
-            median(a for a, _ in pairs),
-            "a new campaign",
-            median(b for _, b in pairs),
-        )
-    )
     timed(wounds("new.db", "hit party 8"))
     found = side_by_side({days: wounds("new.db", f"downtime --days {days} --dry-run") for days in (365_250, 7)}, rounds)
     rows.append(row("1,000 years of `downtime` for six", found[365_250][0], "one week", found[7][0]))
@@ -233,6 +156,7 @@ def main():
         print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}, {hledger}")
         present(options.rounds)
         other_ways_in(options.rounds)
+        pages(options.rounds)
         bestiary(options.rounds, options.blocks)
         rule_sets(max(1, options.rounds // 3))
         whole_history(max(1, options.rounds // 8))

@@ -73,7 +73,7 @@ def test_a_check_is_offered_only_to_who_owes_it_and_a_second_in_a_round_is_quest
     button(gm, "Cancel").click()
     for _ in range(2):
         row(gm, "Bran").locator(".owed").click()
-        gm.locator("#f-roll").press_sequentially("9\n")
+        gm.locator("#dialog[open] #f-roll").press_sequentially("9\n")
         expect_entry(gm, 7)
     expect(gm.locator("#dialog")).to_contain_text("already been rolled in this round")
     assert len(recorded_since(game, 6)) == 1
