@@ -1,7 +1,8 @@
 """From what was typed to a filter for the log."""
 
 from ledger.reading import moments
-from ledger.reading.log import Filter, searchable
+from ledger.reading.log import Filter
+from ledger.reading.searching import searchable
 from ledger.writing import limits, names
 from ledger.writing.names import Targets
 from projections.state import State

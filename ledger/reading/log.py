@@ -1,15 +1,18 @@
 """The newest entries that fit, with their results."""
 
-from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from heapq import merge
 from itertools import islice
+from typing import TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from ledger.reading.searching import aimed_at, headline_of, searchable, texts_of, touched_by
 from ledger.reading.timeline import Timeline, View
+from ledger.store.checkpoints import Checkpoint
 from projections.entries import Recorded
+from projections.fold import fold
 from projections.history import JUMPS, Survey
 from projections.refusal import Refusal
 from projections.rules import doubts
@@ -17,10 +20,10 @@ from projections.rules.protocol import Workings
 from projections.state import State
 from projections.views import accounts
 from projections.views.accounts import Account, Standing
-from projections.views.headlines import Headline
 from projections.vocabulary import VERBS
-from projections.words import listed, name_key, shown, word_key
+from projections.words import listed, shown, word_key
 
+_Made = TypeVar("_Made")
 _ALSO_CALLED = {"travel": "downtime", "critical": "crit"}
 
 
@@ -35,18 +38,21 @@ class Filter(Struct, frozen=True):
     session: int | None = None
     before: int | None = None  # an entry
 
-    def fits(self, verb: str, touched: set[str]) -> bool:
+    def fits(self, verb: str, touched: Iterable[str]) -> bool:
         return self.verb in (None, verb) and (self.who is None or not self.who.isdisjoint(touched))
 
     def is_found_in(self, recorded: Recorded, headline: str) -> bool:
-        entry = recorded.entry
-        texts = (headline, entry.command, entry.note, entry.override, entry.reference.text if entry.reference else "")
-        return any(self.search in searchable(text) for text in texts)
+        return any(self.search in searchable(text) for text in texts_of(recorded, headline))
 
-
-def searchable(text: str) -> str:
-    """Without its case or accents, and with single spaces."""
-    return " ".join(map(name_key, text.split()))
+    def may_be_in(self, stretch: Checkpoint) -> bool:
+        """False only if none of its entries can fit."""
+        if self.verb is not None and self.verb not in stretch.verbs:
+            return False
+        if self.who is not None and self.who.isdisjoint(stretch.touched):
+            return False
+        if stretch.now < self.since or (self.until is not None and stretch.began > self.until):
+            return False
+        return stretch.words is None or all(word in stretch.words for word in self.search.split())
 
 
 def anchors_of(timeline: Timeline, session: int) -> tuple[int, int]:
@@ -79,42 +85,57 @@ def standing_of(survey: Survey, number: int) -> Standing:
 
 
 def latest(
-    view: View, wanted: Callable[[Workings], bool], most: int, since: int = 0, last: int | None = None
-) -> Iterator[tuple[int, list[Workings]]]:
-    """Span by span back from the anchor `last`: its floor, and the last `most` of its entries that are wanted."""
-    for floor, through, state in view.backwards(last):
-        began, found = state.now, deque[Workings](maxlen=most)
-        for work in view.play(state, floor, through):
-            if state.now >= since and wanted(work):
-                work.state = state.copy()
-                found.append(work)
-        yield floor, list(found)
-        if began < since:
-            return
+    view: View,
+    span: tuple[int, int, State | None],
+    wanted: Callable[[Workings], bool],
+    most: int,
+    make: Callable[[Workings], _Made],
+) -> list[_Made]:
+    """What `make` gives for the last `most` entries of a span that are wanted.
+
+    The span is folded twice, which is cheaper than keeping a state for every entry that might be among the last."""
+    floor, through, state = span
+    if state is None:
+        return []
+    slots, ahead = list(view.slots(floor, through)), state.copy()
+    places = [place for place, recorded in slots if wanted(fold(ahead, recorded, place, explains=False))][-most:]
+    made, waiting = [], set(places)
+    for place, recorded in slots:
+        if not waiting:
+            break
+        work = fold(state, recorded, place, explains=place in waiting)
+        if place in waiting:
+            waiting.remove(place)
+            made.append(make(work))
+    return made
 
 
 def log(timeline: Timeline, wanted: Filter, last: int) -> list[Account]:
-    first, through = (1, timeline.newest) if wanted.session is None else anchors_of(timeline, wanted.session)
+    first, last_anchor = (1, timeline.newest) if wanted.session is None else anchors_of(timeline, wanted.session)
     too_late: set[int] = set()
     if wanted.before is not None:
         anchor, too_late = _from_there_on(timeline, wanted.before)
-        through = min(through, anchor)
+        last_anchor = min(last_anchor, anchor)
 
     def is_wanted(work: Workings) -> bool:
-        return work.place not in too_late and _is_wanted(wanted, work)
+        return work.place not in too_late and work.state.now >= wanted.since and _is_wanted(wanted, work)
 
-    found: list[Account] = []
-    for floor, workings in latest(timeline.view(), is_wanted, last, wanted.since, through):
-        missing = last - len(found)
-        folded = [(timeline.history.anchor(work.place), accounts.account(work)) for work in workings[-missing:]]
+    def with_its_anchor(work: Workings) -> tuple[int, Account]:
+        return timeline.history.anchor(work.place), accounts.account(work)
+
+    view, found = timeline.view(), list[Account]()
+    if wanted.search:
+        view.walk().needs_words = True
+    for floor, through, state in view.backwards(last_anchor, wanted.may_be_in):
+        missing, reaches_back_far_enough = last - len(found), state is not None and state.now < wanted.since
+        folded = latest(view, (floor, through, state), is_wanted, missing, with_its_anchor)
         unfolded = _not_folded(timeline, wanted, max(floor, first - 1), through)
         others = [
             (each.entry, each) for each in islice((each for each in unfolded if each.entry not in too_late), missing)
         ]
         found[:0] = [account for _, account in merge(reversed(others), folded, key=lambda pair: pair[0])]
-        if len(found) >= last or floor < first:
+        if len(found) >= last or floor < first or reaches_back_far_enough:
             break
-        through = floor
     return found[-last:]
 
 
@@ -127,7 +148,7 @@ def _from_there_on(timeline: Timeline, place: int) -> tuple[int, set[int]]:
 
 def _is_wanted(wanted: Filter, work: Workings) -> bool:
     state, recorded = work.state, work.recorded
-    if not wanted.fits(recorded.entry.verb, {*work.changes, *_aimed_at(recorded)}):
+    if not wanted.fits(recorded.entry.verb, touched_by(work)):
         return False
     if wanted.session not in (None, len(state.archive.sessions)):
         return False
@@ -136,12 +157,8 @@ def _is_wanted(wanted: Filter, work: Workings) -> bool:
     if wanted.by is not None and doubts.doer(state, recorded) not in wanted.by:
         return False
     if wanted.search:
-        return wanted.is_found_in(recorded, Headline(state, recorded, work.ends - work.began, folded=True).of_deed())
+        return wanted.is_found_in(recorded, headline_of(work))
     return True
-
-
-def _aimed_at(recorded: Recorded) -> set[str]:
-    return {event.who for event in recorded.events}
 
 
 def _not_folded(timeline: Timeline, wanted: Filter, floor: int, through: int) -> Iterator[Account]:
@@ -155,10 +172,10 @@ def _not_folded(timeline: Timeline, wanted: Filter, floor: int, through: int) ->
         recorded = timeline.journal.entry(number)
         entry, reference = recorded.entry, recorded.entry.reference
         is_a_jump = reference is not None and reference.kind in JUMPS
-        touched = _aimed_at(recorded) | {outcome.who for outcome in entry.outcome}
+        touched = aimed_at(recorded) + [outcome.who for outcome in entry.outcome]
         if wanted.who is not None and reference and not is_a_jump:
             for target in reference.entries or (reference.target,):
-                touched |= _aimed_at(timeline.journal.entry(target))
+                touched += aimed_at(timeline.journal.entry(target))
         is_in_time = entry.clock_after >= wanted.since and (wanted.until is None or entry.clock <= wanted.until)
         if not (is_in_time and wanted.fits(reference.kind if reference else entry.verb, touched)):
             continue

@@ -33,7 +33,7 @@ def moment_on(state: State, typed: str) -> int:
 
 def state_on(view: View, moment: int) -> tuple[State, int]:
     """The corrected state at a game time, and the last entry that it takes in."""
-    floor, state = next(view.starts(lambda label: label.now <= moment))
+    floor, state = view.start_by(moment)
     reached = floor
     for place, recorded in view.slots(floor, view.newest):
         action = recorded.entry.action
@@ -42,7 +42,7 @@ def state_on(view: View, moment: int) -> tuple[State, int]:
                 fold(state, recorded, place, stop=moment)
                 reached = place
             break
-        fold(state, recorded, place)
+        fold(state, recorded, place, explains=False)
         reached = place
     state.now = moment
     return state, reached

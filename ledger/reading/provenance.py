@@ -155,18 +155,19 @@ def _behind(view: View, c: Character, value: Test, settled: Test) -> tuple[list[
         before, after = work.changes.get(c.id, (None, None))
         return after is not None and (value(work.state, before) if before else False) != value(work.state, after)
 
+    def own_part(work: Workings) -> tuple[Account, bool]:
+        (before, after), account = work.changes[c.id], accounts.account(work)
+        steps = [each for each in account.steps if each.name in ("", after.name)]
+        changes = [each for each in account.changes if each.name == after.name]
+        return replace(account, steps=steps, changes=changes), before is None or bool(settled(work.state, before))
+
     found: list[Account] = []
-    for _, workings in latest(view, moves, _MOST_ENTRIES + 1):
-        for work in reversed(workings):
+    for span in view.backwards(may_hold=lambda checkpoint: c.id in checkpoint.touched):
+        for account, was_settled in reversed(latest(view, span, moves, _MOST_ENTRIES + 1, own_part)):
             if len(found) == _MOST_ENTRIES:
                 return found, False
-            before, after = work.changes[c.id]
-            account = accounts.account(work)
-            own = [each for each in account.steps if each.name in ("", after.name)]
-            found.insert(
-                0, replace(account, steps=own, changes=[each for each in account.changes if each.name == after.name])
-            )
-            if before is None or settled(work.state, before):
+            found.insert(0, account)
+            if was_settled:
                 return found, True
     return found, True
 

@@ -1,6 +1,7 @@
 """Gathers the recap of one session."""
 
-from ledger.reading.log import anchors_of, searchable
+from ledger.reading.log import anchors_of
+from ledger.reading.searching import searchable
 from ledger.reading.timeline import Timeline
 from projections.character import Character
 from projections.entries import SessionBegun

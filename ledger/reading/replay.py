@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import dropwhile
 
 from ledger.reading.timeline import Timeline
+from projections.character import Character
 from projections.entries import CombatStarted
 from projections.refusal import Refusal, advise
 from projections.rules.protocol import Workings
@@ -11,6 +12,7 @@ from projections.rulesets import RULE_SETS
 from projections.state import in_order
 from projections.views import accounts, status
 from projections.views.reports import Frame, Replay
+from projections.views.status import CharacterStatus
 
 _MOST_FRAMES = 10_000
 
@@ -73,12 +75,22 @@ def _of_range(timeline: Timeline, first: int, last: int) -> Iterator[Workings]:
 
 def _frames(played: Iterable[Workings], *, keep_the_retired: bool) -> list[Frame]:
     frames: list[Frame] = []
-    cast: dict[str, None] = {}
+    cast: dict[str, Character] = {}
+    standing: dict[str, CharacterStatus] = {}  # frames share these, or their size would grow with the square of a fight
+    surroundings = None
     for work in played:
-        cast |= dict.fromkeys(work.changes)
-        found = [c for who in cast if (c := work.state.find(who))]
-        shown = [c for c in in_order(found) if keep_the_retired or c.id in work.changes or not c.retired]
-        frames.append(Frame(accounts.account(work), [status.character(work.state, c) for c in shown]))
+        state, is_the_cast_the_same = work.state, cast.keys() >= work.changes.keys()
+        cast |= {who: after for who, (_, after) in work.changes.items()}
+        if not is_the_cast_the_same:
+            cast = {c.id: c for c in in_order(cast.values())}
+        if not keep_the_retired:
+            cast = {who: c for who, c in cast.items() if who in work.changes or not c.retired}
+        is_everyone_affected = surroundings != (state.now, state.options)
+        surroundings = (state.now, dict(state.options))
+        for who in cast if is_everyone_affected else (*work.changes, *state.timed):
+            if who in cast and (c := state.find(who)):
+                standing[who] = status.character(state, c)
+        frames.append(Frame(accounts.account(work), [standing[who] for who in cast]))
         if len(frames) > _MOST_FRAMES:
             hint = "Choose fewer with `first` and `last`."
             raise Refusal(f"The limit for a replay is {_MOST_FRAMES:,} entries.", hint, code="past-limit")

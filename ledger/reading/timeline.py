@@ -1,11 +1,15 @@
 """States of a stored campaign: the present, and any point of its history as corrected or as it was seen."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 from itertools import chain
 
+from ledger.reading.stretches import Walk, stretch_of
+from ledger.store.checkpoints import Checkpoint, Checkpoints
 from ledger.store.codec import require_known
-from ledger.store.errors import Damaged
+from ledger.store.errors import Damaged, StoreError
 from ledger.store.journal import Journal
 from ledger.store.snapshots import KEPT, Label, Snapshots, Stored, worth_keeping
 from projections.entries import Recorded
@@ -16,9 +20,8 @@ from projections.rules.protocol import Workings
 from projections.state import State
 
 ROWS_PER_SNAPSHOT = 200
-# After a long refold, states this many entries back are kept too, so that recent entries stay quick to reach.
-_TRAIL = (1600, 400, 100)
-_NEAR = 60
+ENTRIES_PER_CHECKPOINT = 400
+_ENOUGH = 20  # entries, for a screen of the log
 
 
 class View:
@@ -26,7 +29,7 @@ class View:
 
     def __init__(self, timeline: "Timeline", history: History, newest: int, pending: Recorded | None = None) -> None:
         self.timeline, self.history, self.newest, self.pending = timeline, history, newest, pending
-        self.trail: list[tuple[Label, State]] = []
+        self._walk: Walk | None = None
         self.entries_folded = 0
 
     def label(self, through: int, state: State) -> Label:
@@ -38,14 +41,57 @@ class View:
     def entry(self, number: int) -> Recorded:
         return self.pending if self.pending and number == self.newest else self.timeline.journal.entry(number)
 
-    def starts(self, wanted: Callable[[Label], bool]) -> Iterator[tuple[int, State]]:
-        """States to fold on from, each with the anchor that it reaches: the latest first, and at last the empty one."""
-        floor = None
+    def walk(self) -> Walk:
+        if self._walk is None:
+            timeline = self.timeline
+            self._walk = Walk(self.history, self.newest, self.slots, timeline.stretch, timeline.checkpoints.known())
+            # A GM is waiting for a correction, and a search can gather the words later.
+            self._walk.gathers_words = self._is_the_present() and timeline.is_stored
+        return self._walk
+
+    def _is_the_present(self) -> bool:
+        return self.pending is None and self.newest == self.timeline.newest
+
+    def laid(self) -> dict[int, Checkpoint]:
+        """The checkpoints that had to be worked out."""
+        return self._walk.laid if self._walk else {}
+
+    def checkpoint(self, number: int) -> Checkpoint:
+        walk = self.walk()
+        found = walk.checkpoint(number)
+        if walk.laid and self._is_the_present():
+            self.timeline.keep_checkpoints(walk.laid)
+            walk.laid = {}
+        return found
+
+    def _after_stretch(self, number: int) -> tuple[int, State]:
+        if not number:
+            return 0, State()
+        self.checkpoint(number)
+        return number * self.timeline.stretch, self.walk().state_after(number)
+
+    def _known(self, wanted: Callable[[Label], bool]) -> tuple[int, State] | None:
+        """The latest of the recent states that is wanted, and the anchor that it reaches."""
         for label, load in sorted(self.timeline.known_states(), key=lambda known: -known[0].through):
-            if label.through != floor and wanted(label) and self.fits(label) and (state := load()):
-                floor = label.through
-                yield floor, state
-        yield 0, State()
+            if wanted(label) and self.fits(label) and (state := load()):
+                return label.through, state
+        return None
+
+    def start_for(self, anchor: int) -> tuple[int, State]:
+        """A state to fold on from, at most a stretch before an anchor."""
+        stretch = self.timeline.stretch
+        near = self._known(lambda label: anchor - stretch <= label.through <= anchor)
+        return near or self._after_stretch(anchor // stretch)
+
+    def start_by(self, moment: int) -> tuple[int, State]:
+        """A state to fold on from, shortly before a game time."""
+        stretch = self.timeline.stretch
+        if near := self._known(lambda label: label.now <= moment and label.through >= self.newest - stretch):
+            return near
+        count = self.newest // stretch
+        if count:
+            self.checkpoint(count)
+        return self._after_stretch(bisect_right(range(1, count + 1), moment, key=lambda at: self.checkpoint(at).now))
 
     def slots(self, floor: int, through: int) -> Iterator[tuple[int, Recorded]]:
         """What stands with an anchor in (floor, through], in order: its number, and the entry with its command."""
@@ -77,13 +123,8 @@ class View:
             fold(state, recorded, place, explains=False)
 
     def through(self, anchor: int) -> State:
-        floor, state = next(self.starts(lambda label: label.through <= anchor))
+        floor, state = self.start_for(anchor)
         self.entries_folded += anchor - floor
-        for stop in (anchor - back for back in _TRAIL):
-            if stop - floor > ROWS_PER_SNAPSHOT:
-                self.advance(state, floor, stop)
-                self.trail.append((self.label(stop, state), state.copy()))
-                floor = stop
         self.advance(state, floor, anchor)
         return state
 
@@ -106,32 +147,43 @@ class View:
             fold(state, recorded, number)
         raise LookupError(place)
 
-    def backwards(self, last: int | None = None) -> Iterator[tuple[int, int, State]]:
-        """The history in spans between known states, the latest first: (floor, through, the state at the floor)."""
-        through = self.newest if last is None else last
+    def backwards(
+        self, last: int | None = None, may_hold: Callable[[Checkpoint], bool] = lambda _: True
+    ) -> Iterator[tuple[int, int, State | None]]:
+        """The history in spans, the latest first: (floor, through, the state at the floor).
+
+        Stretches that cannot hold what is sought come together as one span, with no state."""
+        through, stretch = self.newest if last is None else last, self.timeline.stretch
+        if near := self._recent_start_before(through):
+            yield near[0], through, near[1]
+            through = near[0]
         while through:
-            floor, state = self._start_before(through)
+            number = stretch_of(through, stretch)
+            while 0 < number <= self.newest // stretch and not may_hold(self.checkpoint(number)):
+                number -= 1
+            floor, state = (number * stretch, None) if number * stretch < through else self._after_stretch(number - 1)
             yield floor, through, state
             through = floor
 
-    def _start_before(self, through: int) -> tuple[int, State]:
-        """Corrections leave states close together, and folding past one is quicker than loading it."""
-        known = (label for label, _ in self.timeline.known_states() if self.fits(label))
-        near = [label.through for label in known if through - _NEAR <= label.through < through]
-        latest = min(near, default=through - 1)
-        return next(self.starts(lambda label: label.through <= latest))
+    def _recent_start_before(self, through: int) -> tuple[int, State] | None:
+        """Not the very nearest, if there is a choice, so that one span is likely to be enough."""
+        earliest = through - self.timeline.stretch
+        far_enough = self._known(lambda label: earliest <= label.through <= through - _ENOUGH)
+        return far_enough or self._known(lambda label: earliest <= label.through < through)
 
 
 class Timeline:
     def __init__(self, journal: Journal, *, use_snapshots: bool = True) -> None:
-        self.journal = journal
+        self.journal, self.is_stored = journal, use_snapshots
         self._snapshots = Snapshots(journal) if use_snapshots else None
+        self.stretch = ENTRIES_PER_CHECKPOINT
         self.missing: int | None = None  # an entry that was read, and is not in the store that is there now
         self.forget()
 
     def forget(self) -> None:
         """After a rollback."""
         self.history, self.hash = History(), ""
+        self.checkpoints = Checkpoints(self._snapshots)
         self._present: State | None = State()
         self._states: list[tuple[Label, State]] = []  # newest first
         self._unsaved: list[tuple[Label, State]] = []
@@ -149,7 +201,7 @@ class Timeline:
             self._present = view.end()
             # A short way is not worth a snapshot, which the next entry would leave behind again.
             if view.entries_folded > ROWS_PER_SNAPSHOT // 2:
-                self._keep(view.trail)
+                self._keep()
         return self._present
 
     def existing(self, number: int) -> int:
@@ -192,11 +244,14 @@ class Timeline:
         if not self.newest:
             self._resume()
         behind = newest - self.newest
+        # If so, the snapshots were missing, damaged, or made by another release.
+        is_far_behind = behind > 2 * ROWS_PER_SNAPSHOT
+        if is_far_behind:
+            self._present = None
         for recorded in self.journal.read(self.newest + 1, newest):
-            self.follow(recorded, keep=newest - recorded.entry.number < KEPT * ROWS_PER_SNAPSHOT)
-        if behind > 2 * ROWS_PER_SNAPSHOT:
-            # The snapshots were missing, damaged, or made by another release.
-            self._keep([])
+            self.follow(recorded)
+        if is_far_behind:
+            self._keep()
             self.save()
 
     def _resume(self) -> None:
@@ -207,7 +262,7 @@ class Timeline:
                 self.remember(stored.label, loaded[1], store=False)
                 return
 
-    def follow(self, recorded: Recorded, *, keep: bool = True) -> Workings | None:
+    def follow(self, recorded: Recorded) -> Workings | None:
         """Takes in the next stored entry. Returns its work, less the steps, unless it is an undo or a correction."""
         entry, work = recorded.entry, None
         require_known(recorded, self.history.rules)
@@ -215,30 +270,36 @@ class Timeline:
         self.hash = recorded.hash
         if entry.reference:
             if entry.reference.kind in JUMPS + CORRECTIONS:
-                self._present = None
+                # Its writer may have stored new checkpoints.
+                self._present, self.checkpoints.are_read = None, False
         elif self._present is not None:
             work = fold(self._present, recorded, entry.number, explains=False)
         self._rows += 1 + len(recorded.events)
-        if keep and self._present is not None and self._rows >= ROWS_PER_SNAPSHOT:
-            self._keep([])
+        if self._present is not None and self._rows >= ROWS_PER_SNAPSHOT:
+            self._keep()
         return work
 
-    def append(self, recorded: Recorded, present: State, trail: list[tuple[Label, State]] | None = None) -> None:
-        """Stores an entry that has been judged, with the state that it leads to."""
+    def append(self, recorded: Recorded, present: State, laid: dict[int, Checkpoint] | None = None) -> None:
+        """Stores an entry that has been judged, with the state that it leads to, and any checkpoints of its refold."""
         stored = self.journal.append(recorded, self.hash)
         self.history.add(stored.entry)
         self.hash, self._present = stored.hash, present
         self._rows += 1 + len(recorded.events)
-        if trail is not None or self._rows >= ROWS_PER_SNAPSHOT:
-            self._keep(trail or [])
+        self.checkpoints.add(laid or {})
+        if laid is not None or self._rows >= ROWS_PER_SNAPSHOT:
+            self._keep()
         if not self.journal.database.in_transaction:
             self.save()
 
-    def _keep(self, trail: list[tuple[Label, State]]) -> None:
+    def _keep(self) -> None:
         present = self.present
-        for label, state in (*trail, (self.view().label(self.newest, present), present)):
-            self.remember(label, state)
+        self.remember(self.view().label(self.newest, present), present)
         self._rows = 0
+
+    def keep_checkpoints(self, laid: dict[int, Checkpoint]) -> None:
+        self.checkpoints.add(laid)
+        if not self.journal.database.in_transaction:
+            self.checkpoints.save(self.newest, self.hash)
 
     def remember(self, label: Label, state: State, *, store: bool = True) -> None:
         known = (label, state.copy())
@@ -252,7 +313,16 @@ class Timeline:
     def save(self) -> None:
         if self._snapshots and self._unsaved:
             self._snapshots.save(self._unsaved, self.history, self.hash, self.view().fits)
+            self._lay_the_checkpoints_due()
+        self.checkpoints.save(self.newest, self.hash)
         self._unsaved = []
+
+    def _lay_the_checkpoints_due(self) -> None:
+        due = self.newest // self.stretch
+        if self._snapshots and not self._snapshots.is_locked() and due > self.checkpoints.stored_count():
+            # Damage in the past is for whoever reads the past to report.
+            with suppress(StoreError):
+                self.view().checkpoint(due)
 
     def known_states(self) -> list[tuple[Label, Callable[[], State | None]]]:
         known: list[tuple[Label, Callable[[], State | None]]] = [(label, state.copy) for label, state in self._states]

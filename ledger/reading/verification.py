@@ -1,6 +1,7 @@
 """Checks a whole store: the hash chain, and if asked, every stored outcome."""
 
 from collections.abc import Callable
+from math import isqrt
 
 from ledger.reading.timeline import Timeline
 from ledger.store import codec
@@ -13,6 +14,7 @@ from projections.views.reports import Verdict
 from projections.words import shown
 
 _MOST_SHOWN = 50
+_CLOSEST = 20
 
 
 def verify(journal: Journal, noted: str | None, outcomes: bool, progress: Callable[[int], None]) -> Verdict:
@@ -24,6 +26,8 @@ def verify(journal: Journal, noted: str | None, outcomes: bool, progress: Callab
             )
     # Snapshots are left out, so that nothing is taken on trust.
     timeline = Timeline(journal, use_snapshots=False)
+    # In memory alone they can lie closer, so that each correction has less to fold again.
+    timeline.stretch = max(_CLOSEST, isqrt(journal.newest()))
     count, digest, rules, noted_at = 0, "", "", None
     different: list[int] = []
     differences: list[str] = []
@@ -31,7 +35,8 @@ def verify(journal: Journal, noted: str | None, outcomes: bool, progress: Callab
         recorded, count = codec.decode(rows, digest), count + 1
         if isinstance(recorded.entry.action, Begun):
             rules = recorded.entry.action.rules
-        codec.require_known(recorded, rules)
+        if not outcomes:
+            codec.require_known(recorded, rules)
         if noted and digest.startswith(noted):
             noted_at = count
         if outcomes and (found := _differences(timeline, recorded)):

@@ -14,7 +14,7 @@ from ledger.store.database import Database
 from ledger.store.errors import Collision, Damaged, Gone, Locked, StoreError, Unconfirmed
 from projections.entries import Recorded
 
-_LARGEST_PAGE = 2048
+_LARGEST_PAGE = 256
 _WITHOUT_POSITION = itemgetter(1, 2, 3, 4)
 
 
@@ -45,6 +45,12 @@ class Journal:
     def hash_of(self, number: int) -> str | None:
         found = self._locate(number)
         return found and found[1]
+
+    def hashes_of(self, numbers: set[int]) -> dict[int, str]:
+        among = ", ".join(map(str, numbers)) or "0"
+        sql = "SELECT originator_version, substr({state}, 1, 80) FROM {events} WHERE originator_id = ?"
+        found = self.database.query(f"{sql} AND originator_version IN ({among})", CAMPAIGN)
+        return {number: codec.stored_hash(state or b"") for number, state in found}
 
     def _rows(self, after: int, page: int) -> Iterator[Row]:
         sql = (

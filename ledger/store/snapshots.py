@@ -17,11 +17,11 @@ from projections.history import History
 from projections.rulesets import RULE_SETS
 from projections.state import PackedState, State, unpacked
 
-KEPT = 20
+KEPT = 4
 # These stay even if a correction has put them off the line, since undoing it brings them back.
-_ALWAYS_KEPT = 8
+_ALWAYS_KEPT = 2
 # Two releases may take turns with one campaign, so each leaves the other's newest alone.
-_OTHER_RELEASES, _KEPT_OF_EACH = 2, 4
+_OTHER_RELEASES, _KEPT_OF_EACH = 2, 2
 _SECONDS_LEFT_ALONE = 60
 _STREAM = "snapshot"
 
@@ -67,8 +67,11 @@ class Snapshots:
         self.journal, self.database = journal, journal.database
         self._locked_until = 0.0
 
+    def is_locked(self) -> bool:
+        return time.monotonic() < self._locked_until
+
     @contextmanager
-    def _or_do_without(self) -> Iterator[None]:
+    def or_do_without(self) -> Iterator[None]:
         try:
             yield
         except Locked:
@@ -80,8 +83,8 @@ class Snapshots:
     def _by_code(self) -> dict[str, list[Stored]]:
         """Newest first, under the key of the code that made them."""
         found: dict[str, list[Stored]] = {}
-        sql = "SELECT originator_version, topic FROM {snapshots} ORDER BY originator_version DESC"
-        for version, topic in self.database.query(sql):
+        sql = "SELECT originator_version, topic FROM {snapshots} WHERE originator_id = ? ORDER BY 1 DESC"
+        for version, topic in self.database.query(sql, _STREAM):
             with suppress(ValueError, TypeError):
                 key, digest, *numbers = str(topic).split()
                 newest, through, mark, now = map(int, numbers)
@@ -91,16 +94,16 @@ class Snapshots:
 
     def listed(self) -> list[Stored]:
         """Those that this code made, newest first."""
-        if time.monotonic() >= self._locked_until:
-            with self._or_do_without():
+        if not self.is_locked():
+            with self.or_do_without():
                 return self._by_code().get(code_key(), [])
         return []
 
     def load(self, stored: Stored) -> tuple[History, State] | None:
-        with self._or_do_without(), suppress(IndexError, msgspec.DecodeError):
+        with self.or_do_without(), suppress(IndexError, msgspec.DecodeError):
             sql = "SELECT {state} FROM {snapshots} WHERE originator_id = ? AND originator_version = ?"
             data = memoryview(self.database.query(sql, _STREAM, stored.version)[0][0])
-            if data[:4] == _checksum(stored.topic, data[4:]) and self.journal.hash_of(stored.newest) == stored.hash:
+            if data[:4] == checksum(stored.topic, data[4:]) and self.journal.hash_of(stored.newest) == stored.hash:
                 history, state = msgpack.decode(data[4:], type=tuple[History, PackedState])
                 return history, unpacked(state, RULE_SETS[state[0].rules].character)
         return None
@@ -109,15 +112,15 @@ class Snapshots:
         self, states: list[tuple[Label, State]], history: History, digest: str, fits: Callable[[Label], bool]
     ) -> None:
         """`states` are oldest first."""
-        if time.monotonic() < self._locked_until:
+        if self.is_locked():
             return
-        with self._or_do_without(), self.database.transaction():
+        with self.or_do_without(), self.database.transaction():
             version = self._make_room([label for label, _ in reversed(states)], fits)
             for label, state in states:
                 version += 1
                 topic = f"{code_key()} {digest} {history.newest} {label.through} {label.mark} {label.now}"
                 data = msgpack.encode((history, state.packed()))
-                self.database.insert([(_STREAM, version, topic, _checksum(topic, data) + data)], snapshots=True)
+                self.database.insert([(_STREAM, version, topic, checksum(topic, data) + data)], snapshots=True)
 
     def _make_room(self, new: list[Label], fits: Callable[[Label], bool]) -> int:
         """Deletes those that are not worth keeping beside the new ones, and returns the highest version."""
@@ -129,9 +132,10 @@ class Snapshots:
         for theirs in list(by_code.values())[:_OTHER_RELEASES]:
             kept += theirs[:_KEPT_OF_EACH]
         versions = ", ".join(str(stored.version) for stored in kept) or "-1"
-        self.database.query("DELETE FROM {snapshots} WHERE originator_version NOT IN (" + versions + ")")
+        others = "DELETE FROM {snapshots} WHERE originator_id = ? AND originator_version NOT IN (" + versions + ")"
+        self.database.query(others, _STREAM)
         return highest
 
 
-def _checksum(topic: str, data: bytes | memoryview) -> bytes:
+def checksum(topic: str, data: bytes | memoryview) -> bytes:
     return zlib.crc32(data, zlib.crc32(topic.encode())).to_bytes(4)

@@ -6,6 +6,7 @@ from typing import Literal
 from msgspec.structs import replace
 
 from ledger.reading.doubtful import in_words, unjudged
+from ledger.reading.timeline import ROWS_PER_SNAPSHOT
 from ledger.writing import aims, drafts, names
 from ledger.writing.context import Context, Plan
 from ledger.writing.dice import thrown_in
@@ -114,8 +115,8 @@ class Corrector:
 
     def _newest_of(self, name: str) -> int:
         c, view = names.one(self.present, name), self.timeline.view()
-        for floor, through, _ in view.backwards():
-            for place, recorded in reversed(list(view.slots(floor, through))):
+        for floor, through, state in view.backwards(may_hold=lambda checkpoint: c.id in checkpoint.touched):
+            for place, recorded in reversed(list(view.slots(floor, through)) if state else []):
                 if any(event.who == c.id and not event.skipped for event in recorded.events):
                     return place
         raise Refusal(f"{c.name} has no entry to dispute.", code="no-entry")
@@ -166,8 +167,8 @@ class Corrector:
             else [],
         )
         is_a_correction = recorded.entry.reference is not None and recorded.entry.reference.kind in CORRECTIONS
-        worth_a_snapshot = is_a_correction or view.trail
-        return Draft(recorded, new, answer, view.trail if worth_a_snapshot else None)
+        worth_a_snapshot = is_a_correction or view.laid() or view.entries_folded > ROWS_PER_SNAPSHOT
+        return Draft(recorded, new, answer, view.laid() if worth_a_snapshot else None)
 
 
 def _too_few(kind: str, left: int) -> Refusal:

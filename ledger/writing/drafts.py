@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from ledger.reading.timeline import Timeline
-from ledger.store.snapshots import Label
+from ledger.store.checkpoints import Checkpoint
 from ledger.writing import limits
 from ledger.writing.context import Context, Leniency, Plan
 from ledger.writing.dice import DiceRoller
@@ -76,7 +76,7 @@ class Draft(Struct):
     recorded: Recorded
     present: State
     receipt: Receipt
-    trail: list[tuple[Label, State]] | None = None  # not None: worth a snapshot at once
+    laid: dict[int, Checkpoint] | None = None  # by a refold. Not None: worth a snapshot at once
     lifted: tuple[Limit, ...] = ()
 
 

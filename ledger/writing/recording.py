@@ -74,7 +74,7 @@ def _require_no_news(timeline: Timeline, seen: int | None) -> None:
 
 def _appended(timeline: Timeline, draft: Draft) -> bool:
     try:
-        timeline.append(draft.recorded, draft.present, draft.trail)
+        timeline.append(draft.recorded, draft.present, draft.laid)
     except Collision:
         return False
     timeline.missing = None

@@ -93,7 +93,8 @@ def lost(before: CharacterStatus, after: CharacterStatus) -> str:
 
 def _only_in(side: CharacterStatus, other: CharacterStatus, when: str, join: Callable[[list[str]], str]) -> str:
     """One is a condition, but has an effect."""
-    words = [word for word in side.conditions if word not in other.conditions]
+    on_the_other = set(other.conditions)
+    words = [word for word in side.conditions if word not in on_the_other]
     effects = [effect.name for effect in side.effects if effect.name in words]
     conditions = [word for word in words if word not in effects]
     said = [f"{when} {join(conditions)}"] if conditions else []

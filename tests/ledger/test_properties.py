@@ -62,7 +62,7 @@ def test_a_state_from_snapshots_equals_one_folded_from_the_start(rules, commands
 
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "c.db")
-        with patch.multiple("ledger.reading.timeline", ROWS_PER_SNAPSHOT=every, _TRAIL=(9, 4)):
+        with patch.multiple("ledger.reading.timeline", ROWS_PER_SNAPSHOT=every, ENTRIES_PER_CHECKPOINT=7):
             with w.Campaign.create(path, rules) as campaign:
                 play.cast(campaign)
             for command in commands:

@@ -157,7 +157,7 @@ def test_the_key_of_a_snapshot_changes_with_any_file_of_the_rules(tmp_path, monk
 
 
 def test_a_snapshot_that_still_reads_after_an_edit_is_not_believed(long):
-    for version, state in long.sql("SELECT originator_version, state FROM snapshots"):
+    for version, state in long.sql("SELECT originator_version, state FROM snapshots WHERE originator_id = 'snapshot'"):
         assert b"Ana" in state
         long.sql("UPDATE snapshots SET state = ? WHERE originator_version = ?", state.replace(b"Ana", b"Eve"), version)
     assert long.json("status")["characters"][0]["name"] == "Ana"
@@ -169,11 +169,11 @@ def test_a_snapshot_of_entries_that_were_cut_off_is_not_used(long):
     long("expect Ana vp=19")
 
 
-def test_only_the_newest_twenty_snapshots_are_kept(ana):
+def test_only_the_newest_four_snapshots_are_kept(ana):
     ana("hit Ana 1")
     for amount in range(25):
         ana(f"amend 3 --amount {amount}")
-    assert ana.sql("SELECT count(*) FROM snapshots") == [(20,)]
+    assert ana.sql("SELECT count(*) FROM snapshots") == [(4,)]
 
 
 def test_two_installs_leave_each_others_snapshots_alone(long, monkeypatch):

@@ -1,0 +1,90 @@
+"""What each stretch of the history came to: a cache, so that no command on the past folds all that lies before it."""
+
+from contextlib import suppress
+
+from msgspec import DecodeError, Struct, msgpack
+
+from ledger.store.snapshots import Snapshots, checksum, code_key
+from projections.state import Archive
+
+_STREAM = "checkpoint"
+
+
+class Consulted(Struct, frozen=True, array_like=True):
+    """What a stretch looked up in the archive, and found. None where it found nothing."""
+
+    retired: dict[str, bytes | None]
+    names: dict[str, str | None]
+    numbers: dict[str, int | None]
+
+
+class Checkpoint(Struct, frozen=True, array_like=True):
+    """It holds in any history that gives its stretch the same premise, and the same answers from the archive."""
+
+    premise: bytes  # a digest of the table before the stretch, and of the corrections that bear on its entries
+    consulted: Consulted
+    table: bytes  # the state after it, without the archive
+    gained: Archive  # only what the stretch put there
+    recalled: list[str]
+    began: int
+    now: int
+    # So that a search can pass the stretch by:
+    touched: list[str]
+    verbs: list[str]
+    words: str | None  # None until they are needed
+
+
+class Checkpoints:
+    """By the number of their stretch. Without `snapshots`, they are kept in memory alone."""
+
+    def __init__(self, snapshots: Snapshots | None) -> None:
+        self._snapshots = snapshots
+        self._known: dict[int, Checkpoint] = {}
+        self._unsaved: dict[int, Checkpoint] = {}
+        self.are_read = False
+
+    def known(self) -> dict[int, Checkpoint]:
+        if self._snapshots and not (self.are_read or self._snapshots.is_locked()):
+            self.are_read = True
+            with self._snapshots.or_do_without():
+                self._known |= self._read(self._snapshots) | self._unsaved
+        return self._known
+
+    def add(self, laid: dict[int, Checkpoint]) -> None:
+        self._known |= laid
+        if self._snapshots:
+            self._unsaved |= laid
+
+    def stored_count(self) -> int:
+        """How far they reach in the store."""
+        sql = "SELECT MAX(originator_version) FROM {snapshots} WHERE originator_id = ?"
+        if self._snapshots:
+            with self._snapshots.or_do_without(), suppress(TypeError, ValueError):
+                return int(self._snapshots.database.query(sql, _STREAM)[0][0])
+        return 0
+
+    def _read(self, snapshots: Snapshots) -> dict[int, Checkpoint]:
+        """Each names the newest entry that it was made under, and so is of this campaign only if that is there."""
+        sql = "SELECT originator_version, topic, {state} FROM {snapshots} WHERE originator_id = ?"
+        decode, found = msgpack.Decoder(Checkpoint).decode, []
+        for version, topic, stored in snapshots.database.query(sql, _STREAM):
+            with suppress(ValueError, TypeError, DecodeError):
+                (key, digest, newest, number), data = str(topic).split(), memoryview(stored)
+                if key == code_key() and int(number) == version and data[:4] == checksum(topic, data[4:]):
+                    found.append((version, decode(data[4:]), int(newest), digest))
+        hashes = snapshots.journal.hashes_of({newest for _, _, newest, _ in found})
+        return {number: each for number, each, newest, digest in found if hashes.get(newest) == digest}
+
+    def save(self, newest: int, digest: str) -> None:
+        unsaved, self._unsaved = self._unsaved, {}
+        if not (self._snapshots and unsaved) or self._snapshots.is_locked():
+            return
+        rows, database = [], self._snapshots.database
+        for number, checkpoint in unsaved.items():
+            topic, data = f"{code_key()} {digest} {newest} {number}", msgpack.encode(checkpoint)
+            rows.append((_STREAM, number, topic, checksum(topic, data) + data))
+        numbers = ", ".join(map(str, unsaved))
+        replaced = "DELETE FROM {snapshots} WHERE originator_id = ? AND originator_version IN (" + numbers + ")"
+        with self._snapshots.or_do_without(), database.transaction():
+            database.query(replaced, _STREAM)
+            database.insert(rows, snapshots=True)
