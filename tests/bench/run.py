@@ -18,6 +18,7 @@ import pexpect
 import ledger as w
 from tests.bench import campaigns
 from tests.bench.pages import pages
+from tests.bench.past import far_past, growth
 from tests.bench.timing import FLOOR, LARGE, SMALL, side_by_side, stopwatch, table, timed, wounds
 from tests.harness import ROOT, RULE_SETS, WOUNDS
 
@@ -34,24 +35,6 @@ def present(rounds):
         ratios = (f"{seconds / other[0]:.2f}" for other in (found["floor"], found[line, SMALL]))
         rows.append([f"`{line.format(recent=LARGE - 1)}`", f"{seconds * 1000:.0f} ms", *ratios, f"{peak:.0f} MB"])
     table(["At 100,000 entries", "Time", "Times the floor", "Times that at 10,000", "Peak"], rows)
-
-
-def whole_history(rounds):
-    def restore():
-        Path("copy.db").unlink(missing_ok=True)
-        return wounds("copy.db", "restore all.jsonl")
-
-    lines = ["amend 10 --amount 1", "verify", "verify --outcomes", "export -o all.jsonl"]
-    commands = {"hledger balance": ["hledger", "-f", "hledger.journal", "balance"]}
-    found = side_by_side(
-        commands | {line: wounds(f"{LARGE}.db", line) for line in lines} | {"restore": restore}, rounds
-    )
-    hledger = found["hledger balance"]
-    rows = [
-        [f"`{name}`", f"{seconds:.2f} s", f"{seconds / hledger[0]:.2f}", f"{peak:.0f} MB", f"{peak / hledger[1]:.2f}"]
-        for name, (seconds, peak) in found.items()
-    ]
-    table(["At 100,000 entries", "Time", "Times hledger", "Peak", "Times hledger's"], rows)
 
 
 def bestiary(rounds, files):
@@ -135,6 +118,7 @@ def main():
     parser.add_argument(
         "--blocks", type=lambda name: Path(name).resolve(), nargs="+", help="stat blocks for the bestiary"
     )
+    parser.add_argument("--million", action="store_true", help="also at 1,000,000 entries, which takes an hour")
     options = parser.parse_args()
     if not shutil.which("hledger"):
         sys.exit("The benchmark compares with hledger. Install it: apt-get install hledger")
@@ -144,12 +128,12 @@ def main():
         compileall.compile_dir(ROOT / package, quiet=1)
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
-        for size in (SMALL, LARGE):
+        sizes = (SMALL, LARGE, 1_000_000) if options.million else (SMALL, LARGE)
+        for size in sizes:
             built = (options.keep or Path()) / f"built-{size}.db"
             if not built.exists():
                 campaigns.build(built, size)
             timed(wounds(shutil.copy(built, f"{size}.db"), "status"))
-        campaigns.journal("hledger.journal", LARGE)
         hledger = subprocess.run(["hledger", "--version"], capture_output=True, text=True, check=True).stdout.split(
             ","
         )[0]
@@ -159,7 +143,9 @@ def main():
         pages(options.rounds)
         bestiary(options.rounds, options.blocks)
         rule_sets(max(1, options.rounds // 3))
-        whole_history(max(1, options.rounds // 8))
+        for size in sizes:
+            far_past(size, max(1, options.rounds // 3), max(1, options.rounds // 8) if size <= LARGE else 1)
+        growth()
 
 
 if __name__ == "__main__":

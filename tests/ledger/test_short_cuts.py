@@ -86,11 +86,11 @@ def test_every_short_cut_gives_what_a_fold_from_the_first_entry_gives(rules, fir
                     play.attempt(campaign, command)
             with w.Campaign.open(path) as campaign:
                 with_short_cuts = list(about_the_past(campaign))
-        with no_states, no_checkpoints, patch("ledger.store.snapshots.code_key", lambda: "none"):
-            with w.Campaign.open(path) as campaign:
-                assert list(about_the_past(campaign)) == with_short_cuts
-                # So each correction also told its table what a whole fold would have.
-                assert campaign.verify(outcomes=True).differences == []
+        no_snapshots = patch("ledger.store.snapshots.code_key", lambda: "none")
+        with no_states, no_checkpoints, no_snapshots, w.Campaign.open(path) as campaign:
+            assert list(about_the_past(campaign)) == with_short_cuts
+            # So each correction also told its table what a whole fold would have.
+            assert campaign.verify(outcomes=True).differences == []
 
 
 @pytest.fixture
@@ -112,8 +112,9 @@ def entries_read(game, line):
 
 @pytest.mark.parametrize(
     "line",
-    ["why 105", "log orc", "why orc vp", "status --on 'Day 3'", "log --search rafters", "log --kind add", "recap --session 1", "audit",
-     "replay --from 100 --to 102", "amend 4 --amount 6", "amend 5 --amount 3", "void 5"],
+    ["why 105", "log orc", "why orc vp", "status --on 'Day 3'", "log --search rafters", "log --kind add",
+     "recap --session 1", "audit", "replay --from 100 --to 102", "amend 4 --amount 6",
+     "amend 5 --amount 3", "void 5"],
 )  # fmt: skip
 def test_a_command_on_the_far_past_reads_only_a_few_stretches(years, line):
     assert entries_read(years, line) < 50

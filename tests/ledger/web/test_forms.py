@@ -211,7 +211,8 @@ def test_a_spell_that_rolls_nothing_is_previewed_in_full(game):
 
 def test_the_end_of_a_fight_tells_of_the_saves_that_lapse(game):
     game.play(
-        "init --rules dying-points\nadd Ana --level 3 --con 14 --vp 2\ncombat start\nhit ana 6\nnext\nexpect ana owes=will:9"
+        "init --rules dying-points\nadd Ana --level 3 --con 14 --vp 2\n"
+        "combat start\nhit ana 6\nnext\nexpect ana owes=will:9"
     )
     with w.Campaign.open(game.location) as campaign:
         assert "lapses unrolled" in do(make_app(Table(campaign)).test_client(), verb="combat end")["html"]
