@@ -8,7 +8,7 @@ from typing import TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ledger.reading.searching import aimed_at, headline_of, searchable, texts_of, touched_by
+from ledger.reading.searching import aimed_at, headline_of, is_among, searchable, texts_of, touched_by
 from ledger.reading.timeline import Timeline, View
 from ledger.store.checkpoints import Checkpoint
 from projections.entries import Recorded
@@ -52,7 +52,7 @@ class Filter(Struct, frozen=True):
             return False
         if stretch.now < self.since or (self.until is not None and stretch.began > self.until):
             return False
-        return stretch.words is None or all(word in stretch.words for word in self.search.split())
+        return not self.search or stretch.words is None or is_among(self.search, stretch.words)
 
 
 def anchors_of(timeline: Timeline, session: int) -> tuple[int, int]:

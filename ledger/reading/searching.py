@@ -1,6 +1,8 @@
 """What an entry can be found by."""
 
+import zlib
 from collections.abc import Iterable
+from functools import cache
 
 from projections.entries import Recorded
 from projections.rules.protocol import Workings
@@ -13,9 +15,13 @@ def searchable(text: str) -> str:
     return " ".join(map(name_key, text.split()))
 
 
-def words_in(texts: Iterable[str]) -> str:
-    """Each word once. A search can only be found in the texts if each of its words is found in this."""
-    return " ".join({name_key(word) for word in set(" ".join(texts).split())})
+def packed(texts: Iterable[str]) -> bytes:
+    key_of = cache(name_key)
+    return zlib.compress("\n".join(" ".join(map(key_of, text.split())) for text in texts).encode(errors="replace"))
+
+
+def is_among(search: str, packed_texts: bytes) -> bool:
+    return search.encode(errors="replace") in zlib.decompress(packed_texts)
 
 
 def texts_of(recorded: Recorded, headline: str) -> tuple[str, ...]:

@@ -140,7 +140,7 @@ class Walk:
             now=state.now,
             touched=list(touched),
             verbs=list(verbs),
-            words=searching.words_in(texts) if self.gathers_words else None,
+            words=searching.packed(texts) if self.gathers_words else None,
         )
 
 

@@ -78,9 +78,10 @@ class View:
         return None
 
     def start_for(self, anchor: int) -> tuple[int, State]:
-        """A state to fold on from, at most a stretch before an anchor."""
+        """A state to fold on from, shortly before an anchor."""
         stretch = self.timeline.stretch
-        near = self._known(lambda label: anchor - stretch <= label.through <= anchor)
+        earliest = anchor - max(stretch, ROWS_PER_SNAPSHOT)
+        near = self._known(lambda label: earliest <= label.through <= anchor)
         return near or self._after_stretch(anchor // stretch)
 
     def start_by(self, moment: int) -> tuple[int, State]:

@@ -31,7 +31,7 @@ class Checkpoint(Struct, frozen=True, array_like=True):
     # So that a search can pass the stretch by:
     touched: list[str]
     verbs: list[str]
-    words: str | None  # None until they are needed
+    words: bytes | None  # of its entries, packed. None until they are needed
 
 
 class Checkpoints:
