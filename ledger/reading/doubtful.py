@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from ledger.reading.timeline import View
+from ledger.reading.view import View
 from projections.rules import doubts
 from projections.rulesets import RULE_SETS
 from projections.state import State

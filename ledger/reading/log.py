@@ -9,7 +9,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ledger.reading.searching import aimed_at, headline_of, is_among, searchable, texts_of, touched_by
-from ledger.reading.timeline import Timeline, View
+from ledger.reading.timeline import Timeline
+from ledger.reading.view import View
 from ledger.store.checkpoints import Checkpoint
 from projections.entries import Recorded
 from projections.fold import fold

@@ -1,6 +1,6 @@
 """The corrected state at a game time."""
 
-from ledger.reading.timeline import View
+from ledger.reading.view import View
 from projections.entries import TimePassed
 from projections.fold import finish_time, fold
 from projections.gametime.dates import read_time

@@ -7,7 +7,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ledger.reading.log import latest
-from ledger.reading.timeline import Timeline, View
+from ledger.reading.timeline import Timeline
+from ledger.reading.view import View
 from projections import events as e
 from projections.character import Character, Pool
 from projections.fold import trial

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from math import isqrt
 
-from ledger.reading.timeline import Timeline
+from ledger.reading.timeline import ROWS_PER_SNAPSHOT, Timeline
 from ledger.store import codec
 from ledger.store.errors import Damaged, StoreError
 from ledger.store.journal import Journal
@@ -28,6 +28,7 @@ def verify(journal: Journal, noted: str | None, outcomes: bool, progress: Callab
     timeline = Timeline(journal, use_snapshots=False)
     # In memory alone they can lie closer, so that each correction has less to fold again.
     timeline.stretch = max(_CLOSEST, isqrt(journal.newest()))
+    timeline.reach = max(timeline.stretch, ROWS_PER_SNAPSHOT)
     count, digest, rules, noted_at = 0, "", "", None
     different: list[int] = []
     differences: list[str] = []

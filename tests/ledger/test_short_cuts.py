@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 import ledger as w
 from ledger.reading import timeline
+from ledger.reading.view import View
 from ledger.store import codec
 from tests import generated_play as play
 from tests.harness import RULE_SETS
@@ -62,7 +63,7 @@ def close_together(stretch):
 
 
 def from_the_first_entry():
-    return patch.object(timeline.View, "_known", lambda *_: None), close_together(10**9)
+    return patch.object(View, "_known", lambda *_: None), close_together(10**9)
 
 
 @pytest.mark.parametrize("rules", RULE_SETS)
