@@ -8,6 +8,8 @@ from projections.gametime.durations import DAY, read_duration
 from projections.refusal import Refusal
 from projections.state import State
 
+_AT_A_TIME = 20  # anchors
+
 
 def past_moment(state: State, typed: str, date_alone: int = 0) -> int:
     words = typed[:200].lower().split()
@@ -34,7 +36,7 @@ def moment_on(state: State, typed: str) -> int:
 def state_on(view: View, moment: int) -> tuple[State, int]:
     """The corrected state at a game time, and the last entry that it takes in."""
     floor, state = view.start_by(moment)
-    reached = floor
+    reached = 0
     for place, recorded in view.slots(floor, view.newest):
         action = recorded.entry.action
         if state.rules and finish_time(state, action) > moment:
@@ -45,4 +47,12 @@ def state_on(view: View, moment: int) -> tuple[State, int]:
         fold(state, recorded, place, explains=False)
         reached = place
     state.now = moment
-    return state, reached
+    return state, reached or _last_standing(view, floor)
+
+
+def _last_standing(view: View, anchor: int) -> int:
+    """The anchor itself may be a correction, be struck out, or have entries inserted after it."""
+    for through in range(anchor, 0, -_AT_A_TIME):
+        if slots := list(view.slots(max(0, through - _AT_A_TIME), through)):
+            return slots[-1][0]
+    return 0
