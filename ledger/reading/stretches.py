@@ -63,7 +63,9 @@ class _Watched(dict[str, _Value]):
 class Walk:
     """Through one view of the history. Stretch 1 is the first `length` anchors."""
 
-    def __init__(self, history: History, newest: int, slots: Slots, length: int, known: dict[int, Checkpoint]) -> None:
+    def __init__(
+        self, history: History, newest: int, slots: Slots, length: int, known: dict[int, list[Checkpoint]]
+    ) -> None:
         self.length, self.count = length, newest // length
         self.laid: dict[int, Checkpoint] = {}  # those that had to be worked out
         self._slots, self._known = slots, known
@@ -90,10 +92,10 @@ class Walk:
     def _next(self, number: int) -> Checkpoint:
         table = self._passed[-1].table if self._passed else b""
         premise = sha256(msgpack.encode((self.length, table, self._corrections.get(number)))).digest()
-        known = self._known.get(number)
-        if known and known.premise == premise and self._can_stand_in(known):
-            _take_in(self._archive, known)
-            return known
+        for known in self._known.get(number, ()):
+            if known.premise == premise and self._can_stand_in(known):
+                _take_in(self._archive, known)
+                return known
         self.laid[number] = self._folded(number, table, premise)
         return self.laid[number]
 

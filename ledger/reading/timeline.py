@@ -147,8 +147,8 @@ class Timeline:
         self.remember(self.view().label(self.newest, present), present)
         self._rows = 0
 
-    def keep_checkpoints(self, laid: dict[int, Checkpoint]) -> None:
-        self.checkpoints.add(laid)
+    def keep_checkpoints(self, laid: dict[int, Checkpoint], *, as_it_was: bool) -> None:
+        self.checkpoints.add(laid, as_it_was=as_it_was)
         if not self.journal.database.in_transaction:
             self.checkpoints.save(self.newest, self.hash)
 

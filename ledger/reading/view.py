@@ -36,7 +36,7 @@ class Source(Protocol):
 
     def remember(self, label: Label, state: State, *, store: bool = True) -> None: ...
 
-    def keep_checkpoints(self, laid: dict[int, Checkpoint]) -> None: ...
+    def keep_checkpoints(self, laid: dict[int, Checkpoint], *, as_it_was: bool) -> None: ...
 
 
 class View:
@@ -74,8 +74,8 @@ class View:
     def checkpoint(self, number: int) -> Checkpoint:
         walk = self.walk()
         found = walk.checkpoint(number)
-        if walk.laid and self._is_the_present():
-            self.timeline.keep_checkpoints(walk.laid)
+        if walk.laid and self.pending is None:
+            self.timeline.keep_checkpoints(walk.laid, as_it_was=not self._is_the_present())
             walk.laid = {}
         return found
 

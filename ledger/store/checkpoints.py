@@ -33,27 +33,34 @@ class Checkpoint(Struct, frozen=True, array_like=True):
     verbs: list[str]
     words: bytes | None  # of its entries, packed. None until they are needed
 
+    def is_the_same_fold_as(self, other: "Checkpoint") -> bool:
+        return (self.premise, self.consulted) == (other.premise, other.consulted)
+
 
 class Checkpoints:
-    """By the number of their stretch. Without `snapshots`, they are kept in memory alone."""
+    """By the number of their stretch. Without `snapshots`, they are kept in memory alone.
+
+    A stretch has two at most: one for the corrected history, and one for telling how an entry was first recorded."""
 
     def __init__(self, snapshots: Snapshots | None) -> None:
         self._snapshots = snapshots
-        self._known: dict[int, Checkpoint] = {}
-        self._unsaved: dict[int, Checkpoint] = {}
+        self._known: dict[int, list[Checkpoint]] = {}
+        self._unsaved: dict[int, list[Checkpoint]] = {}
         self.are_read = False
 
-    def known(self) -> dict[int, Checkpoint]:
+    def known(self) -> dict[int, list[Checkpoint]]:
         if self._snapshots and not (self.are_read or self._snapshots.is_locked()):
             self.are_read = True
             with self._snapshots.or_do_without():
                 self._known |= self._read(self._snapshots) | self._unsaved
         return self._known
 
-    def add(self, laid: dict[int, Checkpoint]) -> None:
-        self._known |= laid
-        if self._snapshots:
-            self._unsaved |= laid
+    def add(self, laid: dict[int, Checkpoint], *, as_it_was: bool = False) -> None:
+        for number, new in laid.items():
+            old = [each for each in self._known.get(number, []) if not each.is_the_same_fold_as(new)]
+            self._known[number] = [*old[:1], new] if as_it_was else [new, *old[-1:]]
+            if self._snapshots:
+                self._unsaved[number] = self._known[number]
 
     def stored_count(self) -> int:
         """How far they reach in the store."""
@@ -63,10 +70,10 @@ class Checkpoints:
                 return int(self._snapshots.database.query(sql, _STREAM)[0][0])
         return 0
 
-    def _read(self, snapshots: Snapshots) -> dict[int, Checkpoint]:
+    def _read(self, snapshots: Snapshots) -> dict[int, list[Checkpoint]]:
         """Each names the newest entry that it was made under, and so is of this campaign only if that is there."""
         sql = "SELECT originator_version, topic, {state} FROM {snapshots} WHERE originator_id = ?"
-        decode, found = msgpack.Decoder(Checkpoint).decode, []
+        decode, found = msgpack.Decoder(list[Checkpoint]).decode, []
         for version, topic, stored in snapshots.database.query(sql, _STREAM):
             with suppress(ValueError, TypeError, DecodeError):
                 (key, digest, newest, number), data = str(topic).split(), memoryview(stored)
@@ -80,8 +87,8 @@ class Checkpoints:
         if not (self._snapshots and unsaved) or self._snapshots.is_locked():
             return
         rows, database = [], self._snapshots.database
-        for number, checkpoint in unsaved.items():
-            topic, data = f"{code_key()} {digest} {newest} {number}", msgpack.encode(checkpoint)
+        for number, pair in unsaved.items():
+            topic, data = f"{code_key()} {digest} {newest} {number}", msgpack.encode(pair)
             rows.append((_STREAM, number, topic, checksum(topic, data) + data))
         numbers = ", ".join(map(str, unsaved))
         replaced = "DELETE FROM {snapshots} WHERE originator_id = ? AND originator_version IN (" + numbers + ")"

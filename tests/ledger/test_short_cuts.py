@@ -124,7 +124,8 @@ def test_a_command_on_the_far_past_reads_only_a_few_stretches(years, line):
 
 def test_a_correction_that_never_heals_is_followed_to_the_end(years):
     assert entries_read(years, "amend 2 -- add Ana --level 3 --con 14 --vp 30") > 200
-    assert entries_read(years, "log --before 155 --last 1") < 25
+    # As it stands, and as first recorded.
+    assert entries_read(years, "why 155") < 35
     assert years.json("why 155")["now"]["changes"][0]["after"]["vp"] == 30
 
 
