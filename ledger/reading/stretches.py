@@ -12,7 +12,7 @@ from msgspec import msgpack
 from msgspec.structs import replace
 
 from ledger.reading import searching
-from ledger.store.checkpoints import Checkpoint, Consulted
+from ledger.store.checkpoints import Checkpoint, Consulted, stretch_of
 from projections.entries import Recorded
 from projections.fold import fold
 from projections.history import History
@@ -186,7 +186,3 @@ def _by_stretch(history: History, newest: int, length: int) -> dict[int, list[ob
         for place, by in places.items():
             found[stretch_of(history.place_anchor(place), length)].append((how, place, by))
     return found
-
-
-def stretch_of(anchor: int, length: int) -> int:
-    return (anchor - 1) // length + 1

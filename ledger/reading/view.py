@@ -3,10 +3,9 @@
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from itertools import chain
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
-from ledger.reading.stretches import Walk, stretch_of
-from ledger.store.checkpoints import Checkpoint, Checkpoints
+from ledger.store.checkpoints import Checkpoint, Checkpoints, stretch_of
 from ledger.store.journal import Journal
 from ledger.store.snapshots import Label
 from projections.entries import Recorded
@@ -14,6 +13,9 @@ from projections.fold import fold
 from projections.history import History
 from projections.rules.protocol import Workings
 from projections.state import State
+
+if TYPE_CHECKING:
+    from ledger.reading.stretches import Walk
 
 _ENOUGH = 20  # entries, for a screen of the log
 
@@ -56,8 +58,11 @@ class View:
     def entry(self, number: int) -> Recorded:
         return self.pending if self.pending and number == self.newest else self.timeline.journal.entry(number)
 
-    def walk(self) -> Walk:
+    def walk(self) -> "Walk":
         if self._walk is None:
+            # Commands on the present start sooner without it.
+            from ledger.reading.stretches import Walk
+
             timeline = self.timeline
             self._walk = Walk(self.history, self.newest, self.slots, timeline.stretch, timeline.checkpoints.known())
             # A GM is waiting for a correction, and a search can gather the words later.

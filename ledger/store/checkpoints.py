@@ -10,6 +10,10 @@ from projections.state import Archive
 _STREAM = "checkpoint"
 
 
+def stretch_of(anchor: int, length: int) -> int:
+    return (anchor - 1) // length + 1
+
+
 class Consulted(Struct, frozen=True, array_like=True):
     """What a stretch looked up in the archive, and found. None where it found nothing."""
 

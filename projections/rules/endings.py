@@ -23,6 +23,8 @@ def end_what_is_over(work: Workings, concerned: list[str] | None = None) -> None
         if c is None:
             continue
         any_effects = any_effects or bool(c.effects)
+        if not (c.effects or c.conditions or c.temps):
+            continue
         has_run_out = any(spans.is_over(state, span) for span in spans.all_of(c))
         if has_run_out or any(effect.terms.for_a_fight and _fight_is_over(state, effect) for effect in c.effects):
             c = work.working_copy(who)
