@@ -108,6 +108,13 @@ class Character(Struct, array_like=True, gc=False, tag=True):
                 sheet = sheet.joined_by(effect.terms.defences)
         return sheet
 
+    @property
+    def has_a_protective_effect(self) -> bool:
+        for effect in self.effects:
+            if effect.terms.defences or effect.terms.ward:
+                return True
+        return False
+
     def defence_types(self) -> list[str]:
         sheets = (self.sheet, *(effect.terms.defences for effect in self.effects))
         return [kind for sheet in sheets if sheet for kind in sheet.types()]
@@ -133,7 +140,7 @@ class Character(Struct, array_like=True, gc=False, tag=True):
 
     @property
     def heals_by_itself(self) -> bool:
-        for effect in self.effects:  # noqa: SIM110
+        for effect in self.effects:
             if effect.terms.no_rest:
                 return False
         return True

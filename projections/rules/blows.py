@@ -102,6 +102,7 @@ class Landing:
         self.nonlethal = "nonlethal" in blow.flags
         self.immune = True  # to every part
         self._defences: Defences | None = None
+        self._is_protected = c.has_a_protective_effect if c.effects else False
         self.wounded = False  # damage has reached a living character's wounds
         self.tallied = False
         self.rolled = 0
@@ -128,7 +129,7 @@ class Landing:
             return amount if c.living or not self.nonlethal else 0
         sheet = c.sheet
         heeds_its_types = types and (sheet.resist or sheet.vulnerable or c.temps or self.blow.revised)
-        if not (heeds_its_types or self.nonlethal or c.effects or sheet.immune or sheet.traits):
+        if not (heeds_its_types or self.nonlethal or self._is_protected or sheet.immune or sheet.traits):
             self.immune = False
             return amount
         if "negative" in types and c.has_trait("undead"):
@@ -161,7 +162,7 @@ class Landing:
     def reduce(self, halved_by: Rule | None = None, *, ignoring_dr: bool = False) -> None:
         """DR and hardness, and then sharing what is left."""
         sheet = self.c.sheet
-        if sheet.dr or sheet.armor or sheet.hardness or self.c.effects:
+        if sheet.dr or sheet.armor or sheet.hardness or self._is_protected:
             if not ignoring_dr:
                 self.defences.reduce(self.amounts, self.types, halved_by)
             self.defences.harden(self.amounts, self.types)

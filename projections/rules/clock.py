@@ -43,11 +43,17 @@ def _next_due(work: Workings, who: str, latest: int) -> int:
     state, c = work.state, work.state.active.get(who)
     if c is None:
         return latest
-    moments = [span.until for span in spans.all_of(c) if span.round is None or state.combat is None]
-    moments += [effect.next_tick for effect in c.effects]
-    if work.rules.hourly:
-        moments.append(hours.healed_at_the_soonest(work, c))
-    return min((moment for moment in moments if moment is not None and state.now < moment < latest), default=latest)
+    moments = [hours.healed_at_the_soonest(work, c)] if work.rules.hourly else []
+    for span in spans.all_of(c):
+        if span.round is None or state.combat is None:
+            moments.append(span.until)
+    for effect in c.effects:
+        moments.append(effect.next_tick)
+    soonest = latest
+    for moment in moments:
+        if moment is not None and state.now < moment < soonest:
+            soonest = moment
+    return soonest
 
 
 def _reach(work: Workings, moment: int, concerned: list[str], healing: _Healing, *, is_the_last: bool = False) -> None:
@@ -80,7 +86,9 @@ def _rest_up_to(work: Workings, who: str, moment: int, is_the_last: bool) -> Non
 
 
 def _tick(work: Workings, who: str) -> None:
-    if any(effect.next_tick == work.state.now for effect in work.state.active[who].effects):
-        c = work.working_copy(who)
-        ticks.by_the_clock(work, c)
-        work.keep(c)
+    for effect in work.state.active[who].effects:
+        if effect.next_tick == work.state.now:
+            c = work.working_copy(who)
+            ticks.by_the_clock(work, c)
+            work.keep(c)
+            return

@@ -195,17 +195,25 @@ def _drop(c: Character, effect: Effect) -> None:
     c.temps = tuple(temp for temp in c.temps if temp.effect != effect.name)
 
 
-def end_what_cannot_go_on(work: Workings, concerned: list[str] | None = None) -> None:
-    """After anything has happened, by default to anyone. One ending can bring on another: that of a rage can kill."""
-    ended_one = True
-    while ended_one:
-        ended_one = False
-        for who in [who for who in concerned or work.state.timed if who in work.state.timed]:
+def end_what_cannot_go_on(work: Workings) -> None:
+    """After anything has happened. One ending can bring on another: that of a rage can kill."""
+    look_again = _may_have_ended_any(work)
+    while look_again:
+        look_again = False
+        for who in list(work.state.timed):
             if found := _first_that_cannot_go_on(work, work.state.active[who]):
                 c = work.working_copy(who)
                 end(work, c, *found)
                 work.keep(c)
-                ended_one, concerned = True, None
+                look_again = True
+
+
+def _may_have_ended_any(work: Workings) -> bool:
+    """It takes a change to the bearer, or the loss of someone who shared their damage."""
+    for _, c in work.changes.values():
+        if c.dead or c.retired or (c.effects and _first_that_cannot_go_on(work, c)):
+            return True
+    return False
 
 
 def _first_that_cannot_go_on(work: Workings, c: Character) -> tuple[Effect, Rule, str] | None:

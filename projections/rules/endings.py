@@ -10,29 +10,31 @@ from projections.state import State
 def stop_watching_the_untimed(state: State) -> None:
     """So that a turn costs nothing for those who have nothing left to end."""
     for who in list(state.timed):
-        if not spans.all_of(state.active[who]):
+        c = state.active[who]
+        if not (c.effects or c.conditions or c.temps):
             del state.timed[who]
 
 
 def end_what_is_over(work: Workings, concerned: list[str] | None = None) -> None:
     """By default, for everyone."""
-    state, any_effects = work.state, False
+    state = work.state
     concerned = list(state.timed) if concerned is None else concerned
     for who in concerned:
-        c = state.active.get(who)
-        if c is None:
-            continue
-        any_effects = any_effects or bool(c.effects)
-        if not (c.effects or c.conditions or c.temps):
-            continue
-        has_run_out = any(spans.is_over(state, span) for span in spans.all_of(c))
-        if has_run_out or any(effect.terms.for_a_fight and _fight_is_over(state, effect) for effect in c.effects):
+        if who in state.active and _has_anything_run_out(state, state.active[who]):
             c = work.working_copy(who)
             _end(work, c, is_in_play=True)
             work.keep(c)
-    is_anyone_gone = any(who not in state.active or state.active[who].dead for who in concerned)
-    if any_effects or is_anyone_gone:
-        effects.end_what_cannot_go_on(work, None if is_anyone_gone else concerned)
+    effects.end_what_cannot_go_on(work)
+
+
+def _has_anything_run_out(state: State, c: Character) -> bool:
+    for effect in c.effects:
+        if effect.terms.for_a_fight and _fight_is_over(state, effect):
+            return True
+    for each in c.conditions + c.temps + c.effects:
+        if spans.is_over(state, each.span):
+            return True
+    return False
 
 
 def catch_up(work: Workings, c: Character) -> None:

@@ -74,7 +74,7 @@ class Rules(ABC, Generic[C]):
         return self.tallies if c.living else ()
 
     def is_hurt(self, c: Character) -> bool:
-        for each in self.healable:  # noqa: SIM110
+        for each in self.healable:
             if each.damage(c):
                 return True
         return False

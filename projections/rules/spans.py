@@ -50,7 +50,7 @@ def later(state: State, first: Span, second: Span) -> Span:
 
 
 def all_of(c: Character) -> list[Span]:
-    return [each.span for group in (c.conditions, c.temps, c.effects) for each in group]
+    return [each.span for each in c.conditions + c.temps + c.effects]
 
 
 def put_on_the_clock(c: Character) -> None:

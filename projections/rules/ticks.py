@@ -61,8 +61,8 @@ def save_against(c: Character, effect: Effect) -> Check:
 
 
 def at_their_turn(work: Workings, c: Character) -> None:
-    for name in [effect.name for effect in c.effects]:
-        effect = _still_in_force(c, name)
+    for as_it_was in c.effects:
+        effect = _still_in_force(c, as_it_was.name)
         if effect and effect.terms.for_a_fight:
             effect = _go_on_for_a_round(work, c, effect)
         if effect and goes_by_the_turns(effect):
@@ -88,7 +88,11 @@ def reschedule(work: Workings, c: Character) -> None:
 
 
 def _still_in_force(c: Character, name: str) -> Effect | None:
-    return None if c.dead or c.retired else next((each for each in c.effects if each.name == name), None)
+    if not (c.dead or c.retired):
+        for effect in c.effects:
+            if effect.terms.name == name:
+                return effect
+    return None
 
 
 def _go_on_for_a_round(work: Workings, c: Character, effect: Effect) -> Effect | None:

@@ -200,7 +200,7 @@ class Bloodied(Rules[BloodiedCharacter]):
             c.cancel_check("conscious")
 
     def conditions(self, c: BloodiedCharacter) -> list[str]:
-        shown = [mark for mark in c.marks if mark in self.worked_out]
+        shown = [mark for mark in c.marks if mark in self.worked_out] if c.marks else []
         if c.wp_damage < c.wp_max or not c.living or "mercy" in c.marks:
             return shown
         if "unconscious" in c.marks:
