@@ -47,10 +47,11 @@ def _unknown_option(stored: Options, rules: RuleSet) -> str | None:
 
 
 def _unknown_in(event: e.Event, rules: RuleSet) -> str | None:
-    if isinstance(event, e.Blow | e.Healed) and event.to and lacks(rules, "to"):
+    if isinstance(event, (e.Blow, e.Healed)) and event.to and lacks(rules, "to"):
         return f"pool to aim at {event.to!r}"
     if isinstance(event, e.Blow):
-        return _unknown_flag(event.flags, _ATTACK_FLAGS if isinstance(event, e.Attacked) else _BLOW_FLAGS, rules)
+        known_flags = _ATTACK_FLAGS if type(event) is e.Attacked else _BLOW_FLAGS
+        return _unknown_flag(event.flags, known_flags, rules) if event.flags else None
     if isinstance(event, e.Healed):
         return _unknown_in_healing(event, rules)
     if isinstance(event, e.Checked) and event.check not in rules.checks:

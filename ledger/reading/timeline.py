@@ -14,7 +14,6 @@ from projections.entries import Recorded
 from projections.fold import fold
 from projections.history import CORRECTIONS, JUMPS, History
 from projections.refusal import Refusal, advise
-from projections.rules.protocol import Workings
 from projections.state import State
 
 ROWS_PER_SNAPSHOT = 200
@@ -22,9 +21,10 @@ ENTRIES_PER_CHECKPOINT = 400
 
 
 class Timeline:
-    def __init__(self, journal: Journal, *, use_snapshots: bool = True) -> None:
-        self.journal, self.is_stored = journal, use_snapshots
-        self._snapshots = Snapshots(journal) if use_snapshots else None
+    is_stored = True
+
+    def __init__(self, journal: Journal) -> None:
+        self.journal, self._snapshots = journal, Snapshots(journal)
         self.stretch = ENTRIES_PER_CHECKPOINT
         # How far it is quicker to fold on from a recent state than to go through the checkpoints.
         self.reach = max(ENTRIES_PER_CHECKPOINT, ROWS_PER_SNAPSHOT)
@@ -100,22 +100,22 @@ class Timeline:
         if is_far_behind:
             self._present = None
         for recorded in self.journal.read(self.newest + 1, newest):
-            self.follow(recorded)
+            self._follow(recorded)
         if is_far_behind:
             self._keep()
             self.save()
 
     def _resume(self) -> None:
-        for stored in self._snapshots.listed() if self._snapshots else ():
-            if self._snapshots and (loaded := self._snapshots.load(stored)):
+        for stored in self._snapshots.listed():
+            if loaded := self._snapshots.load(stored):
                 self.history, self.hash = loaded[0], stored.hash
                 self._present = loaded[1] if stored.label.through == stored.newest else None
                 self.remember(stored.label, loaded[1], store=False)
                 return
 
-    def follow(self, recorded: Recorded) -> Workings | None:
-        """Takes in the next stored entry. Returns its work, less the steps, unless it is an undo or a correction."""
-        entry, work = recorded.entry, None
+    def _follow(self, recorded: Recorded) -> None:
+        """Takes in the next stored entry."""
+        entry = recorded.entry
         require_known(recorded, self.history.rules)
         self.history.add(entry)
         self.hash = recorded.hash
@@ -124,11 +124,10 @@ class Timeline:
                 # Its writer may have stored new checkpoints.
                 self._present, self.checkpoints.are_read = None, False
         elif self._present is not None:
-            work = fold(self._present, recorded, entry.number, explains=False)
+            fold(self._present, recorded, entry.number, explains=False)
         self._rows += 1 + len(recorded.events)
         if self._present is not None and self._rows >= ROWS_PER_SNAPSHOT:
             self._keep()
-        return work
 
     def append(self, recorded: Recorded, present: State, laid: dict[int, Checkpoint] | None = None) -> None:
         """Stores an entry that has been judged, with the state that it leads to, and any checkpoints of its refold."""
@@ -162,7 +161,7 @@ class Timeline:
             self._unsaved = [*(other for other in self._unsaved[1 - KEPT :] if other[0] != label), known]
 
     def save(self) -> None:
-        if self._snapshots and self._unsaved:
+        if self._unsaved:
             self._snapshots.save(self._unsaved, self.history, self.hash, self.view().fits)
             self._lay_the_checkpoints_due()
         self.checkpoints.save(self.newest, self.hash)
@@ -170,22 +169,19 @@ class Timeline:
 
     def _lay_the_checkpoints_due(self) -> None:
         due = self.newest // self.stretch
-        if self._snapshots and not self._snapshots.is_locked() and due > self.checkpoints.stored_count():
+        if not self._snapshots.is_locked() and due > self.checkpoints.stored_count():
             # Damage in the past is for whoever reads the past to report.
             with suppress(StoreError):
                 self.view().checkpoint(due)
 
     def known_states(self) -> list[tuple[Label, Callable[[], State | None]]]:
         known: list[tuple[Label, Callable[[], State | None]]] = [(label, state.copy) for label, state in self._states]
-        if snapshots := self._snapshots:
-            known += [
-                (stored.label, partial(self._load, snapshots, stored))
-                for stored in snapshots.listed()
-                if stored.newest <= self.newest
-            ]
+        for stored in self._snapshots.listed():
+            if stored.newest <= self.newest:
+                known.append((stored.label, partial(self._load, stored)))
         return known
 
-    def _load(self, snapshots: Snapshots, stored: Stored) -> State | None:
-        if loaded := snapshots.load(stored):
+    def _load(self, stored: Stored) -> State | None:
+        if loaded := self._snapshots.load(stored):
             self.remember(stored.label, loaded[1], store=False)
         return loaded and loaded[1]

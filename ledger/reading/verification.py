@@ -1,20 +1,20 @@
 """Checks a whole store: the hash chain, and if asked, every stored outcome."""
 
-from collections.abc import Callable
-from math import isqrt
+from collections.abc import Callable, Iterable, Iterator
 
-from ledger.reading.timeline import ROWS_PER_SNAPSHOT, Timeline
+from ledger.reading.rerun import Rerun
 from ledger.store import codec
 from ledger.store.errors import Damaged, StoreError
 from ledger.store.journal import Journal
-from projections.entries import Begun, Recorded
+from projections.entries import Begun, Entry, Recorded
 from projections.refusal import Refusal
+from projections.rules.protocol import Workings
+from projections.state import State
 from projections.views import changes, status
 from projections.views.reports import Verdict
 from projections.words import shown
 
 _MOST_SHOWN = 50
-_CLOSEST = 20
 
 
 def verify(journal: Journal, noted: str | None, outcomes: bool, progress: Callable[[int], None]) -> Verdict:
@@ -24,25 +24,17 @@ def verify(journal: Journal, noted: str | None, outcomes: bool, progress: Callab
             raise Refusal(
                 f"{shown(noted)} is not a hash.", "Give one that was printed earlier, or its first 8 digits or more."
             )
-    # Snapshots are left out, so that nothing is taken on trust.
-    timeline = Timeline(journal, use_snapshots=False)
-    # In memory alone they can lie closer, so that each correction has less to fold again.
-    timeline.stretch = max(_CLOSEST, isqrt(journal.newest()))
-    timeline.reach = max(timeline.stretch, ROWS_PER_SNAPSHOT)
-    count, digest, rules, noted_at = 0, "", "", None
+    count, digest, noted_at = 0, "", None
     different: list[int] = []
     differences: list[str] = []
-    for rows, digest in journal.sealed():
-        recorded, count = codec.decode(rows, digest), count + 1
-        if isinstance(recorded.entry.action, Begun):
-            rules = recorded.entry.action.rules
-        if not outcomes:
-            codec.require_known(recorded, rules)
+    entries = _sound_entries(journal)
+    for recorded, found in _with_differences(journal, entries) if outcomes else ((each, []) for each in entries):
+        count, digest = count + 1, recorded.hash
         if noted and digest.startswith(noted):
             noted_at = count
-        if outcomes and (found := _differences(timeline, recorded)):
+        if found:
             different.append(count)
-            differences += found[: _MOST_SHOWN - len(differences)]
+            differences += [f"#{count}: {each}" for each in found[: _MOST_SHOWN - len(differences)]]
         progress(count)
     journal.database.check()
     if not count:
@@ -56,20 +48,38 @@ def verify(journal: Journal, noted: str | None, outcomes: bool, progress: Callab
     return Verdict(count, digest, noted_at, outcomes, different, differences)
 
 
-def _differences(timeline: Timeline, recorded: Recorded) -> list[str]:
-    work, entry = timeline.follow(recorded), recorded.entry
-    state, found = timeline.present, []
+def _sound_entries(journal: Journal) -> Iterator[Recorded]:
+    rules = ""
+    for rows, digest in journal.sealed():
+        recorded = codec.decode(rows, digest)
+        if type(recorded.entry.action) is Begun:
+            rules = recorded.entry.action.rules
+        codec.require_known(recorded, rules)
+        yield recorded
+
+
+def _with_differences(journal: Journal, entries: Iterable[Recorded]) -> Iterator[tuple[Recorded, list[str]]]:
+    rerun = Rerun(journal)
+    for recorded, work in rerun.through(entries):
+        yield recorded, _differences(recorded.entry, rerun.present, work)
+
+
+def _differences(entry: Entry, state: State, work: Workings | None) -> list[str]:
+    """Between what the table was told, and what the rules give now."""
+    found, told = [], set()
     if state.now != entry.clock_after:
         found.append(
             f"the clock was {state.calendar.write(entry.clock_after)}, and is now {state.calendar.write(state.now)}"
         )
     for stored in entry.outcome:
+        told.add(stored.who)
         c = state.find(stored.who)
         if c is None or status.outcome(state, c) != stored:
             now = changes.told(state, status.outcome(state, c)) if c else "never added"
             found.append(f"stored {changes.told(state, stored)}; now {now}")
-    told = {stored.who for stored in entry.outcome}
     for who, (before, after) in work.changes.items() if work else ():
-        if who not in told and (before and status.outcome(state, before)) != status.outcome(state, after):
+        if who in told or before == after:
+            continue
+        if before is None or status.outcome(state, before) != status.outcome(state, after):
             found.append(f"stored no change for {after.name}; now {changes.told(state, status.outcome(state, after))}")
-    return [f"#{entry.number}: {each}" for each in found]
+    return found

@@ -149,12 +149,16 @@ def conditions(state: State, c: Character) -> list[str]:
         return shown
     if c.knocked_out:
         shown.append("unconscious")
-    return list(dict.fromkeys([*shown, *(each.name for group in (c.conditions, c.effects) for each in group)]))
+    for each in c.conditions + c.effects:
+        shown.append(each.name)
+    return list(dict.fromkeys(shown))
 
 
 def outcome(state: State, c: Character) -> Outcome:
     rules = RULE_SETS[state.rules]
-    pools: dict[str, Any] = {pool.key: pool.left(c) for pool in rules.pools_of(c)}
+    pools: dict[str, Any] = {}
+    for pool in rules.pools_of(c):
+        pools[pool.key] = pool.left(c)
     for tally in rules.tallies:
         pools[tally.key] = tally.damage(c)
     return Outcome(c.id, c.name, temp=c.temp, conditions=tuple(conditions(state, c)), **pools)

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ledger as w
-from ledger.reading import timeline
+from ledger.reading import rerun, timeline
 from ledger.reading.view import View
 from ledger.store import codec
 from tests import generated_play as play
@@ -87,8 +87,12 @@ def test_every_short_cut_gives_what_a_fold_from_the_first_entry_gives(rules, fir
                     play.attempt(campaign, command)
             with w.Campaign.open(path) as campaign:
                 with_short_cuts = list(about_the_past(campaign))
+                assert campaign.verify(outcomes=True).differences == []
+                with patch.multiple(rerun, FORESIGHT=stretch, _MOST_STATES=2, _SHORTEST_STRETCH=stretch):
+                    assert campaign.verify(outcomes=True).differences == []
         no_snapshots = patch("ledger.store.snapshots.code_key", lambda: "none")
-        with no_states, no_checkpoints, no_snapshots, w.Campaign.open(path) as campaign:
+        one_stretch = patch.object(rerun, "_SHORTEST_STRETCH", 10**9)
+        with no_states, no_checkpoints, no_snapshots, one_stretch, w.Campaign.open(path) as campaign:
             assert list(about_the_past(campaign)) == with_short_cuts
             # So each correction also told its table what a whole fold would have.
             assert campaign.verify(outcomes=True).differences == []
@@ -131,6 +135,12 @@ def test_a_correction_that_never_heals_is_followed_to_the_end(years):
 
 def test_a_correction_to_one_who_retired_reaches_the_stretch_that_recalls_them(years):
     years.play("recall orc\n" + "hit ana 0\n" * 40 + "amend 5 --amount 7\nexpect orc vp=2")
+
+
+def test_checking_the_outcomes_does_not_read_the_past_again_for_each_undo(years):
+    years.play("hit ana 0\nhit ana 1\nundo\n" * 20)
+    # Each of the 270 once, and each undo and what it took back once more.
+    assert entries_read(years, "verify --outcomes") == 270 + 2 * 20
 
 
 def on_the_cache(game, statement):
