@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import TypeVar
 
 _T = TypeVar("_T")
@@ -23,6 +24,7 @@ def name_key(name: str) -> str:
     return "".join(name.casefold().split())
 
 
+@lru_cache(maxsize=2048)
 def word_key(word: str) -> str:
     """A feat, source, type or condition without its case, spaces or hyphens."""
     return name_key(word).replace("-", "").replace("_", "").replace("–", "")

@@ -58,8 +58,8 @@ def _result(change: Change | None, notable: list[Reason]) -> str:
 
 
 def _summary(change: Change) -> str:
-    before, after = (side.conditions if side else [] for side in (change.before, change.after))
-    gained = [word for word in after if word not in before]
+    before, after = (set(side.conditions if side else ()) for side in (change.before, change.after))
+    gained = after - before
     colour = "red" if "dead" in gained or "dying" in gained else "yellow"
     return "   ".join(style(fact, colour) if fact == change.gained else fact for fact in change.summary)
 

@@ -52,7 +52,8 @@ def give(work: Workings, c: Character, new: Condition, *, keep_later: bool) -> N
 
 
 def find(c: Character, name: str) -> Condition | None:
-    return next((each for each in c.conditions if word_key(each.name) == word_key(name)), None)
+    key = word_key(name)
+    return next((each for each in c.conditions if word_key(each.name) == key), None)
 
 
 @judges(Lifted)

@@ -43,7 +43,8 @@ RULES = (EFFECT, STACKING, SHARING, RAGE, BLEED)
 
 
 def find(c: Character, name: str) -> Effect | None:
-    return next((each for each in c.effects if word_key(each.name) == word_key(name)), None)
+    key = word_key(name)
+    return next((each for each in c.effects if word_key(each.name) == key), None)
 
 
 def update(c: Character, effect: Effect, **changes: object) -> Effect:
