@@ -4,7 +4,22 @@ from flask import Flask, Response, request
 from werkzeug.exceptions import HTTPException
 
 from ledger.store.errors import StoreError
-from ledger.web import api, box, dialogs, files, guard, openapi, pages, rooms, seat, shared, start, uploads, writes
+from ledger.web import (
+    api,
+    assets,
+    box,
+    dialogs,
+    files,
+    guard,
+    openapi,
+    pages,
+    rooms,
+    seat,
+    shared,
+    start,
+    uploads,
+    writes,
+)
 from ledger.web.table import Table
 from ledger.web.wording import in_plain_words
 from projections.refusal import Code, LedgerError
@@ -21,6 +36,7 @@ def make_app(table: Table) -> Flask:
     app.after_request(keeper.after)
     for part in (rooms, dialogs, writes, files, start, shared, seat, box, api):
         app.register_blueprint(part.routes(table))
+    app.register_blueprint(assets.routes())
     app.add_url_rule("/api/openapi.json", "openapi", lambda: api.as_json(openapi.description()))
     app.register_error_handler(LedgerError, _refused)
     app.register_error_handler(HTTPException, _denied)

@@ -9,7 +9,7 @@ from werkzeug.wrappers import Response as AnyResponse
 from ledger.web.table import Table
 from ledger.web.throttle import Throttle
 
-_OPEN = ("shared.screen", "shared.with_a_slash", "shared.style_sheet", "static")
+_OPEN = ("shared.screen", "shared.with_a_slash", "assets.kept", "assets.style_sheet", "static")
 _FOR_SEATS_TOO = ("api.record", "api.why", "api.status", "api.log", "api.recap", "openapi")
 _A_YEAR = 365 * 24 * 3600
 _HEADERS = {
@@ -19,7 +19,6 @@ _HEADERS = {
     "Cross-Origin-Opener-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
-    "Cache-Control": "no-store",
 }
 
 
@@ -104,6 +103,8 @@ class Guard:
 
     def after(self, response: Response) -> Response:
         response.headers.update(_HEADERS)
+        if request.endpoint != "assets.kept":
+            response.headers["Cache-Control"] = "no-store"
         if request.endpoint == "seat.page" and response.status_code == 200:
             response.set_cookie(_cookie("seat-"), g.seat_key, max_age=_A_YEAR, httponly=True, samesite="Lax")
         return response

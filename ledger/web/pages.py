@@ -7,7 +7,7 @@ from typing import Any
 from flask import Response, request
 
 from ledger.formats import html
-from ledger.web import wording
+from ledger.web import assets, wording
 from ledger.web.table import Table
 
 
@@ -16,7 +16,7 @@ def _as_options(values: Iterable[Any], label: Callable[[Any], str] = str) -> lis
 
 
 _TEMPLATES = html.environment(Path(__file__).parent / "templates")
-_TEMPLATES.globals.update(fields=wording.as_query, way=wording.way_of, title_of=wording.title_of)
+_TEMPLATES.globals.update(fields=wording.as_query, way=wording.way_of, title_of=wording.title_of, static=assets.ADDRESS)
 _TEMPLATES.filters.update(plain=wording.in_plain_words, as_options=_as_options)
 
 

@@ -2,11 +2,10 @@
 
 from typing import Any
 
-from flask import Blueprint, Response, redirect, send_file
+from flask import Blueprint, Response, redirect
 from werkzeug.wrappers import Response as AnyResponse
 
 from ledger.commands.players import Glimpse, PlayersStatus
-from ledger.formats import html
 from ledger.web.pages import following, render
 from ledger.web.table import Table
 
@@ -37,9 +36,5 @@ def routes(table: Table) -> Blueprint:
     @shared.get("/players/")
     def with_a_slash() -> AnyResponse:
         return redirect("/players")
-
-    @shared.get("/static/table.css")
-    def style_sheet() -> Response:
-        return send_file(html.STYLE_SHEET)
 
     return shared

@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import pytest
@@ -30,6 +31,19 @@ def test_the_gms_data_needs_the_key(client, route):
     response = client.get(route)
     assert (response.status_code, "Lich" in response.text) == (200, True)
     assert "default-src 'none'" in response.headers["Content-Security-Policy"]
+    assert response.headers["Cache-Control"] == "no-store"
+
+
+def test_a_browser_may_keep_the_scripts_and_style_sheets_only_of_this_release(client):
+    linked = re.findall(r'"(/static/.*?)"', client.get("/players").text)
+    assert len(linked) == 6
+    for address in linked:
+        with client.get(address) as response:
+            assert (response.status_code, response.cache_control.max_age) == (200, 365 * 24 * 3600)
+    assert client.get("/static/0123456789ab/players.js").status_code == 404
+    assert client.get(linked[0].replace("table.css", "nothing.css")).status_code == 404
+    with client.get("/static/table.css") as released:
+        assert (released.status_code, released.cache_control.no_store) == (200, True)
 
 
 @pytest.mark.parametrize(
