@@ -28,7 +28,9 @@ def in_words(view: View, state: State, places: list[int]) -> list[Doubt]:
     for place in places:
         who, how = state.archive.doubtful[place]
         headline = as_stored(state, view.entry(amended.get(place, place)), deed=True).headline
-        found.append(Doubt(place, headline, state.name_of(who), f"{state.name_of(who)} was {how} by then."))
+        doer = state.find(who)
+        reason = f"{doer.name} was {how} by then." if doer else "The entry that added them no longer stands."
+        found.append(Doubt(place, headline, state.name_of(who), reason))
     return found
 
 

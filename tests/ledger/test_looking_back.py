@@ -82,6 +82,12 @@ def test_a_doer_who_was_down_when_it_was_written_is_no_cause_for_doubt(ana, rele
     assert [each["entry"] for each in ana.json("amend 4 --amount 99")["doubtful"]] == doubtful(ana) == [5]
 
 
+def test_the_deed_of_one_whose_adding_is_struck_out_is_doubtful(ana):
+    ana.play("add Ogre --level 4 --con 10 --vp 10 --npc\nhit ana 1 --by ogre")
+    [doubt] = ana.json("void 3")["doubtful"]
+    assert (doubt["entry"], doubt["reason"]) == (4, "The entry that added them no longer stands.")
+
+
 def test_a_void_of_several_is_all_or_nothing(fight):
     fight.play("void 8\n!bad-aim void 6,8\n!no-entry void 6,99\nexpect ogre vp=7")
 
