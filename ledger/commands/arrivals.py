@@ -46,6 +46,8 @@ class Arrivals:
         self._events += [replace(event, **changes) for event in events]
         self._adds += [add] * len(events)
         self._damage += [hurts] * len(events)
+        if creature.headed_hit_points and not split:
+            self._warn_if_con_counts_twice(add)
         if left_out:
             self.context.remarks.append(limits.printable(f"Left out of {add.name}: {'; '.join(left_out)[:2000]}"))
 
@@ -63,6 +65,17 @@ class Arrivals:
         if add.vp is not None and add.con is not None and not split:
             add = replace(add, vp=rules.vitality_from(add.vp, add.level, modifier(add.con)))
         return replace(add, feats=kept)
+
+    def _warn_if_con_counts_twice(self, add: Add) -> None:
+        if add.vp is None or add.con is None:
+            return
+        rules = self.context.rules
+        converted = rules.vitality_from(add.vp, add.level, modifier(add.con))
+        if converted != add.vp:
+            self.context.remarks.append(
+                f"{add.name}'s {add.vp} hit points are taken as {rules.vitality.label}. "
+                f"If they include the Con modifier, set that to {converted}."
+            )
 
     def _to_be_accepted(self, event: e.Added, is_printed: bool, split: bool) -> dict[str, Any]:
         """Judges one character alone, so that one whom the rules refuse can be skipped."""

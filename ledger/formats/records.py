@@ -23,6 +23,7 @@ class Creature(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=Tr
     # Already taken. A copy from the bestiary is fresh.
     damage: int = 0
     nonlethal: int = 0
+    headed_hit_points: bool = False  # in a roster, whose `vp` may or may not be ordinary hit points
 
 
 class Record:
@@ -34,12 +35,15 @@ class Record:
         self.line, self.shown, self.printed = line, shown, printed
         self.cr = ""
         self.damage = self.nonlethal = 0
+        self.headed_hit_points = False
         self.left_out: list[str] = []
         self._read = read
 
     def creature(self) -> Creature:
         fields = {name: value for name, value in self._read(self).items() if value is not None}
-        return Creature(fields, self.printed, self.cr, self.left_out, self.damage, self.nonlethal)
+        return Creature(
+            fields, self.printed, self.cr, self.left_out, self.damage, self.nonlethal, self.headed_hit_points
+        )
 
 
 def as_a_name(printed: str) -> str:

@@ -54,6 +54,7 @@ _HEADINGS = {
 _FIELDS = {
     spelling: (field, rank) for field, spellings in _HEADINGS.items() for rank, spelling in enumerate(spellings.split())
 }
+_HIT_POINTS = ("maxhp", "hpmax", "maxhitpoints", "hp", "hitpoints")
 _ROLES = {
     **dict.fromkeys(("party", "pc", "player", "hero"), "party"),
     **dict.fromkeys(("npc", "npcs", "monster", "enemy"), "npc"),
@@ -99,12 +100,14 @@ def _rows(lines: io.StringIO, heading_line: int, headings: list[str], delimiter:
         for at, heading in enumerate(headings)
         if heading.strip() and at not in columns.values()
     ]
+    headed_hit_points = "vp" in columns and _key(headings[columns["vp"]]) in _HIT_POINTS
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     try:
         for row in reader:
             if any(cell.strip() for cell in row) and row != headings:
                 record = Record(start, delimiter.join(row), partial(_read, row, columns, len(headings)))
                 record.left_out, unused = unused, []
+                record.headed_hit_points = headed_hit_points
                 yield record
             start = heading_line + reader.line_num + 1
     except csv.Error as error:

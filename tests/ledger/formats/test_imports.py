@@ -128,6 +128,18 @@ def test_a_roster_may_have_any_separator_a_title_and_empty_rows(game, delimiter)
     assert imported(game, out.getvalue()) == PARTY
 
 
+@pytest.mark.parametrize(
+    ("rules", "heading", "warns"),
+    [("ultimate-combat", "Max HP", True), ("ultimate-combat", "Vigor", False), ("hit-points", "HP", False)],
+)
+def test_a_rosters_hit_points_do_not_count_con_twice_in_silence(rules, heading, warns):
+    game = Game()
+    game(f"init --rules {rules}")
+    said = " ".join(game(save(f"name,level,con,{heading}\nBo,5,16,48")).split())
+    assert ("taken as Vigor. If they include the Con modifier, set that to 33." in said) is warns
+    game("expect bo vp=48")
+
+
 @pytest.mark.parametrize("label", ["Total", "TOTALS:", "Grand total", "Subtotal", "Sum", "Party average", "Avg."])
 def test_a_row_of_sums_is_not_taken_for_a_character(game, label):
     text = f"name,level,con,vp\nSumi,1,10,8\nTotal Eclipse,1,12,6\n{label},2,22,14"
