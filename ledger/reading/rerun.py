@@ -31,8 +31,8 @@ class Rerun:
         self.stretch, self.reach = max(_SHORTEST_STRETCH, isqrt(journal.newest())), FORESIGHT + 1
         self.newest, self.present = 0, State()
         self._history = History()  # as far as it has read
-        self._returned_to: set[int] = set()
-        self._states: deque[tuple[Label, State]] = deque(maxlen=_MOST_STATES)
+        self._last_return: dict[int, int] = {}  # by anchor, the latest entry that returns to it
+        self._states: list[tuple[Label, State]] = []
 
     def through(self, entries: Iterable[Recorded]) -> Iterator[tuple[Recorded, Workings | None]]:
         """Gives each once `present` has taken it in, with its work unless it refers to another."""
@@ -47,11 +47,12 @@ class Rerun:
 
     def _foresee(self, recorded: Recorded) -> None:
         self._history.add(recorded.entry)
+        number = recorded.entry.number
         if reference := recorded.entry.reference:
             if reference.kind in JUMPS:
-                self._returned_to.add(reference.target)
+                self._last_return[reference.target] = number
             elif reference.kind in CORRECTIONS:
-                self._returned_to.add(self._history.anchor(recorded.entry.number) - 1)
+                self._last_return[self._history.anchor(number) - 1] = number
 
     def _follow(self, recorded: Recorded) -> Workings | None:
         self.newest, reference, work = recorded.entry.number, recorded.entry.reference, None
@@ -59,7 +60,7 @@ class Rerun:
             work = fold(self.present, recorded, self.newest, explains=False)
         elif reference.kind in JUMPS + CORRECTIONS:
             self.present = self.view().end()
-        if self.newest in self._returned_to:
+        if self.newest in self._last_return:
             self.remember(self.view().label(self.newest, self.present), self.present)
         return work
 
@@ -71,6 +72,9 @@ class Rerun:
 
     def remember(self, label: Label, state: State, *, store: bool = True) -> None:
         self._states.append((label, state.copy()))
+        if len(self._states) > _MOST_STATES:
+            self._states.sort(key=lambda kept: self._last_return.get(kept[0].through, 0))
+            del self._states[0]
 
     def keep_checkpoints(self, laid: dict[int, Checkpoint], *, as_it_was: bool) -> None:
         self.checkpoints.add(laid, as_it_was=as_it_was)

@@ -143,6 +143,11 @@ def test_checking_the_outcomes_does_not_read_the_past_again_for_each_undo(years)
     assert entries_read(years, "verify --outcomes") == 270 + 2 * 20
 
 
+def test_checking_the_outcomes_keeps_a_state_that_is_still_needed_however_many_undos_come_between(years):
+    years.play("hit ana 0\n" + "hit ana 0\nhit ana 1\nundo\n" * 20 + "amend 211 --amount 1")
+    assert entries_read(years, "verify --outcomes") < 272 + 2 * 20 + 70
+
+
 def on_the_cache(game, statement):
     with w.Campaign.open(game.location) as campaign:
         database = campaign._fresh().journal.database
