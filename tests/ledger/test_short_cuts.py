@@ -134,7 +134,20 @@ def test_a_correction_that_never_heals_is_followed_to_the_end(years):
 
 
 def test_a_correction_to_one_who_retired_reaches_the_stretch_that_recalls_them(years):
-    years.play("recall orc\n" + "hit ana 0\n" * 40 + "amend 5 --amount 7\nexpect orc vp=2")
+    years.play("recall orc\n" + "hit ana 0\n" * 40)
+    # Apart, so that the checkpoints of the recall have been stored.
+    years.play("amend 5 --amount 7\nexpect orc vp=2")
+
+
+def test_a_new_number_for_one_who_retired_is_not_forgotten_at_a_later_stretch(years):
+    years.play("add Imp --count 2 --level 1 --con 10 --vp 5 --npc\n" + "hit ana 0\n" * 40)
+    years("amend 3 -- add 'Imp 9' --level 1 --con 10 --vp 9 --npc")
+    assert "Added Imp 10" in years("add Imp --count 1 --level 1 --con 10 --vp 5 --npc")
+
+
+def test_one_who_was_recalled_is_no_longer_among_the_retired_of_later_checkpoints(years):
+    years.play("recall orc\n" + "hit ana 0\n" * 80)
+    assert years.json("status --retired --at 235")["characters"] == []
 
 
 def test_checking_the_outcomes_does_not_read_the_past_again_for_each_undo(years):

@@ -136,7 +136,8 @@ def test_a_rosters_hit_points_do_not_count_con_twice_in_silence(rules, heading, 
     game = Game()
     game(f"init --rules {rules}")
     said = " ".join(game(save(f"name,level,con,{heading}\nBo,5,16,48")).split())
-    assert ("taken as Vigor. If they include the Con modifier, set that to 33." in said) is warns
+    assert ("taken as" in said) is warns
+    assert said.endswith("taken as Vigor. If they include the Con modifier, set that to 33.") is warns
     game("expect bo vp=48")
 
 
