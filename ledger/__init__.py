@@ -7,8 +7,9 @@ if TYPE_CHECKING:
     from ledger.bestiary import Bestiary
     from ledger.campaign import Campaign
     from ledger.commands.blows import Attack, Coup, Crit, Hit
-    from ledger.commands.care import Act, Check, FirstAid, Heal, Treat
+    from ledger.commands.care import FirstAid, Heal, Treat
     from ledger.commands.characters import Adjust, ConDamage, Feat, HouseRule, Recall, Rename, Retire, Revive
+    from ledger.commands.checks import Act, Check
     from ledger.commands.clock import Rest, SecondWind, Sleep, Wait
     from ledger.commands.combat import EndCombat, JoinCombat, LeaveCombat, MoveInCombat, Next, StartCombat
     from ledger.commands.command import Command

@@ -15,6 +15,7 @@ _MODULES: dict[str, Section] = {
     "combat": "Play",
     "history": "History",
     "care": "Play",
+    "checks": "Play",
     "conditions": "Play",
     "clock": "Time",
     "downtime": "Time",
