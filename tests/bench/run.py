@@ -118,7 +118,9 @@ def main():
     parser.add_argument(
         "--blocks", type=lambda name: Path(name).resolve(), nargs="+", help="stat blocks for the bestiary"
     )
-    parser.add_argument("--million", action="store_true", help="also at 1,000,000 entries, which takes an hour")
+    parser.add_argument(
+        "--million", action="store_true", help="also at 1,000,000 entries, which takes half an hour to build"
+    )
     options = parser.parse_args()
     if not shutil.which("hledger"):
         sys.exit("The benchmark compares with hledger. Install it: apt-get install hledger")
