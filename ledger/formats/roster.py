@@ -14,12 +14,13 @@ from projections.refusal import Refusal
 from projections.sheet import SIZES
 from projections.words import listed, shown, word_key
 
+_HIT_POINTS = "maxhp hpmax maxhitpoints hp hitpoints"
 # By field of `Add`. Where a file has two headings for one field, the earlier spelling here wins.
 _HEADINGS = {
     "name": "name charactername character pcname creature monster hero",
     "level": "level lvl lv lev characterlevel hd hitdice",
     "con": "con constitution conscore constitutionscore",
-    "vp": "vpmax maxvp vp vitality vitalitypoints vigor vigour maxhp hpmax maxhitpoints hp hitpoints",
+    "vp": f"vpmax maxvp vp vitality vitalitypoints vigor vigour {_HIT_POINTS}",
     "hit_die": "hitdie die",
     "rolls": "rolls hitdierolls",
     "favored_levels": "favoredlevels favouredlevels favored favoured",
@@ -54,7 +55,6 @@ _HEADINGS = {
 _FIELDS = {
     spelling: (field, rank) for field, spellings in _HEADINGS.items() for rank, spelling in enumerate(spellings.split())
 }
-_HIT_POINTS = ("maxhp", "hpmax", "maxhitpoints", "hp", "hitpoints")
 _ROLES = {
     **dict.fromkeys(("party", "pc", "player", "hero"), "party"),
     **dict.fromkeys(("npc", "npcs", "monster", "enemy"), "npc"),
@@ -100,7 +100,7 @@ def _rows(lines: io.StringIO, heading_line: int, headings: list[str], delimiter:
         for at, heading in enumerate(headings)
         if heading.strip() and at not in columns.values()
     ]
-    headed_hit_points = "vp" in columns and _key(headings[columns["vp"]]) in _HIT_POINTS
+    headed_hit_points = "vp" in columns and _key(headings[columns["vp"]]) in _HIT_POINTS.split()
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     try:
         for row in reader:

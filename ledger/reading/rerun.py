@@ -28,6 +28,7 @@ class Rerun:
 
     def __init__(self, journal: Journal) -> None:
         self.journal, self.checkpoints = journal, Checkpoints(None)
+        # In memory alone they can lie closer, so that each correction has less to fold again.
         self.stretch, self.reach = max(_SHORTEST_STRETCH, isqrt(journal.newest())), FORESIGHT + 1
         self.newest, self.present = 0, State()
         self._history = History()  # as far as it has read
@@ -41,7 +42,8 @@ class Rerun:
             self._foresee(recorded)
             coming.append(recorded)
             if len(coming) > FORESIGHT:
-                yield coming[0], self._follow(coming.popleft())
+                oldest = coming.popleft()
+                yield oldest, self._follow(oldest)
         for recorded in coming:
             yield recorded, self._follow(recorded)
 

@@ -1,6 +1,6 @@
 """Checks a whole store: the hash chain, and if asked, every stored outcome."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 
 from ledger.reading.rerun import Rerun
 from ledger.store import codec
@@ -27,8 +27,7 @@ def verify(journal: Journal, noted: str | None, outcomes: bool, progress: Callab
     count, digest, noted_at = 0, "", None
     different: list[int] = []
     differences: list[str] = []
-    entries = _sound_entries(journal)
-    for recorded, found in _with_differences(journal, entries) if outcomes else ((each, []) for each in entries):
+    for recorded, found in _with_differences(journal, outcomes):
         count, digest = count + 1, recorded.hash
         if noted and digest.startswith(noted):
             noted_at = count
@@ -58,9 +57,13 @@ def _sound_entries(journal: Journal) -> Iterator[Recorded]:
         yield recorded
 
 
-def _with_differences(journal: Journal, entries: Iterable[Recorded]) -> Iterator[tuple[Recorded, list[str]]]:
+def _with_differences(journal: Journal, outcomes: bool) -> Iterator[tuple[Recorded, list[str]]]:
+    if not outcomes:
+        for recorded in _sound_entries(journal):
+            yield recorded, []
+        return
     rerun = Rerun(journal)
-    for recorded, work in rerun.through(entries):
+    for recorded, work in rerun.through(_sound_entries(journal)):
         yield recorded, _differences(recorded.entry, rerun.present, work)
 
 

@@ -21,7 +21,8 @@ RULES = (USES,)
 
 
 def find(c: Character, name: str) -> Counter | None:
-    return next((each for each in c.uses if word_key(each.name) == word_key(name)), None)
+    key = word_key(name)
+    return next((each for each in c.uses if word_key(each.name) == key), None)
 
 
 def _put(c: Character, old: Counter, new: Counter) -> None:
