@@ -76,3 +76,9 @@ def test_with_six_heroes_a_phone_shows_the_order_at_once_and_three_pools_apart(g
         page = visit(url, viewport={"width": 360, "height": 720})
         expect(page.locator(".order")).to_be_in_viewport(ratio=1)
         assert page.locator(".pool").evaluate_all("all => all.length && all.every(p => p.scrollWidth <= p.clientWidth)")
+
+
+def test_a_long_name_whose_turn_it_is_pushes_no_button_off_the_gms_phone(game, serve, visit):
+    game.play("init\nadd 'Goblin Warchanter 10' --level 1 --con 10 --vp 5\ncombat start")
+    page = visit(serve().links["gm"], viewport={"width": 390, "height": 800})
+    expect(page.locator("#end")).to_be_in_viewport(ratio=1)
