@@ -9,7 +9,7 @@ from projections.fact import Fact
 from projections.gametime.calendar import Calendar
 from projections.terms import Terms
 
-FORMAT = 2  # the newest that this release reads
+FORMAT = 3  # the one that this release writes, and the newest that it reads
 Setting = int | str
 Limit = Literal["dying", "bleeding", "night", "second-wind", "treat", "uses", "total", "prerequisite"]
 LIMITS: tuple[Limit, ...] = get_args(Limit)
@@ -101,9 +101,10 @@ class Entry(Fact, frozen=True):
     override: str = ""
     rows: tuple[tuple[str, int], ...] = ()
     outcome: tuple[Outcome, ...] = ()
-    format: int = 0  # that it needs, if not the first. Release 1.0.0 does not know this field, and so refuses it
+    format: int = 0
     lifts: tuple[Limit, ...] = ()  # the limits that its override lifts, if not all
     doer_was_down: bool = False  # as it was written, so that is no cause for doubt
+    revision: int = 0  # of the rules: see `revisions`
 
     def may_lift(self, limit: Limit) -> bool:
         return bool(self.override) and (not self.lifts or limit in self.lifts)

@@ -145,8 +145,8 @@ class Blow(Event, frozen=True):
     inflicts: tuple[Terms, ...] = ()
     seed: int = 0  # of their sealed dice
     nth: int = 0  # of a full attack
-    grouped: bool = False  # its target came in a group, which skips those whom its energy would not harm
-    revised: bool = False  # its types mean what they have meant since format 2
+    grouped: bool = False  # its target came in a group, which skips those whom it is not meant for
+    revised: bool = False  # how release 1.1.0 marked revision 2
     to: Target = ""
 
 
@@ -258,7 +258,7 @@ class Joined(Event, frozen=True):
     initiative: int | None = None
     face: int = 0  # of the d20, where no initiative was given
     surprised: bool = False
-    wins_ties: bool = False  # against a lower bonus. Otherwise ties go by the order given alone
+    wins_ties: bool = False  # how release 1.1.0 marked revision 2
 
 
 @stored_as("moved.v1", "combat")
@@ -338,19 +338,3 @@ class Entered(Event, frozen=True):
 @stored_as("concealed.v1", "hide", "reveal")
 class Concealed(Event, frozen=True):
     revealed: bool = False
-
-
-SINCE_FORMAT_2 = (
-    Entered,
-    Concealed,
-    Coup,
-    EffectGiven,
-    EffectEnded,
-    Saved,
-    Lifted,
-    AbilityDamaged,
-    Drained,
-    CounterSet,
-    CounterUsed,
-    Killed,
-)

@@ -7,6 +7,7 @@ from projections import events as e
 from projections.character import Character
 from projections.gametime.durations import ROUND
 from projections.refusal import Refusal, advise, refusal_of
+from projections.revisions import REVISION
 from projections.rules import clock, combat, doubts, effects, roster, ticks
 from projections.rules.blows import FULL_ATTACK
 from projections.rules.judges import JUDGES
@@ -103,7 +104,8 @@ def trial(state: State, event: e.Event, seconds: int = 0) -> Workings:
 
 
 def unrecorded(state: State, action: a.Action | None, *events: e.Event) -> a.Recorded:
-    return a.Recorded(a.Entry(0, "", "", "", "", "", "", state.now, state.now, action), list(events))
+    entry = a.Entry(0, "", "", "", "", "", "", state.now, state.now, action, revision=REVISION)
+    return a.Recorded(entry, list(events))
 
 
 def _subject(work: Workings, event: e.Event, for_the_dead: bool) -> Character:

@@ -8,7 +8,8 @@ from bisect import bisect_left, bisect_right
 
 from msgspec import Struct
 
-from projections.entries import Begun, Entry
+from projections.entries import FORMAT, Begun, Entry
+from projections.revisions import REVISION
 
 JUMPS = ("undo", "redo")
 CORRECTIONS = ("void", "amend", "insert")
@@ -61,15 +62,14 @@ class History(Struct):
     links: list[Link] = []
     audited: list[int] = []
     rules: str = ""
-    readable_by: str = ""  # release 1.0.0, if it began the campaign and no entry has yet shut it out
+    older_release: str = ""  # that wrote the newest entry, if it cannot read what this release writes
 
     def add(self, entry: Entry) -> None:
         self.newest = entry.number
         if isinstance(entry.action, Begun):
             self.rules = entry.action.rules
-            self.readable_by = entry.program if entry.program == "1.0.0" else ""
-        if entry.format:
-            self.readable_by = ""
+        is_older = entry.revision < REVISION or entry.format < FORMAT
+        self.older_release = entry.program if is_older else ""
         if entry.override or entry.verb in AUDITED:
             self.audited.append(entry.number)
         if reference := entry.reference:
@@ -81,7 +81,7 @@ class History(Struct):
             self.links.append(Link(entry.number, reference.kind, reference.target, anchor, targets))
 
     def plus(self, entry: Entry) -> "History":
-        grown = History(self.newest, self.links.copy(), self.audited.copy(), self.rules, self.readable_by)
+        grown = History(self.newest, self.links.copy(), self.audited.copy(), self.rules, self.older_release)
         grown.add(entry)
         return grown
 

@@ -10,6 +10,7 @@ from projections.character import Character, Moment
 from projections.entries import Limit, Recorded
 from projections.events import Event, Regimen
 from projections.refusal import Advice, Refusal
+from projections.revisions import BROUGHT_BY, revision_of
 from projections.state import State
 
 Source = Literal["article", "core", "ruling"]
@@ -108,6 +109,10 @@ class WorkingsUnder(Generic[R]):
         self.paid: int | None = None  # the latest healing of the entry whose use has been spent
         self.changes: dict[str, tuple[Character | None, Character]] = {}
         self.refused: list[tuple[Event | None, Refusal]] = []  # None: the entry's own action
+
+    def follows(self, change: str) -> bool:
+        """Whether this entry was written after that change to the rules."""
+        return BROUGHT_BY[change] <= revision_of(self.recorded)
 
     def lifts(self, limit: Limit) -> bool:
         """Ask only once the limit has been met, since the answer tells the GM what was lifted."""

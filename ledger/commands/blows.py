@@ -16,10 +16,9 @@ from projections import events as e
 from projections.character import Character
 from projections.entries import Recorded
 from projections.refusal import Refusal
-from projections.rules import traits
-from projections.rules.damage_types import counting_as, enhancement
+from projections.rules.damage_types import enhancement
 from projections.rules.declarations import Throw
-from projections.sheet import ENERGY, IGNORING_DR, PHYSICAL
+from projections.sheet import ENERGY, PHYSICAL
 from projections.terms import Terms
 from projections.words import many
 
@@ -110,13 +109,10 @@ class _Blow(Command, frozen=True, kw_only=True):
         _remark_on_a_fallen_attacker(context, blow)
         _remark_on_a_weapon_of_energy(context, blow.types)
         seed = context.roller.sealed_seed() if self.inflicts else 0
-        is_revised = bool(halved) or _needs_the_revised_rules(blows, struck)
-        is_of_life_or_death = not traits.all_types(blows[0]).isdisjoint(("positive", "negative"))
         events: list[e.Event] = []
         for c in struck:
-            is_grouped = is_of_life_or_death and c.id in context.grouped
             own: dict[str, Any] = {"who": c.id, "half": c.id in halved, "inflicts": self._inflicted(context, c)}
-            events += [replace(each, seed=seed, revised=is_revised, grouped=is_grouped, **own) for each in blows]
+            events += [replace(each, seed=seed, grouped=c.id in context.grouped, **own) for each in blows]
         return events
 
     def _inflicted(self, context: Context, struck: Character) -> tuple[Terms, ...]:
@@ -174,15 +170,6 @@ def _rolled(context: Context, blow: e.Blow, typed: list[list[Throw]], faces: Seq
         return e.Part(throw.dice.text, throw.dice.bonus, sides, own_faces, throw.kind, throw.type, repeats)
 
     return [replace(blow, parts=tuple(map(part, throws)), nth=nth) for nth, throws in enumerate(thrown)]
-
-
-def _needs_the_revised_rules(blows: list[e.Blow], struck: list[Character]) -> bool:
-    """False for a blow that release 1.0.0 would judge just as this one does, and so can still read."""
-    blow, types = blows[0], traits.all_types(blows[0])
-    is_compound = len(blows) > 1 or (len(blow.parts) > 1 and types) or "area" in blow.flags or type(blow) is e.Coup
-    has_a_new_meaning = counting_as(types) != types or not types.isdisjoint((*IGNORING_DR, "positive", "negative"))
-    is_proof_against_weapons = any(set(PHYSICAL) <= set(c.defences.immune or ()) for c in struck)
-    return bool(is_compound or has_a_new_meaning or is_proof_against_weapons or enhancement(types))
 
 
 def _extra(context: Context, typed: Amount) -> Throw:

@@ -102,7 +102,7 @@ class Heal(Limited, frozen=True, tag="heal"):
                 roll = self._roll(context, dice, faces) if is_rolled or burnt else self._no_roll(context)
             for c in healed:
                 is_rolled_for = is_rolled or is_a_plain_number or c.id in burnt
-                is_grouped = bool(undead) and c.id in context.grouped
+                is_grouped = c.id in context.grouped
                 events.append(
                     replace(event, who=c.id, roll=roll if is_rolled_for else None, nth=nth, grouped=is_grouped)
                 )

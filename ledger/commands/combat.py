@@ -57,11 +57,9 @@ def _joining(
                 given_to[c.id] = limits.signed(initiative, "an initiative")
     # A name's own initiative wins over that of its group, whichever was typed first.
     given, events = by_group | by_name, []
-    # With no bonus in play it makes no difference, and release 1.0.0 can still read the entry.
-    wins_ties = any(c.sheet.init for c in context.state.active.values())
     for c in everyone:
         face = 0 if c.id in given else context.roller.roll(f"initiative {c.id}", 20)
-        events.append(e.Joined(given.get(c.id), face, c.id in surprised, wins_ties, who=c.id))
+        events.append(e.Joined(given.get(c.id), face, c.id in surprised, who=c.id))
     return events
 
 

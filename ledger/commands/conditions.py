@@ -25,7 +25,7 @@ def _length(context: Context, rounds: int | None, duration: int | str | None) ->
     if duration is None:
         return limits.optional(rounds, "`rounds`", 1) or 0, 0
     seconds = limits.seconds(duration)
-    return rounds_in(seconds) if context.state.combat else 0, seconds
+    return rounds_in(seconds), seconds
 
 
 class Temp(Command, frozen=True, tag="temp"):
@@ -103,8 +103,7 @@ class Condition(Command, frozen=True, tag="condition"):
             seconds=seconds,
             turn_of="" if whose is None else context.one(whose).id,
             turn_end=self.until_end is not None,
-            # One with no end is the later in any case.
-            keep_later=bool(rounds or seconds or whose) and not self.replace,
+            keep_later=not self.replace,
             secret=self.secret,
         )
         return Plan("condition", for_each(targets, event))

@@ -11,6 +11,7 @@ from ledger.store.errors import Damaged, Newer
 from projections.entries import FORMAT, Begun, Entry, Recorded
 from projections.events import TOPICS
 from projections.refusal import Refusal
+from projections.revisions import REVISION
 from projections.rulesets import NAMES, RULE_SETS
 from projections.vocabulary import unknown_word
 
@@ -119,6 +120,8 @@ def decode(rows: list[Row], digest: str) -> Recorded:
         raise Newer(number, str(error)) from None
     if entry.format > FORMAT:
         raise Newer(number, f"format {entry.format}")
+    if entry.revision > REVISION:
+        raise Newer(number, f"revision {entry.revision} of the rules")
     if number == 1:
         if not isinstance(entry.action, Begun):
             raise Damaged("entry 1 does not start a campaign", 1)

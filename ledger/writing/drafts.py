@@ -15,11 +15,11 @@ from ledger.writing import limits
 from ledger.writing.context import Context, Leniency, Plan
 from ledger.writing.dice import DiceRoller
 from ledger.writing.version import VERSION
-from projections import formats
-from projections.entries import Entry, Limit, Recorded, Reference, TurnStarted
+from projections.entries import FORMAT, Entry, Limit, Recorded, Reference, TurnStarted
 from projections.events import Healed
 from projections.fold import fold
 from projections.refusal import LimitRefusal, Refusal, advise
+from projections.revisions import REVISION
 from projections.rules import doubts
 from projections.rules.admission import admit
 from projections.rules.protocol import Workings
@@ -43,7 +43,6 @@ class Signature(Struct, frozen=True):
     dry_run: bool
 
     def entry(self, number: int, now: int, plan: Plan, reference: Reference | None = None) -> Recorded:
-        needed_format = formats.needed_by(plan.action, plan.events, reference, plan.lifts)
         entry = Entry(
             number,
             id=os.urandom(12).hex(),
@@ -59,7 +58,8 @@ class Signature(Struct, frozen=True):
             note=" / ".join(text for text in (plan.note, self.note) if text),
             override=plan.override,
             lifts=plan.lifts,
-            format=needed_format if needed_format > 1 else 0,
+            format=FORMAT,
+            revision=REVISION,
         )
         return Recorded(entry, [replace(event, entry=number, clock=now) for event in plan.events])
 
@@ -86,7 +86,7 @@ def judged(state: State, recorded: Recorded, place: int, leniency: Leniency) -> 
     work = _without_those_skipped(state, recorded, place, leniency)
     work.lifted = (*lifted, *work.lifted)
     if doubts.doer_who_is_down(work.rules, state, recorded):
-        work.recorded = Recorded(replace(recorded.entry, doer_was_down=True, format=2), work.recorded.events)
+        work.recorded = Recorded(replace(recorded.entry, doer_was_down=True), work.recorded.events)
         # The fold could not know that.
         if place in work.state.archive.doubtful:
             del work.state.own_archive().doubtful[place]

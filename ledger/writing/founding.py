@@ -4,14 +4,11 @@ import os
 from collections.abc import Mapping
 
 from ledger.writing.context import Plan
-from projections.entries import Begun, Setting
+from projections.entries import FORMAT, Begun, Setting
 from projections.gametime.calendar import Calendar
 from projections.gametime.dates import MORNING, read_time
 from projections.gametime.durations import DAY
 from projections.rulesets import rule_set
-
-# Every release can open it, until it gets an entry that needs a newer format.
-_FIRST_FORMAT = 1
 
 
 def first_entry(rules_name: str, given: Mapping[str, Setting], calendar: Calendar, start: str | None) -> Plan:
@@ -20,7 +17,7 @@ def first_entry(rules_name: str, given: Mapping[str, Setting], calendar: Calenda
     for name, value in given.items():
         option = rules.option(name)
         options[option.name] = option.read(value)
-    begun = Begun(_FIRST_FORMAT, os.urandom(16).hex(), rules.name, options, calendar, _start(calendar, start))
+    begun = Begun(FORMAT, os.urandom(16).hex(), rules.name, options, calendar, _start(calendar, start))
     return Plan("init", action=begun)
 
 

@@ -1,6 +1,7 @@
 """Appends an entry, judging it again if another writer gets in first."""
 
 import random
+import re
 import time
 from collections.abc import Callable
 from typing import Literal
@@ -38,7 +39,7 @@ def record(
         draft = draft_with(Writer(timeline, signature, roller))
         if news := timeline.news_of_replacement():
             draft.receipt.remarks.append(news)
-        if draft.recorded.entry.format and timeline.history.readable_by:
+        if timeline.history.older_release:
             _keep_the_way_back(timeline, draft, signature.dry_run)
         if signature.dry_run or _appended(timeline, draft):
             return draft.receipt
@@ -55,8 +56,10 @@ def record(
 
 
 def _keep_the_way_back(timeline: Timeline, draft: Draft, dry_run: bool) -> None:
-    """This entry shuts out the release that began the campaign."""
-    database, release = timeline.journal.database, timeline.history.readable_by
+    """This entry shuts out the release that wrote the one before it."""
+    database = timeline.journal.database
+    # It is read from the campaign, and goes into a file's name.
+    release = re.sub(r"[^\w.]", "", timeline.history.older_release)[:20]
     said = f"Release {release} cannot open a campaign that has this entry."
     if copy := database.name_for_a_copy(f"as-of-{release}"):
         said += f" The file as it was {'would be' if dry_run else 'is'} kept beside it, as {quoted(copy.name)}."

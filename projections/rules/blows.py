@@ -128,8 +128,7 @@ class Landing:
         if self.origin == "share":
             return amount if c.living or not self.nonlethal else 0
         sheet = c.sheet
-        heeds_its_types = types and (sheet.resist or sheet.vulnerable or c.temps or self.blow.revised)
-        if not (heeds_its_types or self.nonlethal or self._is_protected or sheet.immune or sheet.traits):
+        if not (types or self.nonlethal or self._is_protected or sheet.immune or sheet.traits):
             self.immune = False
             return amount
         if "negative" in types and c.has_trait("undead"):
@@ -183,7 +182,7 @@ class Landing:
         regeneration = self.c.sheet.regeneration
         if not (self.regenerating and regeneration):
             return
-        if stopping := regeneration.stopping(counting_as(types) if self.blow.revised else types):
+        if stopping := regeneration.stopping(counting_as(types) if self.defences.knows_types else types):
             self.regenerating = False
             self.work.announce(REGENERATION, "{} stops regeneration", stopping)
             if self.work.is_fighting(self.c):

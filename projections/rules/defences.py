@@ -25,11 +25,11 @@ _ENERGY = frozenset(ENERGY)
 
 
 class Defences:
-    """A blow that is not `revised` is met as release 1.0.0 met it."""
-
     def __init__(self, work: Workings, c: Character, blow: Blow, is_a_blow: bool) -> None:
         self.work, self.c, self.blow, self.sheet = work, c, blow, c.defences if c.effects else c.sheet
         self.is_a_blow = is_a_blow  # and not a tick
+        # Ticks are no older than the rules for types.
+        self.knows_types = not is_a_blow or work.follows("damage-types")
         self.immune = True  # to every part
         self._announced: set[tuple[object, ...]] = set()
         self._resisted: dict[str, int] = {}
@@ -42,7 +42,7 @@ class Defences:
 
     def against_a_part(self, amount: int, given: Types) -> int:
         c, sheet = self.c, self.sheet
-        types = (*given, *sorted(damage_types.counting_as(given) - set(given))) if self.blow.revised else given
+        types = (*given, *sorted(damage_types.counting_as(given) - set(given))) if self.knows_types else given
         if (types or sheet.immune or self.blow.flags) and self._is_immune(types):
             return 0
         self.immune = False
@@ -71,7 +71,7 @@ class Defences:
         return True
 
     def _listed_immunity(self, immune: Types, types: Types) -> str | None:
-        is_a_weapon = self.blow.revised and self.is_a_blow and damage_types.meets_dr(types)
+        is_a_weapon = self.knows_types and self.is_a_blow and damage_types.meets_dr(types)
         if is_a_weapon and set(PHYSICAL).isdisjoint(types) and set(PHYSICAL) <= set(immune):
             return "weapon damage"
         # A morningstar still hurts what is immune to only one of its two kinds of damage.
@@ -82,9 +82,9 @@ class Defences:
         c = self.c
         if c.has_trait("construct") and ("positive" in types or "negative" in types):
             return traits.CONSTRUCT, "construct: positive and negative energy do nothing"
-        if self.blow.revised and c.living and "positive" in types:
+        if self.knows_types and c.living and "positive" in types:
             return traits.UNDEAD, "positive energy does not harm the living"
-        if self.blow.revised and not c.living and ("bleed" in types or "poison" in types):
+        if self.knows_types and not c.living and ("bleed" in types or "poison" in types):
             return damage_types.PAST_DR, "the unliving take no bleed or poison damage"
         return None
 
@@ -93,7 +93,7 @@ class Defences:
         if not resisted:
             return 0
         most, kind = max(resisted)
-        used = self._resisted.get(kind, 0) if self.blow.revised else 0
+        used = self._resisted.get(kind, 0) if self.knows_types else 0
         stopped = min(max(0, most - used), amount)
         self._resisted[kind] = used + stopped
         if stopped or not used:
@@ -113,7 +113,7 @@ class Defences:
     def reduce(self, amounts: list[int], types: list[Types], halved_by: Rule | None) -> None:
         """DR, which comes off `amounts` from the main part on."""
         every_type = {kind for each in types for kind in each}
-        meets_dr = damage_types.meets_dr if self.blow.revised else _ENERGY.isdisjoint
+        meets_dr = damage_types.meets_dr if self.knows_types else _ENERGY.isdisjoint
         met = [at for at, each in enumerate(types) if meets_dr(each)]
         if total := sum(amounts[at] for at in met):
             _take_off(amounts, met, self._reduction(total, every_type, halved_by))
@@ -152,7 +152,7 @@ class Defences:
 
     def _best_reduction(self, given: set[str], is_halved: bool) -> tuple[Reduction | None, int, Effect | None]:
         """The DR that stops most, how much that is, and the effect that gives it. The sheet's own wins a tie."""
-        c, types = self.c, damage_types.against_dr(given) if self.blow.revised else given
+        c, types = self.c, damage_types.against_dr(given) if self.knows_types else given
         offered: list[tuple[Reduction, Effect | None]] = [(reduction, None) for reduction in c.sheet.dr or ()]
         offered += [(dr, each) for each in c.effects if each.terms.defences for dr in each.terms.defences.dr or ()]
         best: tuple[Reduction | None, int, Effect | None] = (None, 0, None)

@@ -75,7 +75,7 @@ def _burn_the_undead(work: Workings, c: Character, spell: Healed) -> None:
         raise refusal_of(c.name, "is undead, and no damage was rolled for them", code="unliving")
     work.announce(traits.UNDEAD, "undead: {} deals {} positive damage", spell.source, spell.roll.total())
     roll = spell.roll
-    blow = Blow((Part(roll.dice, roll.bonus, roll.sides, roll.faces),), ("positive",), revised=True)
+    blow = Blow((Part(roll.dice, roll.bonus, roll.sides, roll.faces),), ("positive",))
     work.rules.land(work, c, Landing(work, c, blow, 0, origin="tick"))
 
 

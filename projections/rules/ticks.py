@@ -192,7 +192,7 @@ def _sap(work: Workings, c: Character, ability: str, roll: Part) -> int:
 def _hurt(work: Workings, c: Character, harm: Harm, roll: Part) -> int:
     is_nonlethal = harm.type == "nonlethal"
     types = (harm.type,) if harm.type and not is_nonlethal else ()
-    blow = Blow((roll,), types, ("nonlethal",) if is_nonlethal else (), revised=True)
+    blow = Blow((roll,), types, ("nonlethal",) if is_nonlethal else ())
     landing = Landing(work, c, blow, 0, origin="tick")
     dealt = sum(landing.amounts)
     if dealt:

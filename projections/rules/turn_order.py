@@ -45,7 +45,7 @@ def join(work: Workings, c: Character, event: Joined) -> None:
     bonus = c.sheet.init or 0
     initiative = event.face + bonus if event.initiative is None else event.initiative
     work.explain(ORDER, "initiative {}{}", f"d20 [{event.face}] {bonus:+} = " if event.face else "", initiative)
-    slower = _first_who_is_slower(work.state, combat, initiative, bonus) if event.wins_ties else None
+    slower = _first_who_is_slower(work.state, combat, initiative, bonus) if work.follows("initiative-ties") else None
     if slower:
         with work.secretly(slower.role != "party"):
             work.explain(ORDER, "goes before {}, by the higher bonus of {:+}", slower.name, bonus)

@@ -279,9 +279,9 @@ class Bloodied(Rules[BloodiedCharacter]):
 
 
 def _is_saved_against(work: Workings, blow: Blow) -> bool:
-    """Then it took no attack roll. Release 1.0.0 did not tell."""
+    """Then it took no attack roll."""
     is_halved_for_anyone = any(isinstance(event, Blow) and event.half for event in work.recorded.events)
-    return blow.revised and ("area" in blow.flags or is_halved_for_anyone)
+    return work.follows("damage-types") and ("area" in blow.flags or is_halved_for_anyone)
 
 
 def _threaten(work: Workings, blow: Blow) -> None:
