@@ -27,7 +27,7 @@ def run_as_process() -> int:
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     watch.take_over_signals()
     code = run(sys.argv[1:])
-    watch.ignore_signals()
+    watch.prepare_to_exit()
     return code
 
 

@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable
 import click
 from click.shell_completion import ShellComplete
 from msgspec.structs import replace
-from platformdirs import user_state_path
 from prompt_toolkit import PromptSession
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion, PathCompleter
 from prompt_toolkit.document import Document
@@ -15,6 +14,7 @@ from prompt_toolkit.history import FileHistory, History, InMemoryHistory
 from ledger.cli import terminal
 from ledger.cli.session import Session
 from ledger.store.commits import watch
+from ledger.store.disk import users_folders
 from ledger.text import history, layout, lines, parsing
 from ledger.text.completion import Completing
 from ledger.text.verbs import HelpWanted, Line
@@ -52,7 +52,7 @@ def _as_typed(word: str, is_the_only_fit: bool) -> str:
 
 
 def _history() -> History:
-    path = user_state_path("wounds", appauthor=False) / "history"
+    path = users_folders().user_state_path / "history"
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.touch(0o600)

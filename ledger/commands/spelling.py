@@ -77,7 +77,7 @@ def _typed(field: Field, command: Mapping[str, Any]) -> list[str]:
     elif field.kind == "duration" and isinstance(value, int):
         words = [f"{value}s"]
     elif field.repeats:
-        words = list(many(value))
+        words = [value] if isinstance(value, int) else list(many(value))
     elif isinstance(value, list | tuple):
         words = [",".join(map(str, value))]
     else:

@@ -167,7 +167,12 @@ def _value(field: str, cell: str) -> Any:
 
 
 def _whole(cell: str, what: str) -> int:
-    """A spreadsheet may format a whole number as 14.00, 14,0 or 1.4E+01."""
+    """A spreadsheet may format a whole number as 14.00, 14,0, 1.4E+01 or 1,150."""
+    if grouped := re.fullmatch(r"([1-9]\d{0,2}(?:([,' \u2019])\d{3})(?:\2\d{3})*)(\.00?)?", cell):
+        cell = grouped[1].replace(grouped[2], "")
+    elif re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", cell):
+        hint = "Type it with no mark between its thousands, and no decimals."
+        raise Refusal(f"{what} is {shown(cell)}, which may be {cell.replace('.', '')} or {float(cell):g}.", hint)
     if re.fullmatch(r"(?i)-?\d(\.\d{1,9})?e\+?\d\d?", cell) and float(cell).is_integer():
         cell = f"{float(cell):.0f}"
     return limits.read_number(re.sub(r"[.,]00?$", "", cell), what)

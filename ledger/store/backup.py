@@ -2,6 +2,7 @@
 
 from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import BinaryIO
 
 from msgspec import DecodeError, Raw, Struct, json
@@ -20,8 +21,9 @@ _ROWS_AT_ONCE = 1000
 _HEAD_BEGINS, _END_BEGINS = b'{"type":"wounds-export"', b'{"type":"end"'
 
 
-class _Head(Struct, tag="wounds-export"):
+class _Head(Struct, tag="wounds-export", omit_defaults=True):
     version: int
+    entries: int | None = None  # so that one that is cut short can say how much is lost
 
 
 class _Row(Struct, forbid_unknown_fields=True):
@@ -47,13 +49,16 @@ class Salvage(Struct, frozen=True):
     line: int  # where the damage is
     damage: str
     lines_left: int  # that one, if it holds anything, and all after it
-    entries_expected: int | None  # by the backup's last line, if it still has one
+    entries_expected: int | None  # if the backup still says
 
 
 def export(journal: Journal, out: BinaryIO, progress: Callable[[int], None]) -> int:
     """Returns the number of entries. At damage it closes the export properly, and then raises PartlySaved."""
     encode, count, last = json.Encoder().encode, 0, ""
-    out.write(encode(_Head(_VERSION)) + b"\n")
+    head = _Head(_VERSION)
+    with suppress(Damaged):
+        head.entries = journal.newest()
+    out.write(encode(head) + b"\n")
     try:
         for rows, last in journal.sound():  # noqa: B007
             out.write(encode(_Entry([_Row(*row[:3], Raw(row[3])) for row in rows])) + b"\n")
@@ -76,6 +81,8 @@ def first_entry_lacking(old: BinaryIO, new: BinaryIO) -> int | None:
     """The first entry of an old backup that a new one does not hold. None if the new one extends it."""
     ours = _filled_lines(new)
     for number, line in enumerate(_filled_lines(old)):
+        if number == 0 and is_backup(line) and is_backup(next(ours, b"")):
+            continue
         # The old one's last line may be cut short.
         if not (line.startswith(_END_BEGINS) or _END_BEGINS.startswith(line) or next(ours, b"").startswith(line)):
             return number
@@ -135,6 +142,7 @@ def _refusal(name: str, reader: "_Reader", flaw: _Flaw) -> Refusal:
 class _Reader:
     def __init__(self, source: BinaryIO, progress: Callable[[int], None]) -> None:
         self.line = self.count = 0
+        self.expected: int | None = None
         self._source, self._progress = source, progress
         self._text = b""  # of the line being read
         self._lines = self._read_lines()
@@ -176,6 +184,7 @@ class _Reader:
             raise _Flaw("the first line of an export is missing. If that is all, `salvage` will restore it")
         if head.version > _VERSION:
             raise Newer(1, f"export version {head.version}")
+        self.expected = head.entries
         return self._next()
 
     def entries(self, forgive_the_head: bool) -> Iterator[list[Row]]:
@@ -203,17 +212,15 @@ class _Reader:
         line, last, lines_left = self.line, self._text, int(bool(self._text))
         for last in self._lines:  # noqa: B007
             lines_left += 1
-        try:
-            expected = json.decode(last, type=_End).entries
-        except (DecodeError, UnicodeDecodeError):
-            expected = None
-        return Salvage(self.count, line, damage, lines_left, expected)
+        with suppress(DecodeError, UnicodeDecodeError):
+            self.expected = json.decode(last, type=_End).entries
+        return Salvage(self.count, line, damage, lines_left, self.expected)
 
 
 def describe(left: Salvage) -> list[str]:
     if left.entries_expected is None:
-        extent = "Its last line is gone, so it cannot say how many entries it had."
+        extent = f"{left.kept:,} were saved, and it no longer says how many entries it had."
     else:
-        extent = f"Its last line says that it had {left.entries_expected:,} entries."
+        extent = f"{left.kept:,} of {left.entries_expected:,} entries were saved."
     unread = f"{counted(left.lines_left, 'line')} from there on" if left.lines_left else "nothing that is in the file"
     return [f"The backup is damaged at line {left.line:,}: {left.damage}.", f"Left out: {unread}. {extent}"]

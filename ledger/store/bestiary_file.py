@@ -7,16 +7,18 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
-from platformdirs import user_data_path
-
+from ledger.store import disk, hot_journal
+from ledger.store.commits import watch
 from ledger.store.database import LOCK_SECONDS, Location
 from ledger.store.errors import Locked, StoreError
+from ledger.store.sqlite_files import make_durable
 from projections.words import quoted
 
 FORMAT = 1
 _APPLICATION = int.from_bytes(b"WBst")
 _FILE_NAME = "bestiary.db"
 _TABLE = "CREATE TABLE creatures (key TEXT PRIMARY KEY, checksum INTEGER NOT NULL, creature BLOB NOT NULL)"
+_EVERY_ROW = "SELECT key, checksum, creature FROM creatures NOT INDEXED"
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
 
 
@@ -24,11 +26,21 @@ def _checksum(key: str, data: bytes) -> int:
     return zlib.crc32(data, zlib.crc32(key.encode()))
 
 
+def _is_sound(key: object, checksum: object, data: object) -> bool:
+    return isinstance(key, str) and isinstance(data, bytes) and checksum == _checksum(key, data)
+
+
+def _matches_its_checksums(connection: sqlite3.Connection) -> bool:
+    return all(_is_sound(*row) for row in connection.execute(_EVERY_ROW))
+
+
 class BestiaryFile:
     """Each call opens it afresh, and reading one that is not there makes none."""
 
     def __init__(self, location: Location | None) -> None:
-        self.path = Path(location or os.environ.get("WOUNDS_BESTIARY") or user_data_path("wounds") / _FILE_NAME)
+        self.path = Path(
+            location or os.environ.get("WOUNDS_BESTIARY") or disk.users_folders().user_data_path / _FILE_NAME
+        )
         if self.path.is_dir():
             self.path /= _FILE_NAME
 
@@ -61,11 +73,16 @@ class BestiaryFile:
         try:
             if makes_its_folder:
                 self.path.parent.mkdir(parents=True, exist_ok=True)
-            connection = sqlite3.connect(self.path.absolute(), timeout=LOCK_SECONDS, isolation_level=None)
+            path = Path(os.path.realpath(self.path))
+            if os.access(path, os.W_OK) and os.access(path.parent, os.W_OK):
+                hot_journal.discard_if_needless(path, _matches_its_checksums, LOCK_SECONDS)
+            connection = sqlite3.connect(path, timeout=LOCK_SECONDS, isolation_level=None)
             try:
+                make_durable(connection)
                 connection.execute(begin)
                 yield connection
-                connection.execute("COMMIT")
+                with watch.committing():
+                    connection.execute("COMMIT")
             finally:
                 connection.close()
         except (sqlite3.Error, OSError, UnicodeDecodeError) as error:
@@ -103,8 +120,8 @@ class BestiaryFile:
         if (verdict := connection.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
             raise self.damaged(" ".join(verdict.split()))
         rows = {}
-        for key, checksum, data in connection.execute("SELECT key, checksum, creature FROM creatures NOT INDEXED"):
-            if not (isinstance(key, str) and isinstance(data, bytes) and checksum == _checksum(key, data)):
+        for key, checksum, data in connection.execute(_EVERY_ROW):
+            if not _is_sound(key, checksum, data):
                 raise self.damaged(f"the creature {str(key)[:80]!r} does not match its checksum")
             rows[key] = data
         return rows

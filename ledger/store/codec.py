@@ -1,11 +1,12 @@
 """Entries as rows of bytes, and the hash chain over them. See docs/stored-format.md."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, lru_cache
 from hashlib import sha256
+from itertools import islice, product
 from typing import Any
 
-from msgspec import DecodeError, json
+from msgspec import DecodeError, Struct, json
 
 from ledger.store.errors import Damaged, Newer
 from projections.entries import FORMAT, Begun, Entry, Recorded
@@ -23,7 +24,14 @@ _TOPIC_OF = {kind: topic for topic, kind in TOPICS.items()}
 # A campaign row is this, the entry's own bytes, and a closing brace: the hash lies outside what it covers.
 _FRAME = b'{"hash":"%s","entry":'
 _HASH, _BODY = slice(9, 73), slice(83, -1)
+_MOST_TRIES = 1000
 _encode = json.Encoder().encode
+
+
+class _Listing(Struct):
+    """Of an entry of any release."""
+
+    rows: tuple[tuple[str, int], ...] = ()
 
 
 @cache
@@ -101,11 +109,35 @@ def chain(rows: Iterable[Row], number: int, previous: str) -> Iterator[tuple[lis
     raise Damaged(f"entry {number} does not match its hash, so it was changed after it was written", number)
 
 
-def _own_rows(group: list[Row]) -> int | None:
+def chain_among(guesses: Mapping[tuple[str, int], list[Row]]) -> Iterator[tuple[list[Row], str]]:
+    """From rows that may be stale, torn or no entry's at all, by stream and version. The hashes choose among them."""
+    number, previous = 1, ""
+    while found := _entry_among(guesses, number, previous):
+        yield found
+        number, previous = number + 1, found[1]
+
+
+def _entry_among(
+    guesses: Mapping[tuple[str, int], list[Row]], number: int, previous: str
+) -> tuple[list[Row], str] | None:
+    for first in guesses.get((CAMPAIGN, number), ()):
+        choices = [guesses.get(place, []) for place in _places_of_its_rows(first) or ()]
+        for others in islice(product(*choices), _MOST_TRIES):
+            if digest := _sealed([first, *others], previous):
+                return [first, *others], digest
+    return None
+
+
+def _places_of_its_rows(first: Row) -> tuple[tuple[str, int], ...] | None:
     try:
-        return 1 + len(_decoder(ENTRY_TOPIC)(group[0][3][_BODY]).rows)
+        return json.decode(first[3][_BODY], type=_Listing).rows
     except (DecodeError, UnicodeDecodeError):
         return None
+
+
+def _own_rows(group: list[Row]) -> int | None:
+    places = _places_of_its_rows(group[0])
+    return None if places is None else 1 + len(places)
 
 
 def decode(rows: list[Row], digest: str) -> Recorded:

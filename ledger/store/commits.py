@@ -7,7 +7,9 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-_ENDINGS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK") if hasattr(signal, name)]
+_NAMES = ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGBREAK")
+_ENDINGS = [getattr(signal, name) for name in _NAMES if hasattr(signal, name)]
+_LONGEST_COMMIT = 60  # seconds
 
 
 class Stopped(SystemExit):
@@ -23,6 +25,8 @@ class CommitWatch:
         self.head: tuple[int, str] | None = None  # the last entry of the commit that has begun, and its hash
         self.confirmed = False
         self.postponed: int | None = None  # a signal that came since it began
+        self._under_way = 0  # commits, in any thread
+        self._gate = threading.Condition()
 
     def take_over_signals(self) -> None:
         """For a program that ends on a signal. They become exceptions, so that it tidies up first."""
@@ -31,10 +35,24 @@ class CommitWatch:
             if not started_with_nohup:
                 signal.signal(number, self._on_signal)
 
-    def ignore_signals(self) -> None:
-        """Once the exit code is decided."""
+    def prepare_to_exit(self) -> None:
+        """Once the exit code is decided. It waits for the commits of other threads, and lets no more begin."""
         for number in _ENDINGS:
             signal.signal(number, signal.SIG_IGN)
+        self._gate.acquire()
+        self._gate.wait_for(lambda: not self._under_way, _LONGEST_COMMIT)
+
+    @contextmanager
+    def committing(self) -> Iterator[None]:
+        with self._gate:
+            self._under_way += 1
+        try:
+            with _fatal_signals_held_back():
+                yield
+        finally:
+            with self._gate:
+                self._under_way -= 1
+                self._gate.notify_all()
 
     def _on_signal(self, number: int, _: object) -> None:
         # The first signal waits for the answer. A second does not, in case the commit hangs.
@@ -71,14 +89,16 @@ def _on_main_thread() -> bool:
 
 
 @contextmanager
-def signals_held_back() -> Iterator[None]:
-    """For a program with no handlers of its own, which a signal would end halfway through writing the file."""
-    if not hasattr(signal, "pthread_sigmask"):
-        yield
-        return
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, [])
+def _fatal_signals_held_back() -> Iterator[None]:
+    """For a program with no handlers of its own. A mask would not do, since any other thread could take the signal."""
+    fatal = [each for each in _ENDINGS if signal.getsignal(each) == signal.SIG_DFL] if _on_main_thread() else []
+    came: list[int] = []
     try:
-        signal.pthread_sigmask(signal.SIG_BLOCK, [*_ENDINGS, signal.SIGQUIT])
+        for number in fatal:
+            signal.signal(number, lambda number, _: came.append(number))
         yield
     finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+        for number in fatal:
+            signal.signal(number, signal.SIG_DFL)
+        for each in came:
+            signal.raise_signal(each)

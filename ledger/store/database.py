@@ -24,6 +24,7 @@ class Database(ABC):
 
     name: str  # for messages
     in_transaction = False
+    shows_only_what_is_safe = True  # so that after a commit has failed, finding its entry proves that it is stored
     copy_before_commit: Path | None = None  # where to keep the campaign as it is without the coming transaction
 
     @abstractmethod
@@ -69,8 +70,8 @@ class Database(ABC):
         """A free name beside the campaign. None if it is not a file."""
         return None
 
-    def rescued_rows(self) -> list[Row]:
-        """Whatever can be read some other way, once queries have met damage."""
+    def rescued_entries(self) -> list[tuple[list[Row], str]]:
+        """From the first on, as far as they can be read some other way, once queries have met damage."""
         return []
 
     @abstractmethod

@@ -1,12 +1,25 @@
 """Putting a finished file in its place, so that it is still there after a power cut."""
 
+import errno
 import os
 import sys
 from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 if sys.platform == "darwin":
     import fcntl
+
+
+if TYPE_CHECKING:
+    from platformdirs import PlatformDirsABC
+
+
+def users_folders() -> "PlatformDirsABC":
+    """For the bestiary, the keys and the shell's history."""
+    from platformdirs import PlatformDirs
+
+    return PlatformDirs("wounds")
 
 
 def sync(descriptor: int) -> None:
@@ -18,13 +31,17 @@ def sync(descriptor: int) -> None:
 
 
 def sync_folder(folder: Path) -> None:
-    """A file's name is kept in its folder. Windows cannot sync one, and nor can some file systems."""
-    with suppress(OSError):
+    """A file's name is kept in its folder."""
+    try:
         descriptor = os.open(folder, os.O_RDONLY)
         try:
             sync(descriptor)
         finally:
             os.close(descriptor)
+    except OSError as error:
+        # Windows cannot sync a folder, and nor can some file systems. Only a disk that fails is an error.
+        if error.errno in (errno.EIO, errno.ENOSPC):
+            raise
 
 
 def move_over(draft: Path, path: Path) -> None:

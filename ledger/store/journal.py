@@ -1,8 +1,8 @@
 """Reads and appends a campaign's entries, checking the hash chain both ways."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from itertools import dropwhile, islice
+from contextlib import contextmanager
+from itertools import dropwhile
 from operator import itemgetter
 
 from msgspec.structs import replace
@@ -91,8 +91,7 @@ class Journal:
             if self.hash_of(count + 1) and not any(self.sealed(count + 1)):
                 raise Damaged(f"entry {count + 1} is missing or out of place", count + 1)
         except Damaged:
-            with suppress(Damaged):
-                yield from islice(codec.chain(self.database.rescued_rows(), 1, ""), count, None)
+            yield from self.database.rescued_entries()[count:]
             raise
 
     def read(self, first: int, last: int) -> Iterator[Recorded]:
@@ -149,6 +148,11 @@ class Journal:
         except StoreError as error:
             if committing is None or not self._was_stored(*committing, cause=error.message):
                 raise
+            if not self.database.shows_only_what_is_safe:
+                watch.settle(stored=False)
+                raise Unconfirmed(
+                    *committing, f"It is in the file, but may not outlast a power cut: {error.message}"
+                ) from None
         except (KeyboardInterrupt, SystemExit) as interruption:
             if committing and self._was_stored(*committing, cause="It was interrupted as it was being stored."):
                 interruption.add_note(f"Entry #{committing[0]} was recorded before this.")

@@ -13,11 +13,12 @@ from typing import TYPE_CHECKING, Any
 
 from ledger.store import disk
 from ledger.store.codec import Row
-from ledger.store.commits import signals_held_back
+from ledger.store.commits import watch
 from ledger.store.database import LOCK_SECONDS, Database, Location
 from ledger.store.errors import Damaged, Gone, Lost, Replaced, StoreError
 from ledger.store.sqlite_errors import explaining
-from ledger.store.sqlite_files import OpenFile, beside, holds_a_campaign, leftover_of_another, make_durable, uri
+from ledger.store.sqlite_files import OpenFile, holds_a_campaign, leftover_of_another, make_durable
+from ledger.store.sqlite_paths import beside, uri, version_of
 from projections.refusal import Refusal, advise
 from projections.words import quoted
 
@@ -42,6 +43,9 @@ def _recorder(table: str) -> "Recorder":
 
 
 class SQLite(Database):
+    # What is read back may be in memory alone, if it was a sync that failed.
+    shows_only_what_is_safe = False
+
     def __init__(self, path: Path, name: str, *, is_draft: bool = False) -> None:
         self.name, self._path = name, path.absolute()
         self._is_draft = is_draft  # nobody else knows of it, so it may be written to before the commit
@@ -148,22 +152,22 @@ class SQLite(Database):
                 if file.cannot_write:
                     raise file.cannot_write
                 # SQLite reads the missing end of a page as zeros, and would write on after them.
-                if file.version()[0] % _SMALLEST_PAGE:
+                if version_of(file.path)[0] % _SMALLEST_PAGE:
                     raise Damaged(f"{quoted(self.name)} is cut short")
                 if not self._is_draft:
                     # The file then stays as it was until the commit, however long the transaction.
                     self.query("PRAGMA cache_spill = OFF")
                 self.query("BEGIN IMMEDIATE")
-                self.in_transaction, version = True, file.version()
+                self.in_transaction, version = True, version_of(file.path)
             yield
             with self._explaining():
                 if not file.is_still_there():
                     raise Replaced(self.name)
-                if file.version() != version and not self._is_draft:
+                if version_of(file.path) != version and not self._is_draft:
                     raise Replaced(self.name)
                 if self.copy_before_commit:
                     _copy(file.path, self.copy_before_commit)
-            with signals_held_back():
+            with watch.committing():
                 self.query("COMMIT")
                 file.empty_the_log()
             if not file.is_still_there():
@@ -182,12 +186,12 @@ class SQLite(Database):
         if (found := self.query("PRAGMA integrity_check({events})")) != [("ok",)]:
             raise Damaged(f"SQLite finds fault with the file ({str(found[0][0])[:200]!r})")
 
-    def rescued_rows(self) -> list[Row]:
+    def rescued_entries(self) -> list[tuple[list[Row], str]]:
         from ledger.store import sqlite_pages
 
         self.close()
         with self._explaining():
-            return sqlite_pages.rows_in(self._path.read_bytes())
+            return sqlite_pages.entries_in(self._path.read_bytes())
 
     def end_call(self) -> None:
         self.close()

@@ -7,32 +7,19 @@ import os
 import sqlite3
 import sys
 from contextlib import closing, suppress
-from pathlib import Path, PurePath
-from urllib.parse import quote
+from pathlib import Path
 
-from ledger.store import codec
-from ledger.store.errors import Damaged, StoreError
+from ledger.store import codec, hot_journal
+from ledger.store.errors import StoreError
 from ledger.store.sqlite_errors import code_of
+from ledger.store.sqlite_paths import beside, first_bytes, uri
 from projections.words import quoted
 
 # From SQLite's "Database File Format".
 _LOG_MODE = (slice(18, 20), b"\2\2")
-_JOURNAL_MAGIC = bytes.fromhex("d9d505f920a163d7")
 
 _NO_ROOM_TO_WRITE = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN)
 _NO_LOCKS = "win32-none" if sys.platform == "win32" else "unix-none"
-
-
-def uri(path: PurePath) -> str:
-    """`Path.as_uri` makes the server of a UNC path the URI's host, which SQLite refuses."""
-    plain = path.as_posix()
-    if not plain.startswith("/"):
-        plain = f"/{plain}"
-    return "file://" + quote(os.fsencode(plain), safe="/:")
-
-
-def beside(path: Path, suffix: str) -> Path:
-    return path.with_name(path.name + suffix)
 
 
 class OpenFile:
@@ -53,11 +40,6 @@ class OpenFile:
             return self.path.stat().st_ino == self._inode
         except OSError:
             return False
-
-    def version(self) -> tuple[int, int]:
-        """Changes when something writes over the file without taking SQLite's lock, as `cp` does."""
-        found = self.path.stat()
-        return found.st_size, found.st_mtime_ns
 
     def empty_the_log(self) -> None:
         """Moves a shared log's entries into the file. If that fails they are still safe in the log."""
@@ -111,49 +93,24 @@ class OpenFile:
 
     def _is_in_log_mode(self) -> bool:
         where, mark = _LOG_MODE
-        return _first_bytes(self.path)[where] == mark
+        return first_bytes(self.path)[where] == mark
 
     def _tidy_what_is_beside_it(self) -> None:
         """SQLite would apply a journal or a log to whatever file now has the name, and so ruin it."""
-        journal, log, index = (beside(self.path, suffix) for suffix in ("-journal", "-wal", "-shm"))
+        log, index = beside(self.path, "-wal"), beside(self.path, "-shm")
         for left in (log, index):
             _make_writable(left)
-        self._discard_if_needless(journal)
+        hot_journal.discard_if_needless(self.path, _has_a_whole_chain, self._lock_seconds)
         if _size(log) and self._log_is_another_files():
             _set_aside(log)
             index.unlink(missing_ok=True)
-
-    def _discard_if_needless(self, journal: Path) -> None:
-        """A file that is whole by itself needs nothing taken back, and may be a backup that was copied in."""
-        header = _first_bytes(journal)
-        is_needless = header.startswith(_JOURNAL_MAGIC) and self._journal_is_abandoned() and self._is_whole_alone()
-        # The header has a random number, which tells it from the journal of a write that began meanwhile.
-        if is_needless and _first_bytes(journal) == header:
-            journal.unlink(missing_ok=True)
-
-    def _journal_is_abandoned(self) -> bool:
-        """A reader waits for a live writer, and with a dead one's journal it fails, since it may not apply it."""
-        try:
-            with closing(self._connect("mode=ro")) as reader:
-                holds_a_campaign(reader)
-        except sqlite3.Error as error:
-            return error.sqlite_errorcode == sqlite3.SQLITE_READONLY_ROLLBACK
-        return False
-
-    def _is_whole_alone(self) -> bool:
-        every_row = "SELECT originator_id, originator_version, topic, state FROM stored_events ORDER BY rowid"
-        try:
-            with closing(self._connect("mode=ro&immutable=1")) as alone:
-                return _is_sound(alone) and sum(1 for _ in codec.chain(alone.execute(every_row), 1, "")) > 0
-        except (sqlite3.Error, Damaged):
-            return False
 
     def _log_is_another_files(self) -> bool:
         """True if the file is sound by itself, and the log does not simply add to it."""
         try:
             with closing(self._connect("mode=ro&immutable=1")) as alone:
                 last_row = alone.execute("SELECT rowid, * FROM stored_events ORDER BY rowid DESC").fetchone()
-                if last_row is None or not _is_sound(alone):
+                if last_row is None or not hot_journal.is_sound(alone):
                     return False
         except sqlite3.Error:
             return False
@@ -162,16 +119,16 @@ class OpenFile:
         try:
             with closing(self._connect("mode=ro")) as together:
                 same_row = together.execute("SELECT rowid, * FROM stored_events WHERE rowid = ?", last_row[:1])
-                return same_row.fetchone() != last_row or not _is_sound(together)
+                return same_row.fetchone() != last_row or not hot_journal.is_sound(together)
         except sqlite3.Error as error:
             return code_of(error) == sqlite3.SQLITE_CORRUPT
 
 
 def make_durable(connection: sqlite3.Connection) -> None:
+    # On macOS a plain sync stops at the drive's cache. This comes first, since the next may take a write back.
+    connection.execute("PRAGMA fullfsync = ON")
     # A commit is the removal of the journal, and only EXTRA syncs the folder after that.
     connection.execute("PRAGMA synchronous = EXTRA")
-    # On macOS a plain sync stops at the drive's cache. Elsewhere this does nothing.
-    connection.execute("PRAGMA fullfsync = ON")
 
 
 def holds_a_campaign(connection: sqlite3.Connection) -> bool:
@@ -182,13 +139,14 @@ def leftover_of_another(path: Path) -> Path | None:
     """What an earlier campaign of this name left, which would mix with a new one."""
     if _size(beside(path, "-wal")):
         return beside(path, "-wal")
-    if _first_bytes(beside(path, "-journal")).startswith(_JOURNAL_MAGIC):
+    if hot_journal.is_beside(path):
         return beside(path, "-journal")
     return None
 
 
-def _is_sound(connection: sqlite3.Connection) -> bool:
-    return connection.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+def _has_a_whole_chain(connection: sqlite3.Connection) -> bool:
+    every_row = "SELECT originator_id, originator_version, topic, state FROM stored_events ORDER BY rowid"
+    return sum(1 for _ in codec.chain(connection.execute(every_row), 1, "")) > 0
 
 
 def _size(path: Path) -> int:
@@ -196,14 +154,6 @@ def _size(path: Path) -> int:
         return path.stat().st_size
     except FileNotFoundError:
         return 0
-
-
-def _first_bytes(path: Path) -> bytes:
-    try:
-        with path.open("rb", buffering=0) as file:
-            return file.read(32)
-    except FileNotFoundError:
-        return b""
 
 
 def _make_writable(left: Path) -> None:

@@ -8,7 +8,6 @@ from msgspec import DecodeError, Meta, Struct, ValidationError, convert, json
 from ledger.bestiary import Bestiary
 from ledger.commands import decoding, spelling
 from ledger.commands.bestiary import ListBestiary
-from ledger.commands.command import Command
 from ledger.commands.declaration import Field, Request, fields_of, verb_of
 from ledger.commands.questions import Question, ShowAudit, ShowEncounters, ShowLog, ShowRecap, ShowStatus, Why
 from ledger.store.errors import StoreError
@@ -145,8 +144,8 @@ def _record(table: Table, given: Submission) -> Receipt:
     token, owner = "" if given.dry_run else given.token or "", f"api {seat()}"
     table.require_writing(seat())
     with table.held(for_a_player=seat() is not None) as campaign:
-        first: tuple[Command, Receipt] | None = table.answered(owner, token)
-        if first is None:
+        receipt: Receipt | None = table.answered(owner, token, command)
+        if receipt is None:
             receipt = campaign.record(
                 command,
                 note=given.note,
@@ -156,12 +155,8 @@ def _record(table: Table, given: Submission) -> Receipt:
                 seen=given.seen,
                 asker=table.asker(seat()),
             )
-            table.note_answer(owner, token, (command, receipt))
-            return receipt
-    recorded, receipt = first
-    if recorded != command:
-        raise Refusal(f"That token belongs to another command, which is entry #{receipt.entry}.", code="conflict")
-    return receipt
+            table.note_answer(owner, token, command, receipt.entry, receipt)
+        return receipt
 
 
 def parameter_name(field: Field) -> str:

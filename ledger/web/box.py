@@ -26,9 +26,7 @@ def routes(table: Table) -> Blueprint:
     def command() -> Response:
         token, seen = request.form.get("token", "")[:200], request.form.get("seen", type=int)
         with table.lock:
-            reply, status = table.answered("box", token) or _reply(table, request.form.get("line", ""), seen)
-            if reply.entry:
-                table.note_answer("box", token, (reply, status))
+            reply, status = _reply(table, request.form.get("line", ""), token, seen)
         return Response(json.encode(reply), status, mimetype="application/json")
 
     return box
@@ -44,10 +42,12 @@ def _typed_line(text: str) -> Line:
     return line
 
 
-def _reply(table: Table, typed: str, seen: int | None) -> tuple[Reply, int]:
+def _reply(table: Table, typed: str, token: str, seen: int | None) -> tuple[Reply, int]:
     line: Line | None = None
     layout.use(layout.Layout())
     try:
+        if first := table.answered("box", token, typed):
+            return first, 200
         line = _typed_line(typed)
         if answers.is_for_the_bestiary(line):
             answer = answers.of_the_bestiary(line, parsing.no_files(_PLACE))
@@ -60,4 +60,7 @@ def _reply(table: Table, typed: str, seen: int | None) -> tuple[Reply, int]:
     except LedgerError as error:
         reply = Reply(False, errors.complaint(error, line), code=error.code)
         return reply, 503 if isinstance(error, StoreError) else 400
-    return Reply(True, answer.text(line.as_json), answer.entry), 200
+    reply = Reply(True, answer.text(line.as_json), answer.entry)
+    if answer.entry:
+        table.note_answer("box", token, typed, answer.entry, reply)
+    return reply, 200

@@ -1,15 +1,18 @@
 """The GM's key and each seat's, which outlive a restart. They lie in the user's state folder, a file for each."""
 
+import errno
 import os
 import secrets
 from hashlib import sha256
 from hmac import compare_digest
 from pathlib import Path
 
-from platformdirs import user_state_path
+from ledger.store import disk
+from ledger.store.errors import StoreError
 
 _GM = "gm"
 _SHORTEST = 32
+_LASTING_TROUBLES = (errno.EACCES, errno.EPERM, errno.EROFS, errno.ENOSPC, errno.ENOTDIR, errno.EEXIST, errno.ENOENT)
 
 
 def _same(given: str, key: str) -> bool:
@@ -20,7 +23,7 @@ class Keys:
     """Each is read anew when it is used, so that one that another run has replaced stops working here too."""
 
     def __init__(self) -> None:
-        self.folder = user_state_path("wounds") / "keys"
+        self.folder = disk.users_folders().user_state_path / "keys"
         self.trouble = ""  # why they could not be stored
         self._unstored: dict[str, str] = {}
         self._seats: dict[str, str] = {}  # the characters whose keys have been asked for, by file
@@ -61,8 +64,11 @@ class Keys:
             return self._unstored[name]
         try:
             key = (self.folder / name).read_text("ascii")
-        except (OSError, UnicodeDecodeError):
+        except (FileNotFoundError, NotADirectoryError, UnicodeDecodeError):
             key = ""
+        except OSError as error:
+            # It may well be there, and to replace it would lock its holder out.
+            return self._for_this_run(name, secrets.token_urlsafe(24), error)
         return key if len(key) >= _SHORTEST else self._make(name)
 
     def _make(self, name: str) -> str:
@@ -72,10 +78,18 @@ class Keys:
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             with open(draft, "x", encoding="ascii", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
                 file.write(key)
-            draft.replace(Path(self.folder, name))
+                file.flush()
+                disk.sync(file.fileno())
+            disk.move_over(draft, Path(self.folder, name))
             self._unstored.pop(name, None)
         except OSError as error:
-            self._unstored[name], self.trouble = key, error.strerror or str(error)
+            return self._for_this_run(name, key, error)
+        return key
+
+    def _for_this_run(self, name: str, key: str, error: OSError) -> str:
+        if error.errno not in _LASTING_TROUBLES:
+            raise StoreError(f"The keys cannot be used just now: {error.strerror}.", "None was changed. Try again.")
+        self._unstored[name], self.trouble = key, error.strerror or str(error)
         return key
 
 

@@ -20,7 +20,8 @@ _PROBLEMS = {
     "429": "A seat has asked too often.",
     "503": "The store is damaged, newer than the program, or out of reach.",
 }
-_PROBLEMS_OF_WRITING = {"409": "There is a newer entry than `seen`.", "413": "The body is larger than 1 MB."}
+_PROBLEMS_OF_A_BODY = _PROBLEMS | {"413": "The body is larger than 1 MB."}
+_PROBLEMS_OF_WRITING = _PROBLEMS_OF_A_BODY | {"409": "There is a newer entry than `seen`."}
 
 
 def _reference(name: str) -> Schema:
@@ -49,7 +50,7 @@ def _bestiary_paths() -> Schema:
     return {
         "/api/bestiary": {
             "get": _operation("creatures", ListBestiary.__doc__, Beasts, _PROBLEMS, parameters=search),
-            "post": _operation("stock", "Add to the bestiary.", Stocked, _PROBLEMS, requestBody=body),
+            "post": _operation("stock", "Add to the bestiary.", Stocked, _PROBLEMS_OF_A_BODY, requestBody=body),
         },
         "/api/bestiary/{name}": {
             "get": _operation("creature", "Show a creature.", BeastInFull, _PROBLEMS, parameters=name),
@@ -64,9 +65,7 @@ def _paths() -> Schema:
     this_page = {"200": {"description": "This description.", "content": {"application/json": {}}}}
     paths = {
         "/api/commands": {
-            "post": _operation(
-                "record", "Record a command.", Receipt, _PROBLEMS | _PROBLEMS_OF_WRITING, requestBody=body
-            )
+            "post": _operation("record", "Record a command.", Receipt, _PROBLEMS_OF_WRITING, requestBody=body)
         },
         "/api/why/{entry}": {"get": _operation("why", "Explain an entry.", Explanation, _PROBLEMS, parameters=[entry])},
         **_bestiary_paths(),

@@ -2,6 +2,7 @@
 
 import logging
 import socket
+import sys
 from contextlib import suppress
 from threading import Thread
 from typing import Any
@@ -14,6 +15,9 @@ from ledger.web.network import Network, listener
 from ledger.web.table import Table
 from ledger.web.uploads import MOST_UPLOADED
 from projections.refusal import Refusal
+
+_MOST_CONNECTIONS = 400
+_SPARE_DESCRIPTORS = 100  # for the campaign, the keys and uploads
 
 
 class Server:
@@ -34,7 +38,7 @@ class Server:
 
     def _serving(self, listening: socket.socket) -> Any:
         return create_server(
-            self._app, sockets=[listening], threads=16, connection_limit=400,
+            self._app, sockets=[listening], threads=16, connection_limit=_connections_that_fit(),
             max_request_body_size=MOST_UPLOADED + 2**20, ident="wounds",
         )  # fmt: skip
 
@@ -59,6 +63,21 @@ class Server:
     def run(self) -> None:
         with suppress(KeyboardInterrupt):
             self._server.run()
+
+
+def _connections_that_fit() -> int:
+    """For each of two listeners. macOS starts a process with 256 descriptors, and lets it ask for more."""
+    if sys.platform == "win32":
+        return _MOST_CONNECTIONS
+    import resource
+
+    wanted = 2 * _MOST_CONNECTIONS + _SPARE_DESCRIPTORS
+    allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if allowed == resource.RLIM_INFINITY or allowed >= wanted:
+        return _MOST_CONNECTIONS
+    allowed = wanted if most == resource.RLIM_INFINITY else min(wanted, most)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (allowed, most))
+    return max(8, (allowed - _SPARE_DESCRIPTORS) // 2)
 
 
 def _opened(location: str) -> Campaign | None:

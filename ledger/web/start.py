@@ -8,6 +8,7 @@ from typing import BinaryIO, cast
 from flask import Blueprint, Response, request
 
 from ledger.campaign import Campaign
+from ledger.store.backup import describe
 from ledger.text.comparison import COMPARISON
 from ledger.web.pages import render
 from ledger.web.submissions import WrongField
@@ -67,6 +68,8 @@ def routes(table: Table) -> Blueprint:
             if table.opened:
                 raise Refusal("A campaign has been started here already. Open this page again.", code="exists")
             table.opened = make(table.location)
+        if salvaged := table.opened.salvaged:
+            return Reply(True, render("salvaged", said=describe(salvaged)))
         return Reply(True)
 
     @start.post("/start")

@@ -112,14 +112,19 @@ class Table:
         if seat is not None and not self.seats_write:
             raise forbidden("record anything at this table")
 
-    def answered(self, asker: str, token: str) -> Any:
+    def answered(self, asker: str, token: str, request: object) -> Any:
         """The first answer to a request that is sent again with its token, or else None."""
-        return self._answered.get(asker, {}).get(token)
+        if token not in self._answered.get(asker, {}):
+            return None
+        first_request, entry, answer = self._answered[asker][token]
+        if first_request != request:
+            raise Refusal(f"That token belongs to another command, which is entry #{entry}.", code="conflict")
+        return answer
 
-    def note_answer(self, asker: str, token: str, answer: object) -> None:
+    def note_answer(self, asker: str, token: str, request: object, entry: int, answer: object) -> None:
         if token:
             answers = self._answered.setdefault(asker, {})
-            answers[token] = answer
+            answers[token] = (request, entry, answer)
             if len(answers) > _MOST_TOKENS:
                 del answers[next(iter(answers))]
 

@@ -66,13 +66,13 @@ def submit(table: Table) -> Reply:
     values = blow.spelt_out(form) if blow.is_the_panel(form) else form
     token, owner = form.get("token", "")[:200], f"page {seat}"
     with table.held(for_a_player=seat is not None) as campaign:
-        first: Reply | None = table.answered(owner, token)
+        command, asker = submissions.command_of(values), table.asker(seat)
+        first: Reply | None = table.answered(owner, token, command)
         if first:
             return first
         was_first_sent_to_another_run = "retry" in form and form.get("run") != table.run
         if was_first_sent_to_another_run and form.get("seen", type=int) != campaign.newest:
             raise Refusal(_UNSURE)
-        command, asker = submissions.command_of(values), table.asker(seat)
         try:
             reply = _judged(campaign, command, asker, values)
         except Refusal as refusal:
@@ -81,7 +81,7 @@ def submit(table: Table) -> Reply:
             field = submissions.field_at_fault(refusal, command, lambda other: _refusal_of(campaign, other, asker))
             return refused(refusal, blow.BOX_OF.get(field, field) if blow.is_the_panel(form) else field)
         if reply.entry:
-            table.note_answer(owner, token, reply)
+            table.note_answer(owner, token, command, reply.entry, reply)
             if seat is None and "granting" in form:
                 table.requests.close(form["granting"])
         return reply

@@ -76,7 +76,9 @@ async function submit(form, confirmedAt) {
     if (!showBesideItsField(form, reply)) showAnswer(outcome, reply);
     outcome.scrollIntoView({ block: "nearest" });
   } else if (form.hasAttribute("data-reloads")) {
-    location.assign("/");
+    // An answer has news that must be read first, and its own link onwards.
+    if (reply.html) showAnswer(form, reply);
+    else location.assign("/");
   } else {
     offerToConfirm(form, null);
     if (!form.classList.contains("option")) form.reset();
