@@ -11,7 +11,7 @@ from ledger.formats.shelf import Shelf
 from ledger.store.database import Location
 from ledger.writing import limits
 from projections.refusal import Refusal, advise
-from projections.words import name_key, shown
+from projections.words import name_key, shown, words_in_any_order
 
 
 class Beast(Struct, frozen=True):
@@ -74,10 +74,10 @@ class Bestiary:
         """By its whole name. Campaigns keep the copies that they have."""
         shelf = Shelf(self._location)
         beast = _in_brief(shelf.one(limits.word(name, "a name")))
-        if name_key(beast.name) != name_key(name):
+        if name_key(beast.name) != name_key(name) and words_in_any_order(beast.name) != words_in_any_order(name):
             whole = advise("If that is the one", "bestiary remove", name=beast.name)
             raise Refusal(f"{shown(name)} is only the start of {beast.name}.", whole, code="unknown-name")
-        shelf.remove(name)
+        shelf.remove(beast.name)
         return beast
 
 

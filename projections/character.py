@@ -6,8 +6,9 @@ from typing import Any, Self
 from msgspec import Struct, msgpack
 
 from projections.lasting import Condition, Counter, Drain, Effect, Temp
-from projections.sheet import ABILITIES, CRITICAL_HITS, Role, Sheet, Trait, modifier
+from projections.sheet import ABILITIES, CRITICAL_HITS, Regeneration, Role, Sheet, Trait, modifier
 from projections.terms import Score
+from projections.words import word_key
 
 REGENERATION_OFF = "regeneration-off"  # a mark
 
@@ -40,6 +41,7 @@ class Character(Struct, array_like=True, gc=False, tag=True):
     vp_damage: int = 0
     vp_shift: int = 0  # the part of the maximum that comes and goes, with effects and negative levels
     con_damage: int = 0
+    con_damage_lowers_the_score: bool = False  # as in 3.5
     ability_damage: tuple[tuple[str, int], ...] = ()  # of the others
 
     effects: tuple[Effect, ...] = ()
@@ -51,6 +53,7 @@ class Character(Struct, array_like=True, gc=False, tag=True):
     owed: tuple[str, ...] = ()
     coups: tuple[int, ...] = ()  # the DC of each save that is owed against a coup de grace
     dead: bool = False
+    fell_at: int | None = None  # when they died, if it was of damage
     retired: bool = False
     encounter: str = ""  # for which they wait, out of play
     hidden: bool = False
@@ -68,6 +71,10 @@ class Character(Struct, array_like=True, gc=False, tag=True):
     @property
     def level(self) -> int:
         return len(self.rolls)
+
+    @property
+    def caster_level(self) -> int:
+        return max(1, self.level - len(self.drains))
 
     @property
     def unseen(self) -> bool:
@@ -109,6 +116,10 @@ class Character(Struct, array_like=True, gc=False, tag=True):
         return sheet
 
     @property
+    def regeneration(self) -> Regeneration | None:
+        return self.defences.regeneration if self.effects else self.sheet.regeneration
+
+    @property
     def has_a_protective_effect(self) -> bool:
         for effect in self.effects:
             if effect.terms.defences or effect.terms.ward:
@@ -129,6 +140,13 @@ class Character(Struct, array_like=True, gc=False, tag=True):
     def has_trait(self, trait: Trait) -> bool:
         return trait in self.traits
 
+    def was_given(self, *conditions: str) -> bool:
+        """Any of these, as a condition or as an effect of that name."""
+        for each in self.conditions + self.effects:
+            if word_key(each.name) in conditions:
+                return True
+        return False
+
     def bonus(self, score: Score) -> int:
         """From effects."""
         return sum(amount for effect in self.effects for key, amount in effect.terms.bonuses if key == score)
@@ -137,6 +155,20 @@ class Character(Struct, array_like=True, gc=False, tag=True):
     def con_shift(self) -> int:
         """What effects add to the Con modifier: 1 for each full 2 points, up or down."""
         return int(self.bonus("con") / 2) if self.effects and self.living else 0
+
+    @property
+    def con_loss(self) -> int:
+        """What Con damage takes off the Con modifier."""
+        if self.con_damage_lowers_the_score:
+            return modifier(self.con) - modifier(self.con - self.con_damage)
+        return self.con_damage // 2
+
+    @property
+    def is_timed(self) -> bool:
+        """Whether they have anything that may run out."""
+        if self.temps or self.conditions or self.effects:
+            return True
+        return bool(self.drains) and any(drain.until is not None for drain in self.drains)
 
     @property
     def heals_by_itself(self) -> bool:

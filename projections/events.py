@@ -11,6 +11,7 @@ from projections.terms import Terms
 PartKind = Literal["", "repeat", "sneak", "extra"]  # "" is the main part
 Regimen = Literal["ordinary", "bed", "care"]
 Target = Literal["", "wp"]  # the pool that a spell was aimed at, if not vitality
+Raising = Literal["", "raise-dead", "resurrection"]
 Operator = Literal["=", "+=", "-="]
 
 
@@ -132,7 +133,7 @@ class Recalled(Event, frozen=True):
 
 @stored_as("revived.v1", "revive")
 class Revived(Event, frozen=True):
-    pass
+    spell: Raising = ""
 
 
 @stored_as("hit.v1", "hit")
@@ -182,6 +183,8 @@ class Healed(Event, frozen=True):
     nth: int = 0  # of several healings in one entry, each of which takes a use
     grouped: bool = False  # its target came in a group, which skips the undead
     to: Target = ""
+    follows_the_level: bool = False  # of its caster, if a correction moves that
+    seed: int = 0  # of dice that only a correction calls for
 
 
 @stored_as("first-aid.v1", "first-aid")
@@ -309,6 +312,7 @@ class Drained(Event, frozen=True):
     levels: int
     dc: int = 0
     restore: bool = False
+    permanent: bool = False
 
 
 @stored_as("uses.v1", "uses")

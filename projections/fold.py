@@ -6,7 +6,7 @@ from projections import entries as a
 from projections import events as e
 from projections.character import Character
 from projections.gametime.durations import ROUND
-from projections.refusal import Refusal, advise, refusal_of
+from projections.refusal import Refusal, advise, is_dead, refusal_of
 from projections.revisions import REVISION
 from projections.rules import clock, combat, doubts, effects, roster, ticks
 from projections.rules.blows import FULL_ATTACK
@@ -73,7 +73,8 @@ def _note_the_stranded(work: Workings) -> None:
 def judge(work: Workings, event: e.Event) -> None:
     """One event, on a working copy of its character: either all of it happens or none."""
     steps, shares, work.who = len(work.steps), work.shares, event.who
-    if event.who in work.changes and work.changes[event.who][1].dead and (nth := getattr(event, "nth", 0)):
+    is_dead_by_now = event.who in work.changes and work.changes[event.who][1].dead
+    if is_dead_by_now and (nth := getattr(event, "nth", 0)) and getattr(event, "source", "") != "breath-of-life":
         work.announce(FULL_ATTACK, "already dead, so number {} is passed over", nth + 1)
         work.who = ""
         return
@@ -118,7 +119,7 @@ def _subject(work: Workings, event: e.Event, for_the_dead: bool) -> Character:
         bring_in = advise("Bring them in", "enter", encounter=c.encounter)
         raise refusal_of(c.name, f"waits for the encounter {c.encounter}", bring_in, code="waiting")
     if c.dead and not for_the_dead:
-        raise refusal_of(c.name, "is dead", advise("Bring them back to life", "revive", name=c.name), code="dead")
+        raise is_dead(c.name)
     return c.copy()
 
 

@@ -27,6 +27,7 @@ class Condition(Struct, frozen=True, array_like=True, gc=False):
     name: str
     span: Span = ENDLESS
     secret: bool = False
+    since: int = 0
 
 
 class Temp(Struct, frozen=True, array_like=True, gc=False):
@@ -53,10 +54,15 @@ class Effect(Struct, frozen=True, array_like=True, gc=False):
     doses: int = 1
     more_times: int = 0  # from further doses
     rounds: int = 1  # for which it has lasted
+    is_held: bool = False  # back, while its bearer is immune to its kind
 
     @property
     def name(self) -> str:
         return self.terms.name
+
+    def dice_for(self, bearer: str, purpose: str) -> str:
+        """What its sealed dice follow from, at its latest tick."""
+        return f"{self.seed}:{bearer}:{self.name}:{self.tick}:{purpose}"
 
     @property
     def times(self) -> int:
@@ -73,6 +79,8 @@ class Drain(Struct, frozen=True, array_like=True, gc=False):
     entry: int
     dc: int = 0
     save_due: int | None = None
+    is_permanent: bool = False
+    until: int | None = None  # it goes by itself
 
 
 class Counter(Struct, frozen=True, array_like=True, gc=False):
@@ -80,6 +88,7 @@ class Counter(Struct, frozen=True, array_like=True, gc=False):
     most: int
     spent: int = 0
     charges: bool = False  # nothing renews them
+    first_spent: int = 0  # when, if any are spent
 
     @property
     def left(self) -> int:

@@ -73,3 +73,7 @@ class LimitRefusal(Refusal):
 def refusal_of(name: str, predicate: str, *hints: str | Advice, code: Code) -> Refusal:
     """Such as "Ana" and "is dead". The name comes first, so that a group can share one line."""
     return Refusal(f"{name} {predicate}.", *hints, code=code)
+
+
+def is_dead(name: str) -> Refusal:
+    return refusal_of(name, "is dead", advise("Bring them back to life", "revive", name=name), code="dead")

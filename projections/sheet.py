@@ -24,6 +24,14 @@ PHYSICAL = ("bludgeoning", "piercing", "slashing")
 ALIGNMENTS = ("good", "evil", "lawful", "chaotic")
 IGNORING_DR = ("direct", "bleed", "falling", "poison")
 CRITICAL_HITS = "critical hits"  # as an immunity, it is the trait no-criticals
+# What an immunity to a condition is called, and the conditions that it stops.
+CONDITION_IMMUNITIES = {
+    "paralysis": ("paralyzed",),
+    "sleep": ("asleep",),
+    "stun": ("stunned",),
+    "fatigue": ("fatigued", "exhausted"),
+    "fear": ("shaken", "frightened", "panicked", "cowering"),
+}
 USUAL_TYPES = (
     *ENERGY,
     *PHYSICAL,
@@ -110,6 +118,7 @@ class Sheet(Fact, frozen=True):
 
     def joined_by(self, other: "Sheet") -> "Sheet":
         """With the defences of an effect, other than its DR, which must know where it is from."""
+        regenerations = [each for each in (self.regeneration, other.regeneration) if each and each.amount]
         return replace(
             self,
             resist=(*(self.resist or ()), *(other.resist or ())),
@@ -117,6 +126,7 @@ class Sheet(Fact, frozen=True):
             vulnerable=(*(self.vulnerable or ()), *(other.vulnerable or ())),
             traits=(*(self.traits or ()), *(other.traits or ())),
             fast_healing=max(self.fast_healing or 0, other.fast_healing or 0),
+            regeneration=max(regenerations, key=lambda each: each.amount, default=None),
         )
 
     def types(self) -> list[str]:

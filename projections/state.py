@@ -117,7 +117,7 @@ class State(Struct):
         if who not in self.active and who in self.archive.retired:
             del self.own_archive().retired[who]
         self.active[who] = character
-        if character.temps or character.conditions or character.effects:
+        if character.is_timed:
             self.timed[who] = None
 
     def claim_name(self, character: Character) -> None:

@@ -9,6 +9,7 @@ _T = TypeVar("_T")
 
 # Letters whose stroke Unicode does not count as an accent, and the apostrophes of word processors.
 _PLAIN = str.maketrans("øłđħı’‘", "oldhi''")
+_BETWEEN_WORDS = str.maketrans(",()", "   ")
 
 
 def many(values: str | Sequence[_T]) -> Sequence[str | _T]:
@@ -22,6 +23,11 @@ def name_key(name: str) -> str:
         letters = unicodedata.normalize("NFKD", name.casefold())
         name = "".join(letter for letter in letters if not "\u0300" <= letter <= "\u036f").translate(_PLAIN)
     return "".join(name.casefold().split())
+
+
+def words_in_any_order(name: str) -> list[str]:
+    """The same for "young red dragon" and "Dragon, Red (Young)"."""
+    return sorted(map(name_key, name.translate(_BETWEEN_WORDS).split()))
 
 
 @lru_cache(maxsize=2048)

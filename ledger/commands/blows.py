@@ -46,7 +46,10 @@ class _Blow(Command, frozen=True, kw_only=True):
     more: Annotated[
         str | Sequence[Amount],
         argument(
-            "type", "Types, such as fire or +3. Before them, hit takes more amounts.", shown_as="MORE", repeats=True
+            "type",
+            "Types, such as fire, +3 or nonlethal. Before them, hit takes more amounts.",
+            shown_as="MORE",
+            repeats=True,
         ),
     ] = ()
     by: Annotated[str | None, flag("character", "Who struck.")] = None
@@ -93,13 +96,14 @@ class _Blow(Command, frozen=True, kw_only=True):
             if context.ids([word]).isdisjoint(c.id for c in struck):
                 raise Refusal(f"`half` names {word.strip()!r}, who is not among the targets.", code="conflict")
         limits.number(len(many(self.extras)), "the extras of one blow", 0, _MOST_EXTRAS)
+        types = defences.damage_types([*many(self.types), *plain_types])
+        flags = [name for name in _STORED_AS_FLAGS if getattr(self, name, False)]
+        if "nonlethal" in types and not self.nonlethal:
+            flags.append("nonlethal")
         blow = replace(
             blow,
-            types=tuple(
-                defences.known_type(context.state, kind)
-                for kind in defences.damage_types([*many(self.types), *plain_types])
-            ),
-            flags=tuple(name.replace("_", "-") for name in _STORED_AS_FLAGS if getattr(self, name, False)),
+            types=tuple(defences.known_type(context.state, kind) for kind in types if kind != "nonlethal"),
+            flags=tuple(name.replace("_", "-") for name in flags),
             by=context.one(self.by).id if self.by else "",
             to=blow_words.aimed_at(context.rules, self.to),
         )

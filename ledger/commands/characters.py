@@ -6,7 +6,7 @@ from typing import Annotated, cast
 
 from ledger.commands.command import Command, Limited, first_event, for_each, targets_of
 from ledger.commands.declaration import Excepting, Lift, Name, Override, Whom, argument, flag, implied
-from ledger.writing import limits, names
+from ledger.writing import limits, names, terms
 from ledger.writing.context import Context, Plan
 from ledger.writing.names import Identity, Targets
 from ledger.writing.naming import Namer
@@ -15,6 +15,8 @@ from projections.entries import OptionSet, Recorded, Setting
 from projections.refusal import Refusal
 from projections.rulesets import pool_called, require
 from projections.words import listed, many, name_key, shown, word_key
+
+_RAISINGS: tuple[e.Raising, ...] = ("raise-dead", "resurrection")
 
 
 class Feat(Limited, frozen=True, tag="feat"):
@@ -169,19 +171,25 @@ class Recall(Command, frozen=True, tag="recall"):
 
 
 class Revive(Command, frozen=True, tag="revive"):
-    """Bring the dead back, with 0 VP and 1 WP, or 1 hit point."""
+    """Bring the dead back to life.
 
-    _examples = ("revive ana",)
+    With no spell it costs nothing, and leaves 0 VP and 1 WP, or 1 hit point."""
+
+    _examples = ("revive ana", "revive ana --spell raise-dead")
 
     name: Name
+    spell: Annotated[
+        str | None, flag("choice", "raise-dead or resurrection, at their cost.", shown_as="SPELL", choices=_RAISINGS)
+    ] = None
 
     def _plan(self, context: Context) -> Plan:
-        return Plan("revive", [e.Revived(who=context.one(self.name).id)])
+        spell: e.Raising = "" if self.spell is None else terms.one_of(self.spell, _RAISINGS, "The spell is")
+        return Plan("revive", [e.Revived(spell, who=context.one(self.name).id)])
 
     @classmethod
     def _as_recorded(cls, recorded: Recorded, context: Context) -> Command | None:
         event = first_event(recorded)
-        return cls(Identity(event.who)) if isinstance(event, e.Revived) else None
+        return cls(Identity(event.who), event.spell or None) if isinstance(event, e.Revived) else None
 
 
 class HouseRule(Command, frozen=True, tag="house-rule"):

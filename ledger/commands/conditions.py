@@ -17,13 +17,15 @@ from projections.sheet import USUAL_CONDITIONS
 from projections.words import likely_slip, word_key
 
 Lasting = Annotated[int | str | None, flag("duration", "How long it lasts, such as 10m or 1h.", "--for")]
-Rounds = Annotated[int | None, flag("number", "Until this turn comes round for the Nth time.")]
+Rounds = Annotated[
+    Amount | None, flag("amount", "Until this turn comes round for the Nth time. Dice will do.", shown_as="N")
+]
 
 
-def _length(context: Context, rounds: int | None, duration: int | str | None) -> tuple[int, int]:
+def _length(context: Context, rounds: Amount | None, duration: int | str | None) -> tuple[int, int]:
     """In rounds and in seconds. In a combat, a length of time counts as rounds."""
     if duration is None:
-        return limits.optional(rounds, "`rounds`", 1) or 0, 0
+        return 0 if rounds is None else terms.rounds(context, rounds), 0
     seconds = limits.seconds(duration)
     return rounds_in(seconds), seconds
 

@@ -6,10 +6,11 @@ from typing import Annotated, Any
 from msgspec.structs import asdict, replace
 
 from ledger.commands.command import Command, Limited, first_event, for_each, targets_of
+from ledger.commands.conditions import Rounds
 from ledger.commands.declaration import Excepting, Lift, Override, Whom, argument, flag, given_in
 from ledger.writing import defences, limits, terms
 from ledger.writing.context import Context, Plan
-from ledger.writing.dice import Amount
+from ledger.writing.dice import Amount, looks_like_a_number
 from projections import events as e
 from projections.character import Character
 from projections.entries import Defined, Recorded
@@ -23,11 +24,11 @@ from projections.words import many
 Words = str | Sequence[str]
 Length = int | str | None
 _MOST_OF_EACH = 20
-_NO_DURATION = {"rounds": 0, "seconds": 0, "turn_of": "", "turn_end": False}
+_NO_DURATION = {"rounds": 0, "seconds": 0, "turn_of": "", "turn_end": False, "rolled_rounds": None}
 
 
 class _WithTerms(Command, frozen=True, kw_only=True):
-    rounds: Annotated[int | None, flag("number", "Until this turn comes round for the Nth time.")] = None
+    rounds: Rounds = None
     duration: Annotated[Length, flag("duration", "How long it lasts, such as 10m or 1h.", "--for")] = None
     bonuses: Annotated[
         Words | None, flag("text", "Moves con, fort, ref or will.", "--bonus", shown_as="con+4", repeats=True)
@@ -58,24 +59,30 @@ class _WithTerms(Command, frozen=True, kw_only=True):
     ] = None
     no_rest: Annotated[bool, flag("switch", "Neither rest nor time heals its bearer. Magic does.")] = False
     secret: Annotated[bool, flag("switch", "Players are not shown it.")] = False
+    regeneration: Annotated[
+        str | None, flag("text", "The amount, and the types that stop it.", shown_as="5/acid,fire")
+    ] = None
 
-    def _applied_to(self, context: Context, base: Terms) -> Terms:
+    def _applied_to(self, context: Context, base: Terms, duration: dict[str, Any]) -> Terms:
         """Each flag that was given replaces that value."""
-        changes = self._duration(context) | self._protections(base) | self._ticks(context)
+        changes = duration | self._protections(base) | self._ticks(context)
         changes |= {name: True for name in ("no_rest", "secret") if getattr(self, name)}
         if "defences" in changes:
             defences.remark_on_own_types(changes["defences"], context.remarks)
-        return terms.require_sense(replace(base, **changes))
+        still_its_own = tuple(field for field in base.follows_the_level if field not in changes)
+        return terms.require_sense(replace(base, **changes, follows_the_level=still_its_own))
 
     def _duration(self, context: Context) -> dict[str, Any]:
         limits.at_most_one(rounds=self.rounds, duration=self.duration)
         if self.rounds is not None:
-            return _NO_DURATION | {"rounds": limits.number(self.rounds, "`rounds`", 1)}
+            return _NO_DURATION | {"rounds": terms.rounds(context, self.rounds)}
         return {} if self.duration is None else _NO_DURATION | {"seconds": limits.seconds(self.duration)}
 
     def _protections(self, base: Terms) -> dict[str, Any]:
         limits.at_most_one(absorbs=self.absorbs, ward=self.ward)
         given = defences.sheet_of(self.dr, self.resist, self.immune, self.vulnerable, self.traits, self.fast_healing)
+        if self.regeneration is not None:
+            given = replace(given, regeneration=defences.regeneration(self.regeneration))
         changes: dict[str, Any] = {}
         if given != Sheet():
             defences.require_passing(given.traits or ())
@@ -152,14 +159,14 @@ class Effect(_WithTerms, Limited, frozen=True, tag="effect"):
         if self.remove:
             limits.at_most_one(remove=True, **dict.fromkeys(self._values_given(), True))
             return Plan("effect", for_each(bearers, e.EffectEnded(terms.name_of(context, self.effect))))
-        seed = context.roller.sealed_seed()
-        events = [e.EffectGiven(self._terms(context, c), seed, who=c.id) for c in bearers]
+        seed, duration = context.roller.sealed_seed(), self._duration(context)
+        events = [e.EffectGiven(self._terms(context, c, duration), seed, who=c.id) for c in bearers]
         return Plan("effect", events, override=limits.override(self.override))
 
     def _values_given(self) -> list[str]:
         return [name for name in given_in(self) if name not in ("targets", "effect", "remove", "excepting", "lift")]
 
-    def _terms(self, context: Context, bearer: Character) -> Terms:
+    def _terms(self, context: Context, bearer: Character, duration: dict[str, Any]) -> Terms:
         by = context.one(self.by) if self.by else None
         level = limits.optional(self.caster_level, "a caster level", 1, MOST_LEVELS)
         base = terms.known(context, self.effect, bearer, by, level)
@@ -169,10 +176,10 @@ class Effect(_WithTerms, Limited, frozen=True, tag="effect"):
                 hint = "For one of your own, say what it does, as with `rounds`, `bonuses` or `damage`."
                 raise terms.unknown(context, self.effect, hint)
             name = terms.own_name(context, self.effect)
-            base = Terms(name, by.id if by else "", level or (by or bearer).level)
+            base = Terms(name, by.id if by else "", level or terms.level_of(by, bearer))
         if self.shares:
             base = replace(base, shares=context.one(self.shares).id)
-        given = require_known_types(context, self._applied_to(context, base))
+        given = require_known_types(context, self._applied_to(context, base, duration))
         if not is_known:
             terms.require_no_slip(context, given)
         return given
@@ -216,10 +223,16 @@ class Define(_WithTerms, frozen=True, tag="define"):
 
     def _plan(self, context: Context) -> Plan:
         name = terms.own_name(context, self.effect)
-        defined = require_known_types(context, self._applied_to(context, Terms(name)))
+        defined = require_known_types(context, self._applied_to(context, Terms(name), self._duration(context)))
         if defined == Terms(name):
             hint = "Say what it does, as with `rounds`, `bonuses` or `damage`."
             raise Refusal(f"{name} would do nothing.", hint, code="missing-field")
         if name in KNOWN:
             context.remarks.append(f"In this campaign it now takes the place of the built-in {name}.")
         return Plan("define", action=Defined(defined))
+
+    def _duration(self, context: Context) -> dict[str, Any]:
+        if self.rounds is None or looks_like_a_number(self.rounds):
+            return super()._duration(context)
+        limits.at_most_one(rounds=self.rounds, duration=self.duration)
+        return {"rolled_rounds": terms.quantity(self.rounds)}

@@ -58,18 +58,19 @@ class Drain(Command, frozen=True, tag="drain"):
     dc: Annotated[int | None, flag("number", "Each owes a Fortitude save at this DC, 24 hours later.")] = None
     restore: Annotated[bool, flag("switch", "Take them off, the newest first.")] = False
     excepting: Excepting = None
+    permanent: Annotated[bool, flag("switch", "They owe no save, and outlast death.")] = False
 
     def _plan(self, context: Context) -> Plan:
-        limits.at_most_one(dc=self.dc, restore=self.restore)
+        limits.at_most_one(dc=self.dc, restore=self.restore, permanent=self.permanent)
         levels = limits.number(self.levels, "negative levels", 1, MOST_LEVELS)
-        event = e.Drained(levels, limits.optional(self.dc, "a DC", 1) or 0, self.restore)
+        event = e.Drained(levels, limits.optional(self.dc, "a DC", 1) or 0, self.restore, self.permanent)
         return Plan("drain", for_each(context.targets(self.targets, self.excepting), event))
 
     @classmethod
     def _as_recorded(cls, recorded: Recorded, context: Context) -> Command | None:
         match first_event(recorded):
-            case e.Drained(levels, dc, restore):
-                return cls(targets_of(recorded), levels, dc or None, restore)
+            case e.Drained(levels, dc, restore, permanent):
+                return cls(targets_of(recorded), levels, dc or None, restore, permanent=permanent)
         return None
 
 

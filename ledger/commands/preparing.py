@@ -17,7 +17,7 @@ from projections.entries import Recorded
 from projections.refusal import Refusal, advise
 from projections.sheet import Role
 from projections.state import State
-from projections.words import name_key, split_number
+from projections.words import name_key, split_number, words_in_any_order
 
 
 class Spawn(Command, frozen=True, tag="spawn"):
@@ -89,11 +89,13 @@ def _original(state: State, typed: str) -> Character | Creature:
     """A whole name wins over the start of one, and the campaign over the bestiary."""
     if c := state.named(typed) or _newest_numbered(state, typed):
         return c
-    shelf = Shelf()
+    everyone, words, shelf = [*state.everyone(), *state.out_of_play()], words_in_any_order(typed), Shelf()
+    if alike := [c for c in everyone if words_in_any_order(c.name.rstrip("0123456789")) == words]:
+        return max(alike, key=lambda c: c.order)
     if creature := shelf.exactly(typed):
         return creature
     try:
-        return names.one(state, typed, [*state.everyone(), *state.out_of_play()])
+        return names.one(state, typed, everyone)
     except Refusal as in_the_campaign:
         if in_the_campaign.code == "ambiguous-name" and not shelf.starting(typed):
             raise

@@ -12,13 +12,13 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise
 
 from ledger.formats import bypasses
-from ledger.formats.protections import Protections
+from ledger.formats.protections import BY_TYPE, Protections
 from ledger.writing import defences
 from projections.sheet import ENERGY, PHYSICAL, USUAL_TYPES
 
 _MENTION = re.compile(
     r"(?i)\b(?:DR \d|damage reduction|immun|vulnerab|regenerat|fast healing|hardness|(?:celestial|fiendish) resistance|"
-    r"divine health|(?:undead|construct) traits|evasion|uncanny dodge|ferocity|"
+    r"divine health|(?:undead|construct|elemental|ooze|plant) traits|evasion|uncanny dodge|ferocity|"
     r"(?:acid|cold|electricity|fire|sonic|energy) resist|resist\w{0,5} (?:to )?(?:acid|cold|electricity|fire|sonic))"
 )
 _REMARK = re.compile(r" ?\(([^()]{0,300})\)")
@@ -49,9 +49,8 @@ _NAMED_BACKWARDS = re.compile(
 _REDUCTION = re.compile(r"(\d{1,6})(?: ?/ ?| )(.*)")
 _DAMAGING = (*ENERGY[:-1], *PHYSICAL)
 _TRAITS = {
-    **{f"{kind} traits": kind for kind in ("undead", "construct", "incorporeal", "swarm")},
     **{word: word.replace(" ", "-") for word in ("incorporeal", "evasion", "improved evasion", "ferocity")},
-    **dict.fromkeys(("amorphous", "ooze traits", "elemental traits"), "no-criticals"),
+    "amorphous": "no-criticals",
 }
 _OTHER_WORDS = {"electrical": "electricity", "sound": "sonic"}
 _CRITICALS = ("critical hits", "criticals", "critical hit")
@@ -85,6 +84,11 @@ def _kind(words: str, allowed: tuple[str, ...] = _DAMAGING) -> str | None:
     words = _OTHER_WORDS.get(words.lower(), words)
     kind = defences.usual_type(re.sub(r"(?i) (?:damage|weapons|effects|attacks)$", "", words))
     return kind if kind in allowed else None
+
+
+def _immunity_to(words: str) -> str | None:
+    of_a_condition = defences.condition_immunity(re.sub(r"(?i)^magic(?:al)? (?=sleep)| effects$", "", words))
+    return of_a_condition or _kind(words, (*_DAMAGING, "poison", "disease", "bleed"))
 
 
 def _names_a_type(term: str) -> bool:
@@ -199,6 +203,8 @@ class _Clause:
             return bool(remark) or save.end() == len(term)
         if trait := _TRAITS.get(plain):
             found.add("traits", trait)
+        elif plain.endswith(" traits") and plain.removesuffix(" traits") in BY_TYPE:
+            found.take_the_traits_of(plain.removesuffix(" traits"))
         elif re.fullmatch(r"(?:improved )?uncanny dodge(?: ?\(.*\))?", plain):
             found.uncanny_dodge = True
         elif numbered := _NUMBERED.fullmatch(term):
@@ -223,8 +229,9 @@ class _Clause:
 
     def _named_backwards(self, words: str, defence: str, amount: str) -> bool:
         kinds = items(words, r"(?i)\band\b")
-        allowed = (*_DAMAGING, "poison", "disease") if defence.startswith("immun") else _DAMAGING
-        if not all(_kind(each, allowed) for each in kinds) or bool(amount) != (defence == "resistance"):
+        if not all(map(_immunity_to if defence.startswith("immun") else _kind, kinds)) or bool(amount) != (
+            defence == "resistance"
+        ):
             return False
         own = _Clause(self.found)
         own.read(f"{defence} {' and '.join(kinds)}{amount}")
@@ -261,7 +268,7 @@ class _Clause:
             self.found.add("immune", *PHYSICAL)
         elif term.lower() in _CRITICALS:
             self.found.add("traits", "no-criticals")
-        elif kind := _kind(term, (*_DAMAGING, "poison", "disease", "bleed")):
+        elif kind := _immunity_to(term):
             self.found.add("immune", kind)
         else:
             return False

@@ -6,9 +6,13 @@ from typing import Any
 from ledger.writing import defences
 from projections.sheet import ENERGY, UNLIVING_TRAITS
 
-_BY_TYPE = {
-    **{word: word for word in ("undead", "construct", "incorporeal", "swarm")},
-    **dict.fromkeys(("ooze", "elemental", "aeon"), "no-criticals"),
+# The trait and the immunities that each type or subtype brings.
+BY_TYPE: dict[str, tuple[str, tuple[str, ...]]] = {
+    **{word: (word, ()) for word in ("undead", "construct", "incorporeal", "swarm")},
+    "aeon": ("no-criticals", ()),
+    "elemental": ("no-criticals", ("bleed", "poison", "paralysis", "sleep", "stun")),
+    "ooze": ("no-criticals", ("poison", "paralysis", "sleep", "stun", "fear")),
+    "plant": ("", ("poison", "paralysis", "sleep", "stun", "fear")),
 }
 
 
@@ -31,11 +35,20 @@ class Protections:
         has_the_lists = all(set(each) <= set(self.lists[name]) for name, each in other.lists.items())
         return has_the_lists and other.numbers.items() <= self.numbers.items()
 
+    def take_the_traits_of(self, type_or_subtype: str) -> None:
+        trait, immunities = BY_TYPE[type_or_subtype]
+        self.add("immune", *immunities)
+        if trait:
+            self.add("traits", trait)
+
     def take_its_type(self, type_and_subtypes: str) -> None:
         """An augmented subtype is what it once was."""
         plain = re.sub(r"augmented [a-z ]{1,30}", "", " ".join(type_and_subtypes.lower().split()))
-        by_type = [_BY_TYPE[word] for word in re.findall(r"[a-z]+", plain) if word in _BY_TYPE]
-        self.lists["traits"] = list(dict.fromkeys([*by_type, *self.lists["traits"]]))
+        listed, self.lists["traits"] = self.lists["traits"], []
+        for word in re.findall(r"[a-z]+", plain):
+            if word in BY_TYPE:
+                self.take_the_traits_of(word)
+        self.add("traits", *listed)
         for kind in {"fire", "cold"}.intersection(re.findall(r"[a-z]+", plain)).difference(self.lists["immune"]):
             self.left_out.append(f"what the {kind} subtype gives (its defences do not list it)")
 

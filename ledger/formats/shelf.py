@@ -9,7 +9,7 @@ from ledger.formats.records import Creature
 from ledger.store.bestiary_file import BestiaryFile
 from ledger.store.database import Location
 from projections.refusal import Refusal, advise
-from projections.words import listed, name_key, nearest, shown
+from projections.words import listed, name_key, nearest, shown, words_in_any_order
 
 
 class Shelf:
@@ -29,7 +29,12 @@ class Shelf:
             raise self.file.damaged(f"the creature {key!r} cannot be read ({error})") from None
 
     def exactly(self, name: str) -> Creature | None:
-        return self._decoded(name_key(name)) if name_key(name) in self._stored else None
+        """By its whole name, with the words in any order."""
+        if name_key(name) in self._stored:
+            return self._decoded(name_key(name))
+        words = words_in_any_order(name)
+        alike = [each for each in self.holding(" ".join(words)) if words_in_any_order(each.fields["name"]) == words]
+        return alike[0] if len(alike) == 1 else None
 
     def starting(self, typed: str) -> list[Creature]:
         key = name_key(typed)

@@ -100,8 +100,11 @@ def owing(characters: list[CharacterStatus], indent: str = INDENT, room: int = 0
         if first.remark:
             check += f" ({first.remark})"
         check += "".join(f", then a {owed.title}" for owed in later)
-        lines += wrap(label, advice_line(advise(check, "check", "roll", name=c.name)), room=room)
-        if not first.passable:
-            way_out = f" {advice_line(first.advice)}" if first.advice else ""
-            lines += wrap(indent + " " * len("Owed: "), f"No roll can pass it.{way_out}", room=room)
+        if first.passable:
+            lines += wrap(label, advice_line(advise(check, "check", "roll", name=c.name)), room=room)
+            continue
+        hopeless = advise(f"{check}. No roll can pass it, so let it fail", "check", name=c.name)
+        lines += wrap(label, advice_line(hopeless), room=room)
+        if first.advice:
+            lines += wrap(indent + " " * len("Owed: "), advice_line(first.advice), room=room)
     return lines

@@ -33,7 +33,9 @@ def receipt(answer: Receipt) -> list[str]:
         lines += _order(answer.combat)
     if answer.up and answer.up.conditions:
         lines += wrap(f"{INDENT}{answer.up.name}: ", ", ".join(answer.up.conditions_with_time_left()))
-    lines += note_and_override(answer) + owing(answer.owing)
+    lines += note_and_override(answer) + owing([c for c in answer.owing if c.name in answer.prompted])
+    if answer.rolled_this_round:
+        lines.append(f"{INDENT}That is this round's check. Then: wounds next")
     if answer.dry_run:
         lines.append(f"{INDENT}Nothing was written.")
     return lines

@@ -42,6 +42,10 @@ def amounts_and_types(
     return amounts, [_as_a_type(state, word) for word in defences.with_pairs_joined(words)]
 
 
+def is_nonlethal(word: str) -> bool:
+    return word_key(word) == "nonlethal"
+
+
 def _is_an_amount(word: str) -> bool:
     return looks_like_dice(word) and not _ENHANCEMENT.fullmatch(word.partition(",")[0].strip())
 
@@ -80,7 +84,11 @@ def _require_no_split_name(state: State, targets: Targets, amounts: list[Amount]
 
 
 def _as_a_type(state: State, word: str) -> str:
-    if not defences.is_known_type(state, defences.usual_type(word) or word_key(word)) and _is_a_name(state, word):
+    if (
+        not is_nonlethal(word)
+        and not defences.is_known_type(state, defences.usual_type(word) or word_key(word))
+        and _is_a_name(state, word)
+    ):
         hint = "Give the attacker with `by`, or join another target to the first with a comma."
         raise Refusal(f"{shown(word)} is a name, where a type should be.", hint)
     return word

@@ -140,7 +140,9 @@ class Corrector:
         recorded = self._bare(reference)
         about = [self._stored(reference.target, "stands", self.history.survey(reference.target))]
         account = accounts.as_stored(self.present, recorded)
-        return Draft(recorded, self.present, drafts.receipt(account, self.present, self.signature, about=about))
+        return Draft(
+            recorded, self.present, drafts.receipt(account, self.present, self.present, self.signature, about=about)
+        )
 
     def _moving_the_present(self, recorded: Recorded, about: list[Account]) -> Draft:
         view = self.timeline.view_with(recorded)
@@ -154,6 +156,7 @@ class Corrector:
         doubtful = unjudged(view, new.archive.doubtful.keys() - old.archive.doubtful.keys())
         answer = drafts.receipt(
             accounts.as_stored(new, recorded),
+            old,
             new,
             self.signature,
             about=about,

@@ -7,6 +7,7 @@ from ledger.writing import limits
 from projections.refusal import Refusal
 from projections.sheet import (
     ABILITIES,
+    CONDITION_IMMUNITIES,
     CRITICAL_HITS,
     ENERGY,
     SIZES,
@@ -33,6 +34,12 @@ _SPELLINGS = {word_key(kind): kind for kind in USUAL_TYPES} | {
     "law": "lawful",
     "chaos": "chaotic",
     "fall": "falling",
+}
+_IMMUNITY_SPELLINGS = {
+    **dict.fromkeys(("paralyzed", "paralysed", "paralyzation"), "paralysis"),
+    **dict.fromkeys(("stunned", "stunning"), "stun"),
+    "asleep": "sleep",
+    "fatigued": "fatigue",
 }
 _NOTHING = frozenset({"", "none", "—"})
 _MOST_WORDS = 24
@@ -62,7 +69,13 @@ def damage_types(values: Iterable[str]) -> tuple[str, ...]:
 
 
 def immunities(values: Iterable[str]) -> tuple[str, ...]:
-    return tuple(CRITICAL_HITS if kind in _CRITICALS else kind for kind in damage_types(values))
+    found = (CRITICAL_HITS if kind in _CRITICALS else condition_immunity(kind) or kind for kind in damage_types(values))
+    return tuple(dict.fromkeys(found))
+
+
+def condition_immunity(typed: str) -> str | None:
+    key = word_key(typed)
+    return key if key in CONDITION_IMMUNITIES else _IMMUNITY_SPELLINGS.get(key)
 
 
 def size(typed: str) -> Size:
@@ -197,9 +210,10 @@ def sheet_of(
 def remark_on_own_types(sheet: Sheet, remarks: list[str]) -> None:
     against_blows = (*(sheet.immune or ()), *(sheet.vulnerable or ()), *(kind for kind, _ in sheet.resist or ()))
     for kind in dict.fromkeys(sheet.types()):
-        if kind in USUAL_TYPES or kind == CRITICAL_HITS:
+        is_an_immunity = kind in (CRITICAL_HITS, *CONDITION_IMMUNITIES) and kind in (sheet.immune or ())
+        if kind in USUAL_TYPES or is_an_immunity:
             continue
-        guess = f" Did you mean {near}?" if (near := likely_slip(kind, USUAL_TYPES)) else ""
+        guess = f" Did you mean {near}?" if (near := likely_slip(kind, (*USUAL_TYPES, *CONDITION_IMMUNITIES))) else ""
         if guess or kind in against_blows:
             remark = (
                 f"{kind} is taken as a damage type of its own, so only blows of that very type will meet it.{guess}"

@@ -20,7 +20,7 @@ from projections.events import Healed
 from projections.fold import fold
 from projections.refusal import LimitRefusal, Refusal, advise
 from projections.revisions import REVISION
-from projections.rules import doubts
+from projections.rules import checks, doubts
 from projections.rules.admission import admit
 from projections.rules.protocol import Workings
 from projections.state import State
@@ -78,6 +78,7 @@ class Draft(Struct):
     receipt: Receipt
     laid: dict[int, Checkpoint] | None = None  # by a refold. Not None: worth a snapshot at once
     lifted: tuple[Limit, ...] = ()
+    work: Workings | None = None  # None for an entry that refers to another
 
 
 def judged(state: State, recorded: Recorded, place: int, leniency: Leniency) -> Workings:
@@ -122,9 +123,18 @@ def _for_all(work: Workings) -> Refusal:
     return Refusal("It applies to none of them.", *reasons, code="none-apply")
 
 
-def receipt(account: Account, state: State, signature: Signature, **more: Any) -> Receipt:
-    owing = [status.character(state, c) for c in state.active.values() if status.owed(state, c)]
-    return Receipt(**{**asdict(account), "combat": None, **more}, dry_run=signature.dry_run, owing=owing)
+def receipt(account: Account, before: State, after: State, signature: Signature, **more: Any) -> Receipt:
+    owing = [status.character(after, c) for c in after.active.values() if status.owed(after, c)]
+    touched = {change.name for change in account.changes}
+    if account.verb == "next" and account.turn:
+        touched.add(account.turn)
+    prompted = [c.name for c in owing if c.name in touched or _owes_anew(before, c)]
+    fields = {**asdict(account), "combat": None, "prompted": prompted, **more}
+    return Receipt(**fields, dry_run=signature.dry_run, owing=owing)
+
+
+def _owes_anew(before: State, now: status.CharacterStatus) -> bool:
+    return now.id not in before.active or status.owed(before, before.active[now.id]) != now.owes
 
 
 def at_the_end(writer: Writer, planner: Planner) -> Draft:
@@ -146,13 +156,16 @@ def from_plan(state: State, number: int, plan: Plan, signature: Signature, lenie
     up = after.find(plan.action.who) if isinstance(plan.action, TurnStarted) else None
     answer = receipt(
         accounts.account(work),
+        state,
         after,
         signature,
         combat=status.combat_status(after) if plan.verb == "combat" else None,
         up=status.character(after, up) if up else None,
         downtime=convalescence(work) if plan.verb == "downtime" else [],
     )
-    return Draft(Recorded(entry, work.recorded.events), after, answer, lifted=work.lifted)
+    if plan.verb == "check" and (c := after.find(plan.events[0].who)) and checks.has_rolled_this_round(work, c):
+        answer = replace(answer, prompted=[name for name in answer.prompted if name != c.name], rolled_this_round=True)
+    return Draft(Recorded(entry, work.recorded.events), after, answer, lifted=work.lifted, work=work)
 
 
 def on_the_override(recorded: Recorded, lifted: list[Limit]) -> list[str]:

@@ -12,7 +12,7 @@ from ledger.writing.dice import Amount, read_dice, sides_of
 from projections.character import REGENERATION_OFF, Character
 from projections.gametime.durations import check_duration
 from projections.refusal import Refusal
-from projections.rules.known_effects import KNOWN, Giving, Known
+from projections.rules.known_effects import KNOWN, Giving, Known, built_in
 from projections.rules.saves import COUP, DRAIN
 from projections.sheet import ABILITIES, ENERGY
 from projections.terms import Affliction, Harm, Onset, Quantity, Save, Score, Terms
@@ -80,13 +80,26 @@ def known(context: Context, typed: str, bearer: Character, by: Character | None,
     """A campaign's own effects come before the built-in ones."""
     if isinstance(typed, AsStored):
         return typed.for_bearer(bearer.id)
-    level = level or (by or bearer).level
+    caster_level = level or level_of(by, bearer)
+    if terms := context.state.defined.get(word_key(typed)):
+        return replace(terms, by=by.id if by else "", caster_level=caster_level)
     stem, _, argument = limits.word(typed, "an effect's name").partition(":")
-    if (terms := context.state.defined.get(word_key(typed))) is None:
-        if (name := _KNOWN_KEYS.get(_key(stem))) is None:
-            return None
-        terms = _built_in(name, KNOWN[name], argument.strip(), by, level)
-    return replace(terms, by=by.id if by else "", caster_level=level)
+    if (name := _KNOWN_KEYS.get(_key(stem))) is None:
+        return None
+    terms = _built_in(name, KNOWN[name], argument.strip(), by, caster_level)
+    return terms if level else replace(terms, follows_the_level=KNOWN[name].by_level)
+
+
+def level_of(by: Character | None, bearer: Character) -> int:
+    return by.caster_level if by else bearer.level
+
+
+def rounds(context: Context, typed: Amount) -> int:
+    """Dice are rolled once, for all who are given it."""
+    roll = context.roller.throw("rounds", read_dice(typed), None)
+    if roll.faces:
+        context.remarks.append(f"Rolled for the rounds: {roll.working()} = {roll.total()}.")
+    return limits.number(roll.total(), "`rounds`", 1)
 
 
 def _built_in(name: str, effect: Known, argument: str, by: Character | None, level: int) -> Terms:
@@ -96,14 +109,11 @@ def _built_in(name: str, effect: Known, argument: str, by: Character | None, lev
         raise Refusal(f"{name} needs its energy, as in {name}:fire.", code="missing-field")
     if effect.needs_a_giver and by is None:
         raise Refusal(f"{name} needs its caster.", "Name them with `by`.", code="missing-field")
-    if level < effect.lowest_level:
-        hint = "Name its caster with `by`."
-        raise Refusal(f"{name} needs a caster level of {effect.lowest_level} or more, and this is {level}.", hint)
     kind = energy(argument) if effect.argument == "TYPE" else ""
     damage = (harm(argument),) if effect.argument == "AMOUNT" and argument else ()
     # A bleed of an ability runs beside one of points, so it has a name of its own.
     variety = kind or "".join(each.type for each in damage if each.type in ABILITIES)
-    return effect.terms(Giving(f"{name}:{variety}" if variety else name, level, by.id if by else "", kind, damage))
+    return built_in(Giving(f"{name}:{variety}" if variety else name, level, by.id if by else "", kind, damage))
 
 
 def _all_known(context: Context) -> list[str]:
@@ -169,16 +179,16 @@ def ward(typed: str) -> tuple[str, int]:
 
 def bonus(typed: str) -> tuple[Score, int]:
     score, amount = _word_and_number(typed, "a bonus", "con+4 or will-2")
-    return _one_of(score, get_args(Score), "A bonus is to"), amount
+    return one_of(score, get_args(Score), "A bonus is to"), amount
 
 
 def save(typed: str) -> tuple[Save, int]:
     kind, dc = _word_and_number(typed, "a save", "fort:14")
-    return _one_of(kind, get_args(Save), "A save is"), limits.number(dc, "a DC", 1)
+    return one_of(kind, get_args(Save), "A save is"), limits.number(dc, "a DC", 1)
 
 
 def affliction(typed: str) -> Affliction:
-    kind: Affliction = _one_of(typed, get_args(Affliction)[1:], "An effect's kind is")
+    kind: Affliction = one_of(typed, get_args(Affliction)[1:], "An effect's kind is")
     return kind
 
 
@@ -199,8 +209,8 @@ def _word_and_number(typed: str, what: str, example: str) -> tuple[str, int]:
     return found[1], limits.read_number(found[2], what)
 
 
-def _one_of(typed: str, words: tuple[_Word, ...], start: str) -> _Word:
+def one_of(typed: str, words: tuple[_Word, ...], start: str) -> _Word:
     for word in words:
-        if word == _SPELT_OUT.get(word_key(typed), word_key(typed)):
+        if word_key(word) == _SPELT_OUT.get(word_key(typed), word_key(typed)):
             return word
     raise Refusal(f"{start} {listed(words, 'or')}, not {shown(typed)}.")

@@ -51,7 +51,7 @@ def _bleeding(party: list[Character]) -> LimitRefusal | None:
         for effect in c.effects:
             terms = effect.terms
             has_an_end = terms.save or terms.times or effect.span.until is not None
-            if terms.damage and terms.period == ROUND and not has_an_end:
+            if terms.damage and terms.period == ROUND and not (has_an_end or effect.is_held):
                 ways = [advise("Give first aid", "first-aid", name=c.name)] if terms.kind == "bleed" else []
                 return LimitRefusal(
                     f"{c.name} takes damage from {terms.name} every round, so time cannot just pass.",

@@ -60,7 +60,7 @@ _AFFLICTIONS = (("poison", "poisoned"), ("disease", "diseased"))
 
 @judges(Blow, Critical, Attacked, Coup)
 def strike(work: Workings, c: Character, blow: Blow) -> None:
-    if blow.grouped and (refusal := traits.left_out_of_the_group(c, blow)):
+    if blow.grouped and (refusal := traits.left_out_of_the_group(work, c, blow)):
         raise refusal
     if type(blow) is not Blow and work.rules.is_a_critical(blow) and (trait := traits.against_criticals(c, blow)):
         if isinstance(blow, Coup):
@@ -79,7 +79,7 @@ def modifier_count(part: Part, rules: RuleSet, options: Options) -> int:
 
 
 def cannot_be_killed(rules: RuleSet, c: Character) -> bool:
-    is_regenerating = c.sheet.regeneration is not None and REGENERATION_OFF not in c.marks
+    is_regenerating = c.regeneration is not None and REGENERATION_OFF not in c.marks
     return is_regenerating and rules.has_the_shared_regeneration(c)
 
 
@@ -107,7 +107,8 @@ class Landing:
         self.tallied = False
         self.rolled = 0
         self.mended = 0  # by negative energy, for the undead
-        self.regenerating = c.sheet.regeneration is not None and cannot_be_killed(work.rules, c)
+        self.regenerating = cannot_be_killed(work.rules, c)
+        self.has_a_floor = True  # one point short of death, while it regenerates
         self.types: list[tuple[str, ...]] = []
         self.amounts: list[int] = []
         for part in blow.parts:
@@ -166,7 +167,7 @@ class Landing:
                 self.defences.reduce(self.amounts, self.types, halved_by)
             self.defences.harden(self.amounts, self.types)
         self.work.through = sum(self.amounts)
-        if sheet.regeneration:
+        if self.regenerating:
             for amount, types in zip(self.amounts, self.types, strict=True):
                 if amount:
                     self.burn(types)
@@ -179,14 +180,13 @@ class Landing:
 
     def burn(self, types: tuple[str, ...]) -> None:
         """Damage of these types was dealt, which may switch regeneration off."""
-        regeneration = self.c.sheet.regeneration
+        regeneration = self.c.regeneration
         if not (self.regenerating and regeneration):
             return
         if stopping := regeneration.stopping(counting_as(types) if self.defences.knows_types else types):
             self.regenerating = False
             self.work.announce(REGENERATION, "{} stops regeneration", stopping)
-            if self.work.is_fighting(self.c):
-                self.c.mark(REGENERATION_OFF)
+            self.c.mark(REGENERATION_OFF)
 
     def spill(self, amount: int) -> None:
         """Off temporary points, then vitality, and the rest as wounds."""
@@ -198,7 +198,7 @@ class Landing:
     def wound(self, amount: int, rule: Rule) -> None:
         """Past temporary points and vitality."""
         work, c = self.work, self.c
-        if self.regenerating:
+        if self.regenerating and self.has_a_floor:
             most = max(0, work.rules.endurance(c) if c.living else c.temp + c.vp - 1)
             if amount > most:
                 self.defences.announce_once(REGENERATION, "regeneration stops the blow one point short of death")
@@ -247,6 +247,8 @@ class Landing:
         if c.vp_damage > before.vp_damage or self.wounded or self.tallied or c.temps != before.temps:
             pools.note_damage(work, c)
             pools.settle(work, c, before, damaged=True)
+        if c.marks and not work.is_fighting(c):
+            c.unmark(REGENERATION_OFF)
         if self.mended and not c.dead:
             work.announce(traits.UNDEAD, "undead: negative energy heals {}", self.mended)
             pools.heal(work, c, {work.rules.vitality.key: self.mended})
@@ -264,7 +266,7 @@ class Landing:
         work, c, gets_in = self.work, self.c, self.wounded or "touch" in self.blow.flags
         for terms in self.blow.inflicts:
             with work.secretly(terms.secret):
-                if why := effects.immunity(c, terms):
+                if why := effects.immunity(work, c, terms):
                     work.announce(DEFENCES if c.living else pools.UNLIVING, "{}", why)
                 elif terms.kind and not gets_in:
                     work.announce(AFFLICTION, "no wound, so {} does not take hold", terms.name)

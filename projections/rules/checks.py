@@ -20,12 +20,12 @@ RULES = (CHECK, ONCE_A_ROUND, FIRST_AID)
 
 
 def con_bonus(c: Character) -> int:
-    return c.con_modifier + c.con_shift - c.con_damage // 2 - len(c.drains)
+    return c.con_modifier + c.con_shift - c.con_loss - len(c.drains)
 
 
 def fortitude(c: Character) -> int:
     own = c.con_modifier if c.sheet.fort is None else c.sheet.fort
-    return own + c.con_shift - c.con_damage // 2 + c.bonus("fort") - len(c.drains)
+    return own + c.con_shift - c.con_loss + c.bonus("fort") - len(c.drains)
 
 
 def reflex(c: Character) -> int:
@@ -95,6 +95,15 @@ def check(work: Workings, c: Character, event: Checked) -> None:
         combat.check_made_in = combat.check_made_in | {c.id: combat.round}
     c.cancel_check(event.check)
     work.rules.checked(work, c, Result(event.check, face, margin, event.then))
+
+
+def has_rolled_this_round(work: Workings, c: Character) -> bool:
+    """Whether all that they owe is a check that is next due in another round."""
+    combat, owed = work.state.combat, work.rules.owed(work.state.options, c)
+    if combat is None or combat.check_made_in.get(c.id) != combat.round:
+        return False
+    owes_a_save = c.coups or any(effect.owes_save for effect in c.effects)
+    return all(each.once_a_round for each in owed) and not owes_a_save
 
 
 def note_those_due(work: Workings, c: Character) -> None:

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from projections.rules import effects, endings, hours, mending, rest, spans, ticks
+from projections.rules import effects, endings, hours, mending, rest, spans, ticks, uses
 from projections.rules.protocol import Workings
 
 
@@ -14,6 +14,15 @@ class _Healing(Struct):
 
 
 def pass_time(work: Workings, until: int) -> None:
+    _jump_to(work, until)
+    # Nothing else that falls due bears on these, so the clock need not stop for them.
+    for who in [who for who, c in work.state.active.items() if c.uses and uses.renewed_by_time(work, c)]:
+        c = work.working_copy(who)
+        uses.renew_with_time(work, c)
+        work.keep(c)
+
+
+def _jump_to(work: Workings, until: int) -> None:
     """Jumps from one moment at which something falls due to the next. At each come healing, ticks and endings.
 
     One character's healing does not bear on another's, so each is brought up only to their own moments."""
@@ -48,7 +57,10 @@ def _next_due(work: Workings, who: str, latest: int) -> int:
         if span.round is None or state.combat is None:
             moments.append(span.until)
     for effect in c.effects:
-        moments.append(effect.next_tick)
+        if not effect.is_held:
+            moments.append(effect.next_tick)
+    for drain in c.drains:
+        moments.append(drain.until)
     soonest = latest
     for moment in moments:
         if moment is not None and state.now < moment < soonest:

@@ -24,7 +24,7 @@ def fallen(rules: RuleSet, c: Character) -> bool:
 def gets_turn(rules: RuleSet, c: Character, round_: int) -> bool:
     if round_ == 0 and "surprised" in c.marks:
         return False
-    return not fallen(rules, c) or (not c.dead and c.sheet.regeneration is not None)
+    return not fallen(rules, c) or (not c.dead and c.regeneration is not None)
 
 
 def following(rules: RuleSet, state: State) -> TurnStarted | None:
@@ -90,6 +90,7 @@ def begin_turn(work: Workings, turn: TurnStarted) -> None:
         combat.round, combat.begun = turn.round, ()
     place = combat.places.get(turn.who)
     combat.turn, combat.at, combat.spent = turn.who, place or combat.at, ()
+    has_mended = turn.who in state.timed and turn.who not in combat.begun and mending.for_the_last_time(work, turn.who)
     if state.timed:
         endings.stop_watching_the_untimed(state)
         endings.end_what_is_over(work)
@@ -99,7 +100,7 @@ def begin_turn(work: Workings, turn: TurnStarted) -> None:
     if turn.who not in combat.begun:
         combat.begun += (turn.who,)
         c = work.working_copy(turn.who)
-        if c.effects or c.sheet.fast_healing or c.sheet.regeneration or c.marks:
+        if (c.effects or c.sheet.fast_healing or c.sheet.regeneration or c.marks) and not has_mended:
             mending.at_their_turn(work, c)
         if c.effects:
             ticks.at_their_turn(work, c)

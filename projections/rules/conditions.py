@@ -3,9 +3,11 @@
 from projections.character import Character
 from projections.events import ConditionGiven, Lifted, TempGranted
 from projections.lasting import Condition, Temp
+from projections.refusal import refusal_of
 from projections.rules import pools, spans
 from projections.rules.judges import judges
 from projections.rules.protocol import Workings
+from projections.sheet import CONDITION_IMMUNITIES
 from projections.words import word_key
 from projections.workings import CORE, RULING, Rule
 
@@ -19,7 +21,28 @@ GIVEN = Rule(
     "effects.given", RULING,
     "Given unconscious stops all that unconsciousness stops, and ends only by its duration or by being removed.",
 )  # fmt: skip
-RULES = (DURATION, AGAIN, GIVEN)
+IMMUNITY = Rule(
+    "effects.immunity", CORE,
+    "Immunity to paralysis, sleep, stun, fatigue or fear stops those conditions from being given. The undead and "
+    "constructs have all five.",
+)  # fmt: skip
+WORKED_OUT = Rule("effects.worked-out", RULING, "Such an immunity does not stop what the rule set works out by itself.")
+RULES = (DURATION, AGAIN, GIVEN, IMMUNITY, WORKED_OUT)
+
+_IMMUNITY_TO = {condition: immunity for immunity, stopped in CONDITION_IMMUNITIES.items() for condition in stopped}
+
+
+def immunity(work: Workings, c: Character, condition: str) -> str:
+    """Why they cannot be given it, if they cannot."""
+    needed = _IMMUNITY_TO.get(word_key(condition))
+    if needed is None or not work.follows("condition-immunity"):
+        return ""
+    if needed in (c.defences.immune or ()):
+        return f"is immune to {needed}"
+    for trait in ("undead", "construct"):
+        if c.has_trait(trait):
+            return f"is {'undead' if trait == 'undead' else 'a construct'}, and immune to {needed}"
+    return ""
 
 
 @judges(TempGranted)
@@ -36,9 +59,11 @@ def grant_temp(work: Workings, c: Character, event: TempGranted) -> None:
 
 @judges(ConditionGiven)
 def give_condition(work: Workings, c: Character, event: ConditionGiven) -> None:
+    if why := immunity(work, c, event.condition):
+        raise refusal_of(c.name, why, code="immune")
     span = spans.from_now(work.state, event.rounds, event.seconds, event.turn_of, event.turn_end)
     with work.secretly(event.secret):
-        give(work, c, Condition(event.condition, span, event.secret), keep_later=event.keep_later)
+        give(work, c, Condition(event.condition, span, event.secret, work.state.now), keep_later=event.keep_later)
 
 
 def give(work: Workings, c: Character, new: Condition, *, keep_later: bool) -> None:

@@ -8,7 +8,7 @@ from projections.workings import CORE, Rule
 COUNTS_AS = Rule(
     "blow.counts-as", CORE,
     "Mithral counts as silver, and epic, ghost-touch and +1 or more as magic. Against DR, +3 also counts as cold iron "
-    "and silver, +4 as adamantine, and +5 as every alignment.",
+    "and silver, +4 as adamantine, and +5 as every alignment, except under 3.5 rules.",
 )  # fmt: skip
 PAST_DR = Rule(
     "blow.past-dr", CORE,
@@ -31,9 +31,9 @@ def counting_as(types: Iterable[str]) -> set[str]:
     return found | {"magic"} if enhancement(found) else found
 
 
-def against_dr(types: Iterable[str]) -> set[str]:
+def against_dr(types: Iterable[str], *, as_in_3_5: bool) -> set[str]:
     found = counting_as(types)
-    bonus = enhancement(found)
+    bonus = 0 if as_in_3_5 else enhancement(found)
     return found.union(*(kinds for least, kinds in _FROM_A_BONUS.items() if bonus >= least))
 
 

@@ -4,7 +4,7 @@ from projections.character import Character
 from projections.events import Blow
 from projections.lasting import Effect
 from projections.rules import damage_types, effects, pools, traits
-from projections.rules.protocol import Workings
+from projections.rules.protocol import Workings, plays_3_5
 from projections.sheet import ENERGY, PHYSICAL, Reduction
 from projections.workings import CORE, RULING, Rule
 
@@ -152,7 +152,9 @@ class Defences:
 
     def _best_reduction(self, given: set[str], is_halved: bool) -> tuple[Reduction | None, int, Effect | None]:
         """The DR that stops most, how much that is, and the effect that gives it. The sheet's own wins a tie."""
-        c, types = self.c, damage_types.against_dr(given) if self.knows_types else given
+        c, types = self.c, given
+        if self.knows_types:
+            types = damage_types.against_dr(given, as_in_3_5=plays_3_5(self.work))
         offered: list[tuple[Reduction, Effect | None]] = [(reduction, None) for reduction in c.sheet.dr or ()]
         offered += [(dr, each) for each in c.effects if each.terms.defences for dr in each.terms.defences.dr or ()]
         best: tuple[Reduction | None, int, Effect | None] = (None, 0, None)

@@ -6,8 +6,8 @@ from projections.character import Character
 from projections.events import ConditionRemoved, EffectEnded, EffectGiven
 from projections.gametime.durations import ROUND
 from projections.lasting import ENDLESS, Condition, Effect, Temp
-from projections.refusal import Refusal, advise, refusal_of
-from projections.rules import conditions, pools, sealed, spans, uses, withdrawal
+from projections.refusal import LimitRefusal, Refusal, advise, refusal_of
+from projections.rules import conditions, known_effects, pools, sealed, spans, uses, withdrawal
 from projections.rules.judges import judges
 from projections.rules.protocol import Workings
 from projections.state import State
@@ -25,21 +25,28 @@ STACKING = Rule(
     "effects.stacking", RULING,
     "Bonuses from different effects add up. An effect that is given again is replaced, except that the higher of two "
     "bleeds stays, a disease is unchanged, and a further dose of a poison adds 2 to its DC and half its times, and "
-    "owes no save of its own.",
+    "owes no save of its own. It keeps the temporary points that it has left, if those are more than the new ones.",
 )  # fmt: skip
 SHARING = Rule(
     "effects.sharing", CORE,
     "One who shares damage keeps half of each part of a blow that gets past their defences, rounded down. The other "
-    "takes the rest as a tick that no defence meets, so off VP first. Ticks are not shared. It ends if the other dies "
-    "or retires.",
+    "takes the rest as a tick that no defence meets, so off VP first. It ends if the other dies or retires.",
 )  # fmt: skip
+ONLY_BLOWS = Rule("effects.only-blows", RULING, "Blows are shared, and ticks are not.")
 RAGE = Rule(
     "effects.rage", RULING,
     "A rage ends with the combat, or when its bearer falls unconscious. They are then fatigued for twice the rounds "
-    "raged: 1, plus each of their turns begun since. If they have a counter called rage, each round spends a use.",
+    "raged: 1, plus each of their turns begun since. If they have a counter called rage, each round spends a use. "
+    "It does not move the point of death.",
 )  # fmt: skip
 BLEED = Rule("effects.bleed", CORE, "First aid or any healing spell ends a bleed.")
-RULES = (EFFECT, STACKING, SHARING, RAGE, BLEED)
+TIRED = Rule("effects.tired", CORE, "The fatigued and the exhausted cannot rage. From level 17 it leaves no fatigue.")
+HELD = Rule(
+    "effects.held", CORE,
+    "While its bearer is immune to its kind, an effect's ticks neither happen nor count, and a save that it owes "
+    "lapses.",
+)  # fmt: skip
+RULES = (EFFECT, STACKING, SHARING, ONLY_BLOWS, RAGE, TIRED, BLEED, HELD)
 
 
 def find(c: Character, name: str) -> Effect | None:
@@ -53,21 +60,61 @@ def update(c: Character, effect: Effect, **changes: object) -> Effect:
     return changed
 
 
-def immunity(c: Character, terms: Terms) -> str:
+def immunity(work: Workings, c: Character, terms: Terms) -> str:
     """Why they cannot be given it, if they cannot."""
     if terms.kind and not c.living:
         return f"is unliving, and immune to {terms.kind}"
-    return f"is immune to {terms.kind}" if terms.kind in (c.defences.immune or ()) else ""
+    return (
+        f"is immune to {terms.kind}"
+        if terms.kind in (c.defences.immune or ())
+        else conditions.immunity(work, c, terms.name)
+    )
+
+
+def holds_back(work: Workings, c: Character, effect: Effect) -> bool:
+    kind = effect.terms.kind
+    return bool(kind) and kind in (c.defences.immune or ()) and (effect.is_held or work.follows("immunity-holds-ticks"))
+
+
+def heed_immunities(work: Workings, c: Character) -> None:
+    """After they may have changed."""
+    for effect in c.effects:
+        is_held = holds_back(work, c, effect)
+        if is_held == effect.is_held:
+            continue
+        with work.secretly(effect.terms.secret):
+            work.announce(HELD, "{} is held back" if is_held else "{} is no longer held back", effect.name)
+        if is_held:
+            update(c, effect, is_held=True, owes_save=False)
+        else:
+            _go_on_from_now(work.state, c, effect)
+
+
+def _go_on_from_now(state: State, c: Character, effect: Effect) -> None:
+    effect, period = update(c, effect, is_held=False), effect.terms.period
+    if effect.next_tick is not None and effect.next_tick <= state.now:
+        in_step = state.now + period - (state.now - effect.next_tick) % period
+        update(c, effect, next_tick=in_step if period > ROUND else next_tick(state, effect.terms), incubating=False)
 
 
 @judges(EffectGiven)
 def give_effect(work: Workings, c: Character, event: EffectGiven) -> None:
-    if why := immunity(c, event.terms):
+    if why := immunity(work, c, event.terms):
         raise refusal_of(c.name, why, code="immune")
+    if event.terms.for_a_fight and _is_too_tired(work, c) and not work.lifts("prerequisite"):
+        raise LimitRefusal(f"{c.name} is fatigued or exhausted, and cannot {event.terms.name}.", code="prerequisite")
     give(work, c, event.terms, event.seed)
 
 
+def _is_too_tired(work: Workings, c: Character) -> bool:
+    is_tired = c.was_given("fatigued", "exhausted") or "fatigued" in work.rules.conditions(c)
+    return is_tired and work.follows("no-rage-when-tired")
+
+
 def give(work: Workings, c: Character, terms: Terms, seed: int) -> None:
+    if terms.follows_the_level:
+        giver = work.state.find(terms.by)
+        terms = known_effects.at_level(terms, giver.caster_level if giver else c.level)
     old = find(c, terms.name)
     if old and old.terms.secret:
         terms = replace(terms, secret=True)
@@ -86,14 +133,26 @@ def give(work: Workings, c: Character, terms: Terms, seed: int) -> None:
         if terms.for_a_fight and work.state.combat is None:
             work.announce(RAGE, "its rounds count only in a combat, and it lasts until the next one ends")
         c.effects += (effect,)
-        if terms.temp:
-            roll = sealed.roll(effect, c.id, "temp", terms.temp)
-            if roll.faces:
-                work.explain(pools.TEMP, "{} temporary points: {:roll}", roll.total(), (roll, 1))
-            c.temps += (Temp("an effect" if terms.secret else terms.name, roll.total(), ENDLESS, effect=terms.name),)
+        _grant_its_points(work, c, effect, before)
         if terms.spends and uses.find(c, terms.spends) and not old:
             uses.spend(work, c, terms.spends)
+        heed_immunities(work, c)
     pools.shift(work, c, before)
+
+
+def _grant_its_points(work: Workings, c: Character, effect: Effect, before: Character) -> None:
+    terms, points = effect.terms, 0
+    if terms.temp:
+        roll = sealed.roll(effect.dice_for(c.id, "temp"), terms.temp)
+        points = roll.total()
+        if roll.faces:
+            work.explain(pools.TEMP, "{} temporary points: {:roll}", points, (roll, 1))
+    left = sum(temp.left for temp in before.temps if word_key(temp.effect) == word_key(terms.name))
+    if left > points and work.follows("temporary-points-are-kept"):
+        work.announce(STACKING, "keeps the {} temporary points that it had left", left)
+        points = left
+    if points:
+        c.temps += (Temp("an effect" if terms.secret else terms.name, points, ENDLESS, effect=terms.name),)
 
 
 def _outlasts(work: Workings, c: Character, old: Effect, new: Terms) -> bool:
@@ -135,8 +194,12 @@ def _begun(work: Workings, c: Character, terms: Terms, seed: int) -> Effect:
         left=terms.absorbs or None,
         owes_save=terms.save is not None,
     )
+    if terms.rolled_rounds:
+        roll = sealed.roll(effect.dice_for(c.id, "rounds"), terms.rolled_rounds)
+        work.announce(EFFECT, "{} lasts {} rounds: {:roll}", terms.name, roll.total(), (roll, 1))
+        effect = replace(effect, span=spans.from_now(state, roll.total()))
     if terms.onset:
-        wait = sealed.roll(effect, c.id, "onset", terms.onset.count).total() * terms.onset.unit
+        wait = sealed.roll(effect.dice_for(c.id, "onset"), terms.onset.count).total() * terms.onset.unit
         return replace(effect, incubating=True, next_tick=state.now + wait)
     return replace(effect, next_tick=next_tick(state, terms))
 
@@ -181,10 +244,12 @@ def end(work: Workings, c: Character, effect: Effect, rule: Rule, how: str, *, d
         say = work.explain if c.dead else work.announce
         say(rule, "{} (#{}) {}", terms.name, effect.entry, how)
         _drop(c, effect)
-        if terms.aftermath and not c.dead:
+        if terms.aftermath and not c.dead and not conditions.immunity(work, c, terms.aftermath):
             work.announce(RAGE, "{} for {} rounds", terms.aftermath, 2 * effect.rounds)
             after = Condition(terms.aftermath, spans.from_now(work.state, rounds=2 * effect.rounds))
             conditions.give(work, c, after, keep_later=True)
+        if terms.defences and not c.dead:
+            heed_immunities(work, c)
     pools.shift(work, c, before)
     if terms.dismisses and dismissing:
         withdrawal.stand_down(work, c)

@@ -2,7 +2,7 @@
 
 from projections.character import Character
 from projections.lasting import Effect
-from projections.rules import conditions, effects, spans, ticks
+from projections.rules import abilities, conditions, effects, spans, ticks
 from projections.rules.protocol import Workings
 from projections.state import State
 
@@ -10,8 +10,7 @@ from projections.state import State
 def stop_watching_the_untimed(state: State) -> None:
     """So that a turn costs nothing for those who have nothing left to end."""
     for who in list(state.timed):
-        c = state.active[who]
-        if not (c.effects or c.conditions or c.temps):
+        if not state.active[who].is_timed:
             del state.timed[who]
 
 
@@ -30,6 +29,9 @@ def end_what_is_over(work: Workings, concerned: list[str] | None = None) -> None
 def _has_anything_run_out(state: State, c: Character) -> bool:
     for effect in c.effects:
         if effect.terms.for_a_fight and _fight_is_over(state, effect):
+            return True
+    for drain in c.drains:
+        if drain.until is not None and drain.until <= state.now:
             return True
     for each in c.conditions + c.temps + c.effects:
         if spans.is_over(state, each.span):
@@ -53,6 +55,7 @@ def _fight_is_over(state: State, effect: Effect) -> bool:
 
 def _end(work: Workings, c: Character, *, is_in_play: bool) -> None:
     conditions.end_what_is_over(work, c)
+    abilities.end_passing_levels(work, c)
     for effect in c.effects:
         if effect.terms.for_a_fight and _fight_is_over(work.state, effect):
             effects.end(work, c, effect, effects.RAGE, "ends with the combat", dismissing=is_in_play)

@@ -17,25 +17,64 @@ BY_THE_CLOCK = Rule(
     "combat.healing-by-clock", CORE,
     "With healing_by_clock=yes, both also work as time passes outside a combat, once for each round.",
 )  # fmt: skip
-RULES = (FAST_HEALING, REGROWTH, BY_THE_CLOCK)
+LAST_TURN = Rule(
+    "combat.last-healing", RULING,
+    "An effect's fast healing or regeneration still heals on the turn at whose start it ends, so 10 rounds heal 10 "
+    "times.",
+)  # fmt: skip
+RULES = (FAST_HEALING, REGROWTH, BY_THE_CLOCK, LAST_TURN)
 
 
 def at_their_turn(work: Workings, c: Character) -> None:
-    if c.vp_damage and (fast_healing := c.defences.fast_healing) and c.heals_by_itself:
+    if fast_healing := _fast_healing(work, c):
         work.announce(FAST_HEALING, "fast healing {}", fast_healing)
-        pools.heal(work, c, {work.rules.vitality.key: fast_healing})
+        pools.heal(work, c, _worth(work, c, fast_healing))
     if REGENERATION_OFF in c.marks:
         c.unmark(REGENERATION_OFF)
-        work.announce(REGENERATION, "regeneration heals nothing this turn, and now works again")
-    elif c.sheet.regeneration and c.heals_by_itself and work.rules.is_hurt(c):
-        work.announce(FAST_HEALING, "regeneration {}", c.sheet.regeneration.amount)
-        _regenerate(work, c, c.sheet.regeneration.amount, 1)
+        if c.regeneration:
+            work.announce(REGENERATION, "regeneration heals nothing this turn, and now works again")
+    elif c.regeneration and c.heals_by_itself and work.rules.is_hurt(c):
+        work.announce(FAST_HEALING, "regeneration {}", c.regeneration.amount)
+        _regenerate(work, c, c.regeneration.amount, 1)
+
+
+def for_the_last_time(work: Workings, who: str) -> bool:
+    """Before anything ends as their turn begins. False unless an effect that heals them is about to."""
+    combat = work.state.combat
+    if combat is None or who not in combat.places or not work.follows("healing-on-the-last-turn"):
+        return False
+    for effect in work.state.active[who].effects:
+        defences, span = effect.terms.defences, effect.span
+        ends_now = (span.round, combat.places.get(span.turn_of, span.place)) == (combat.round, combat.at)
+        if defences and (defences.fast_healing or defences.regeneration) and ends_now and not span.turn_end:
+            c = work.working_copy(who)
+            work.explain(
+                LAST_TURN, "{} heals once more before it ends", "an effect" if effect.terms.secret else effect.name
+            )
+            at_their_turn(work, c)
+            work.keep(c)
+            return True
+    return False
+
+
+def _fast_healing(work: Workings, c: Character) -> int:
+    """0 if it has nothing to heal."""
+    points = c.defences.fast_healing
+    if not (points and c.heals_by_itself):
+        return 0
+    healed = _worth(work, c, points)
+    return points if any(each.damage(c) for each in work.rules.healable if each.key in healed) else 0
+
+
+def _worth(work: Workings, c: Character, points: int) -> dict[str, int]:
+    if work.follows("mending-removes-nonlethal"):
+        return dict(work.rules.heal_by_a_number(c, points))
+    return {work.rules.vitality.key: points}
 
 
 def _regenerate(work: Workings, c: Character, points: int, rounds: int) -> None:
-    vitality, wounds = work.rules.vitality, work.rules.wounds
-    amounts = {vitality.key: points * rounds}
-    if wounds is not vitality and wounds.damage(c) and work.rules.has_the_shared_regeneration(c):
+    amounts, wounds = _worth(work, c, points * rounds), work.rules.wounds
+    if wounds is not work.rules.vitality and wounds.damage(c) and work.rules.has_the_shared_regeneration(c):
         work.explain(REGROWTH, "and {} {}", rounds, wounds.label)
         amounts[wounds.key] = rounds
     pools.heal(work, c, amounts)
@@ -48,7 +87,7 @@ def by_the_clock(state: State) -> list[str]:
     return [
         who
         for who, c in state.active.items()
-        if c.sheet.regeneration or c.sheet.fast_healing or (c.effects and c.defences.fast_healing)
+        if c.regeneration or c.sheet.fast_healing or (c.effects and c.defences.fast_healing)
     ]
 
 
@@ -59,10 +98,10 @@ def between(work: Workings, who: str, earlier: int, moment: int) -> None:
     if not rounds or c is None or c.dead or not (c.heals_by_itself and work.rules.is_hurt(c)):
         return
     c = work.working_copy(who)
-    if c.vp_damage and (fast_healing := c.defences.fast_healing):
+    if fast_healing := _fast_healing(work, c):
         work.explain(BY_THE_CLOCK, "fast healing {} for {}", fast_healing, counted(rounds, "round"))
-        pools.heal(work, c, {work.rules.vitality.key: fast_healing * rounds})
-    if c.sheet.regeneration:
-        work.explain(BY_THE_CLOCK, "regeneration {} for {}", c.sheet.regeneration.amount, counted(rounds, "round"))
-        _regenerate(work, c, c.sheet.regeneration.amount, rounds)
+        pools.heal(work, c, _worth(work, c, fast_healing * rounds))
+    if c.regeneration:
+        work.explain(BY_THE_CLOCK, "regeneration {} for {}", c.regeneration.amount, counted(rounds, "round"))
+        _regenerate(work, c, c.regeneration.amount, rounds)
     work.keep(c)

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from projections.character import Character
 from projections.rules.declarations import Amounts, Option
-from projections.rules.protocol import Workings
+from projections.rules.protocol import Workings, plays_3_5
 from projections.workings import ARTICLE, CORE, RULING, Rule
 
 LEVELS = Rule(
@@ -53,7 +53,18 @@ EXCESS = Rule(
     "When an effect, Con damage or a negative level lowers the VP maximum below the damage taken, the excess "
     "moves to WP for good, past temporary points. It can kill, but owes no check.",
 )  # fmt: skip
-RULES = (LEVELS, GIVEN, DAMAGE, DEATH, CON_DAMAGE, CON_PENALTY, PASSING_CON, EXCESS, UNLIVING, TEMP)
+CON_SCORE = Rule(
+    "pools.con-score", CORE,
+    "Under 3.5 rules Con damage lowers the score, so the maximum and the saves move with its modifier.",
+)  # fmt: skip
+BREAKING_UP = Rule(
+    "pools.breaking-up", CORE, "A swarm or a summoned creature is dead at 0 WP or less, or with no WP at 0 hit points."
+)
+DEADLY_CON = Rule("pools.deadly-con", RULING, "Con damage kills even a creature that regenerates.")
+RULES = (
+    *(LEVELS, GIVEN, DAMAGE, DEATH, CON_DAMAGE, CON_PENALTY, CON_SCORE, DEADLY_CON, PASSING_CON, EXCESS),
+    *(UNLIVING, BREAKING_UP, TEMP),
+)
 CON_DAMAGE_OPTION = Option(
     "con_damage", "checks", "Whether Con damage lowers only checks and saves, or the VP maximum too",
     ("checks", "vitality"),
@@ -63,6 +74,7 @@ _VP_PER_DRAIN = 5
 
 def fit(work: Workings, c: Character, given: int | None = None) -> None:
     """Works out every maximum again. With `given`, that becomes the VP maximum."""
+    c.con_damage_lowers_the_score = plays_3_5(work)
     worked_out = work.rules.fit(work, c) + _from_levels(work, c)
     if given is not None:
         c.vp_offset = given - worked_out
@@ -87,13 +99,18 @@ def shift(work: Workings, c: Character, before: Character) -> None:
         return
     if c.effects or c.drains or c.con_damage or before.effects or before.con_damage or c.vp_shift:
         follow_what_passes(work, c)
+    settle(work, c, before, damaged=move_the_excess(work, c))
+
+
+def move_the_excess(work: Workings, c: Character) -> bool:
+    """False if the maximum has room for the damage."""
     excess, wounds = c.vp_damage - c.vp_max, work.rules.wounds
-    overflows = excess > 0 and not work.rules.vitality.goes_below_zero
-    if overflows:
-        work.announce(EXCESS, "{} damage is past the new maximum, and moves to {}", excess, wounds.label)
-        c.vp_damage = c.vp_max
-        wounds.set_damage(c, wounds.damage(c) + excess)
-    settle(work, c, before, damaged=overflows)
+    if excess <= 0 or work.rules.vitality.goes_below_zero:
+        return False
+    work.announce(EXCESS, "{} damage is past the new maximum, and moves to {}", excess, wounds.label)
+    c.vp_damage = c.vp_max
+    wounds.set_damage(c, wounds.damage(c) + excess)
+    return True
 
 
 def follow_what_passes(work: Workings, c: Character) -> None:
@@ -201,20 +218,43 @@ def settle(work: Workings, c: Character, before: Character, damaged: bool = Fals
     if con is None:
         if c.vp <= 0:
             work.explain(UNLIVING, "destroyed at 0 {}", work.rules.vitality.label)
-            die(c)
+            die(work, c)
     elif c.con_damage >= con:
-        work.explain(CON_PENALTY, "dead: Con {} less {} Con damage leaves nothing", con, c.con_damage)
-        die(c)
+        rule = DEADLY_CON if c.regeneration else CON_PENALTY
+        work.explain(rule, "dead: Con {} less {} Con damage leaves nothing", con, c.con_damage)
+        die(work, c, of_damage=False)
+    elif (c.sheet.traits or c.effects) and _breaks_up(work, c):
+        work.announce(BREAKING_UP, "{} is gone at 0 {}", _what_breaks_up(c), work.rules.wounds.label)
+        _stop_at_the_floor(work, c)
+        die(work, c)
     else:
         work.rules.settle(work, c, before, damaged)
 
 
-def die(c: Character) -> None:
+def _what_breaks_up(c: Character) -> str:
+    if c.has_trait("swarm"):
+        return "a swarm"
+    return "a summoned creature" if any(effect.terms.dismisses for effect in c.effects) else ""
+
+
+def _breaks_up(work: Workings, c: Character) -> bool:
+    return work.rules.wounds.left(c) <= 0 and bool(_what_breaks_up(c)) and work.follows("breaking-up")
+
+
+def _stop_at_the_floor(work: Workings, c: Character) -> None:
+    wounds = work.rules.wounds
+    wounds.set_damage(c, wounds.maximum(c) - wounds.left(c))
+
+
+def die(work: Workings, c: Character, *, of_damage: bool = True) -> None:
     """Their effects are ended once the rules have done with them, since an ending may do more."""
-    c.dead = True
-    c.temps = c.conditions = c.marks = c.owed = c.drains = c.coups = ()
+    c.dead, c.fell_at = True, work.state.now if of_damage else None
+    c.temps = c.conditions = c.marks = c.owed = c.coups = ()
+    c.drains = tuple(drain for drain in c.drains if drain.is_permanent and work.follows("levels-outlast-death"))
     # Points below zero are what they died of, and so stay as they were.
     if c.vp >= 0:
-        c.vp_max, c.vp_shift = c.vp_max - c.vp_shift, 0
+        own = c.vp_max - c.vp_shift
+        c.vp_max = max(0, own - _VP_PER_DRAIN * len(c.drains))
+        c.vp_shift = c.vp_max - own
         c.vp_damage = min(c.vp_damage, c.vp_max)
     c.rested_until = None

@@ -157,8 +157,12 @@ class Rules(ABC, Generic[C]):
     def passing_con_for_each_level(self, options: Options, c: C) -> int:
         """The same for Con that comes and goes: bonuses, penalties and damage."""
         if options.get("con_damage") == "vitality":
-            return c.con_shift - c.con_damage // 2
+            return c.con_shift - c.con_loss
         return c.con_shift
+
+    def is_of_3_5(self, options: Options) -> bool:
+        """Whether the shared rules are those of the Player's Handbook v.3.5, where they differ from Pathfinder's."""
+        return False
 
     def follow_passing_con(self, work: Workings, c: C) -> None:
         """Moves any other maximum that it bears on."""
@@ -249,3 +253,7 @@ class Rules(ABC, Generic[C]):
 
 
 RuleSet: TypeAlias = Rules[Any]
+
+
+def plays_3_5(work: Workings) -> bool:
+    return work.rules.is_of_3_5(work.state.options) and work.follows("as-in-3.5")

@@ -6,7 +6,7 @@ from projections.character import Character
 from projections.events import DaysSpent, Regimen, Rested
 from projections.gametime.durations import DAY, HOUR, write_duration
 from projections.refusal import Refusal, advise, refusal_of
-from projections.rules import abilities, checks, hours, pools, uses
+from projections.rules import abilities, checks, fatigue, hours, pools, uses
 from projections.rules.declarations import CON, Amounts, Option
 from projections.rules.judges import judges
 from projections.rules.nights import NIGHT, next_night
@@ -36,7 +36,7 @@ DAILY = Rule(
     "With night_limit=daily, a night in a new stretch needs only that none has been granted since the last noon. "
     "Nights within one stretch stay 24 hours apart.",
 )  # fmt: skip
-RULES = (LIMIT, STRETCH, DAILY, DAYS, NO_REST)
+RULES = (LIMIT, STRETCH, DAILY, DAYS, NO_REST, fatigue.EASING)
 OPTIONS = (
     Option("night_gap", 24, "Hours that must pass between two nights in different stretches", span=(8, 24)),
     Option(
@@ -153,6 +153,8 @@ def _stretch(work: Workings, c: Character, start: int, end: int, care: bool) -> 
     elif care != c.under_care:
         c.days_from = start
     c.under_care = care
+    if c.conditions and work.follows("rest-ends-fatigue"):
+        fatigue.ease(work, c, end)
     while True:
         night, day = next_night(work.state.options, c, start), c.days_from + DAY
         if min(night, day) > end:

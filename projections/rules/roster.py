@@ -4,8 +4,8 @@ from msgspec.structs import asdict, replace
 
 from projections import events as e
 from projections.character import Character
-from projections.refusal import LimitRefusal, Refusal, advise, advise_with_blanks, refusal_of
-from projections.rules import abilities, endings, pools, withdrawal
+from projections.refusal import LimitRefusal, Refusal, advise, refusal_of
+from projections.rules import abilities, effects, endings, pools, uses, withdrawal
 from projections.rules.judges import judges
 from projections.rules.protocol import RuleSet, Workings
 from projections.sheet import UNLIVING_TRAITS
@@ -89,10 +89,14 @@ def change_sheet(work: Workings, c: Character, event: e.SheetChanged) -> None:
             code="unliving",
         )
     before = c.copy()
-    c.sheet = replace(c.sheet, **{name: value for name, value in asdict(event.sheet).items() if value is not None})
+    changes = {name: value for name, value in asdict(event.sheet).items() if value is not None}
+    if work.follows("saves-follow-scores"):
+        changes |= abilities.saves_that_follow(work, c.sheet, event.sheet)
+    c.sheet = replace(c.sheet, **changes)
     _require_fitting_traits(c)
     if c.sheet.regeneration and not c.sheet.regeneration.amount:
         c.sheet = replace(c.sheet, regeneration=None)
+    effects.heed_immunities(work, c)
     refit(work, c, before, event.vp_max)
 
 
@@ -163,6 +167,7 @@ def recall(work: Workings, c: Character, _: e.Recalled) -> None:
         raise Refusal(f"{c.name} is not retired.", code="nothing-to-do")
     c.retired = False
     endings.catch_up(work, c)
+    uses.renew_with_time(work, c)
     # Options may have changed in the meantime.
     refit(work, c, c.copy())
 
@@ -187,26 +192,5 @@ def conceal(work: Workings, c: Character, event: e.Concealed) -> None:
 
 @judges(e.Killed)
 def kill(work: Workings, c: Character, event: e.Killed) -> None:
-    work.explain(pools.DEATH, "dead outright{}", f": {event.reason}" if event.reason else "")
-    pools.die(c)
-
-
-@judges(e.Revived, for_the_dead=True)
-def revive(work: Workings, c: Character, _: e.Revived) -> None:
-    if not c.dead:
-        raise Refusal(f"{c.name} is not dead.", code="nothing-to-do")
-    if not (c.con if c.living else c.vp_max):
-        raise Refusal(
-            f"{c.name} would die again at once.",
-            advise_with_blanks("First raise their sheet", "set", "con" if c.living else "vp_max", name=c.name),
-            code="not-allowed",
-        )
-    c.dead, c.con_damage, c.ability_damage = False, 0, ()
-    pools.follow_what_passes(work, c)
-    for pool in work.rules.healable:
-        pool.set_damage(c, 0)
-    c.vp_damage = c.vp_max
-    last_pool = work.rules.wounds if c.living else work.rules.vitality
-    last_pool.set_damage(c, max(0, last_pool.maximum(c) - 1))
-    c.last_busy = work.moment("was revived")
-    work.explain(pools.DEATH, "revived")
+    work.explain(pools.DEATH, "dead outright")
+    pools.die(work, c, of_damage=False)

@@ -51,7 +51,7 @@ def save(work: Workings, c: Character, event: Saved) -> None:
         work.announce(blows.COUP, "{}", working)
         c.coups = c.coups[1:]
         if margin < 0:
-            pools.die(c)
+            pools.die(work, c, of_damage=False)
     else:
         raise Refusal(f"{c.name} owes no save against {event.against}.", code="no-check-owed")
 
@@ -61,6 +61,6 @@ def _against_a_drain(work: Workings, c: Character, drain: Drain, event: Saved) -
     margin, working = checks.outcome(_save_against(c, drain), event.face, event.total)
     what_follows = "is gone" if margin >= 0 else "stays for good"
     work.announce(abilities.DRAIN, "{}, so the negative level from #{} {}", working, drain.entry, what_follows)
-    kept = () if margin >= 0 else (replace(drain, save_due=None),)
+    kept = () if margin >= 0 else (replace(drain, save_due=None, is_permanent=True),)
     c.drains = (*c.drains[:at], *kept, *c.drains[at + 1 :])
     pools.shift(work, c, before)

@@ -34,7 +34,11 @@ SAVE = Rule(
     "onset. Each tick then owes a save, and a failure deals the damage. One that is still owed when the next tick "
     "falls due, or the effect runs out, is rolled then from dice that were sealed when it was given.",
 )  # fmt: skip
-RULES = (TICK, TICK_DAMAGE, SAVE)
+SLOW_HARM = Rule(
+    "effects.slow-harm", RULING,
+    "Rest heals the points that a disease takes. Magic heals the starving.",
+)  # fmt: skip
+RULES = (TICK, TICK_DAMAGE, SAVE, SLOW_HARM)
 
 
 class Ticked(Struct, frozen=True):
@@ -76,13 +80,13 @@ def by_the_clock(work: Workings, c: Character) -> None:
 
 
 def goes_by_the_turns(effect: Effect) -> bool:
-    return effect.terms.ticks and effect.next_tick is None
+    return effect.terms.ticks and effect.next_tick is None and not effect.is_held
 
 
 def reschedule(work: Workings, c: Character) -> None:
     """For effects that tick every round, as a combat starts or ends, and for any that fell due in retirement."""
     for effect in c.effects:
-        was_missed = effect.next_tick is not None and effect.next_tick <= work.state.now
+        was_missed = effect.next_tick is not None and effect.next_tick <= work.state.now and not effect.is_held
         if was_missed or (effect.terms.period == ROUND and not effect.incubating):
             effects.update(c, effect, next_tick=effects.next_tick(work.state, effect.terms), incubating=False)
 
@@ -105,6 +109,9 @@ def _go_on_for_a_round(work: Workings, c: Character, effect: Effect) -> Effect |
 
 
 def _fall_due(work: Workings, c: Character, effect: Effect) -> None:
+    if effect.is_held or effects.holds_back(work, c, effect):
+        effects.heed_immunities(work, c)
+        return
     if effect.owes_save:
         roll_the_save(work, c, effect)
         if not (going_on := _still_in_force(c, effect.name)):
@@ -136,7 +143,7 @@ def _sum_up(work: Workings, at: int, rule: Rule, summary: Ticked) -> None:
 
 
 def roll_the_save(work: Workings, c: Character, effect: Effect) -> None:
-    [face] = sealed.faces(effect, c.id, "save", [20])
+    [face] = sealed.faces(effect.dice_for(c.id, "save"), [20])
     settle_save(work, c, effect, face, None, (), is_sealed=True)
 
 
@@ -169,7 +176,7 @@ def _deal(work: Workings, c: Character, effect: Effect, given: Sequence[int]) ->
     dice = effect.terms.damage_dice
     # After a correction, the faces that were given may be those of other dice.
     given_fit = len(given) == len(dice) and all(face <= sides for face, sides in zip(given, dice, strict=True))
-    faces, lost = iter(given if given_fit else sealed.faces(effect, c.id, "damage", dice)), dict[str, int]()
+    faces, lost = iter(given if given_fit else sealed.faces(effect.dice_for(c.id, "damage"), dice)), dict[str, int]()
     for harm in effect.terms.damage:
         amount = harm.amount
         part = Part(amount.dice, amount.bonus, amount.sides, tuple(islice(faces, len(amount.sides))))

@@ -6,7 +6,7 @@ from projections.character import Character
 from projections.events import Attacked, Blow, Critical, Part
 from projections.refusal import Refusal, advise_with_blanks, refusal_of
 from projections.rules.damage_types import counting_as, meets_dr
-from projections.rules.protocol import Workings
+from projections.rules.protocol import Workings, plays_3_5
 from projections.sheet import ENERGY, PHYSICAL
 from projections.workings import CORE, RULING, Rule
 
@@ -22,7 +22,8 @@ CONSTRUCT = Rule(
 INCORPOREAL = Rule(
     "trait.incorporeal", CORE,
     "The incorporeal take all of a force or ghost-touch part, half of a magic one and none of the rest. They take no "
-    "criticals, except by ghost-touch.",
+    "criticals, except by ghost-touch. Under 3.5 rules they take all of a magic or energy part, which has a 50% chance "
+    "to do nothing.",
 )  # fmt: skip
 INCORPOREAL_ENERGY = Rule(
     "trait.incorporeal-energy", RULING, "They take all of a positive part. Any other energy counts as magic."
@@ -30,7 +31,8 @@ INCORPOREAL_ENERGY = Rule(
 SWARM = Rule(
     "trait.swarm", CORE,
     "A swarm takes no criticals, and half as much again from an area. Of parts that meet DR it takes none if it is "
-    "fine or diminutive, and otherwise half of those that slash or pierce and do not bludgeon.",
+    "fine or diminutive, and otherwise half of those that slash or pierce and do not bludgeon. It takes none of a "
+    "force or spell part, unless that is an area.",
 )  # fmt: skip
 NO_CRITICALS = Rule(
     "trait.no-criticals", CORE,
@@ -40,7 +42,7 @@ NO_CRITICALS = Rule(
 EVASION = Rule(
     "trait.evasion", CORE,
     "With evasion, a save against an area leaves nothing, and with improved evasion a failure leaves half. Neither "
-    "works while unconscious.",
+    "works while unconscious, helpless, paralyzed or asleep.",
 )  # fmt: skip
 RULES = (UNDEAD, CONSTRUCT, INCORPOREAL, INCORPOREAL_ENERGY, SWARM, NO_CRITICALS, EVASION)
 _WITHOUT_CRITICALS = ("no-criticals", "swarm", "incorporeal")
@@ -85,7 +87,10 @@ def is_untouched_by(c: Character, energy: str) -> bool:
     return c.living if energy == "positive" else c.has_trait("undead")
 
 
-def left_out_of_the_group(c: Character, blow: Blow) -> Refusal | None:
+def left_out_of_the_group(work: Workings, c: Character, blow: Blow) -> Refusal | None:
+    is_elsewhere = work.state.combat is not None and not work.is_fighting(c)
+    if is_elsewhere and "area" in blow.flags and work.follows("areas-stay-in-the-combat"):
+        return refusal_of(c.name, "is not in the combat", "To catch them in it, name them.", code="not-in-combat")
     for energy in ("positive", "negative"):
         is_wholly_that = all(energy in ((part.type,) if part.type else blow.types) for part in blow.parts)
         if is_wholly_that and is_untouched_by(c, energy):
@@ -96,6 +101,10 @@ def left_out_of_the_group(c: Character, blow: Blow) -> Refusal | None:
 def after_the_save(work: Workings, c: Character, blow: Blow, amount: int) -> int | None:
     """What evasion leaves of a part. None where it does not come into it."""
     if "area" not in blow.flags or work.rules.is_unconscious(c):
+        return None
+    if c.was_given("helpless", "paralyzed", "asleep") and work.follows("the-helpless-do-not-evade"):
+        if c.has_trait("evasion") or c.has_trait("improved-evasion"):
+            work.explain(EVASION, "helpless, so evasion does nothing")
         return None
     if blow.half and (c.has_trait("evasion") or c.has_trait("improved-evasion")):
         work.announce(EVASION, "evasion: the save leaves nothing of {}", amount)
@@ -119,6 +128,11 @@ def _through_a_ghost(work: Workings, amount: int, types: set[str]) -> int:
         work.explain(INCORPOREAL_ENERGY if "positive" in types else INCORPOREAL, "incorporeal, but takes all of this")
         return amount
     if not types.isdisjoint(("magic", *ENERGY)):
+        if plays_3_5(work):
+            work.announce(
+                INCORPOREAL, "incorporeal: all {} lands, unless you rolled its 50% chance to do nothing", amount
+            )
+            return amount
         rule = INCORPOREAL if "magic" in types else INCORPOREAL_ENERGY
         work.announce(rule, "incorporeal: half of {} is {}", amount, amount // 2)
         return amount // 2
@@ -130,6 +144,9 @@ def _through_a_swarm(work: Workings, c: Character, amount: int, types: tuple[str
     if is_an_area:
         work.announce(SWARM, "swarm: an area's {} becomes {}", amount, amount + amount // 2)
         amount += amount // 2
+    elif ("force" in types or "spell" in types) and work.follows("missiles-miss-swarms"):
+        work.announce(SWARM, "swarm: takes none of {}, from a spell that aims at single creatures", amount)
+        return 0
     if not meets_dr(types):
         return amount
     if c.sheet.size in ("fine", "diminutive"):

@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from projections.character import Character
 from projections.events import CounterSet, CounterUsed
+from projections.gametime.durations import DAY
 from projections.lasting import Counter
 from projections.refusal import LimitRefusal, Refusal, advise, advise_with_blanks, refusal_of
 from projections.rules import nights
@@ -17,7 +18,11 @@ USES = Rule(
     "A night renews daily uses, so they fall under the 24-hour limit. Nothing renews charges. A heal spends one use "
     "of its caster's counter that is called after its source.",
 )  # fmt: skip
-RULES = (USES,)
+NPCS = Rule(
+    "uses.npcs", RULING,
+    "An NPC's daily uses also come back 24 hours after the first of them was spent, since nobody records their rest.",
+)  # fmt: skip
+RULES = (USES, NPCS)
 
 
 def find(c: Character, name: str) -> Counter | None:
@@ -68,12 +73,15 @@ def spend(work: Workings, c: Character, name: str, count: int = 1) -> None:
         raise _too_few(work, c, counter, count)
     taken = min(count, counter.left)
     work.explain(USES, "{} {} - {} = {}", counter.name, counter.left, taken, counter.left - taken)
-    _put(c, counter, replace(counter, spent=counter.spent + taken))
+    first_spent = counter.first_spent if counter.spent else work.state.now
+    _put(c, counter, replace(counter, spent=counter.spent + taken, first_spent=first_spent))
 
 
 def _too_few(work: Workings, c: Character, counter: Counter, count: int) -> Refusal:
     left = counted(counter.left, "charge" if counter.charges else "use")
     message = f"{c.name} has {left} of {counter.name} left" + (f", and this takes {count}." if count > 1 else ".")
+    if c.role != "party" and counter.spent and not counter.charges:
+        return LimitRefusal(message, f"They come back at {work.when(counter.first_spent + DAY)}.", code="uses")
     if counter.charges or not c.living:
         give_back = advise("Give some back", "use", "count", name=c.name, counter=counter.name, restore=True)
         return LimitRefusal(message, "No rest renews them.", give_back, code="uses")
@@ -86,3 +94,15 @@ def renew(work: Workings, c: Character) -> None:
         if counter.spent and not counter.charges:
             work.explain(USES, "the night renews {}", counter.name)
             _put(c, counter, replace(counter, spent=0))
+
+
+def renewed_by_time(work: Workings, c: Character) -> list[Counter]:
+    if c.role == "party" or c.dead or not work.follows("npcs-renew-uses"):
+        return []
+    return [each for each in c.uses if each.spent and not each.charges and each.first_spent + DAY <= work.state.now]
+
+
+def renew_with_time(work: Workings, c: Character) -> None:
+    for counter in renewed_by_time(work, c):
+        work.explain(NPCS, "{} comes back at {:time}", counter.name, counter.first_spent + DAY)
+        _put(c, counter, replace(counter, spent=0))

@@ -186,7 +186,7 @@ class Bloodied(Rules[BloodiedCharacter]):
             return
         if wp <= -c.con:
             work.explain(BLOODIED, "dead: {} WP is minus Con ({}) or less", wp, -c.con)
-            pools.die(c)
+            pools.die(work, c)
             return
         if before.wp > 0:
             work.explain(BLOODIED, "bloodied: {} WP is 0 or less. Death is at {}", wp, -c.con)

@@ -165,7 +165,7 @@ class DragonHeresy(Rules[HeresyCharacter]):
     def settle(self, work: Workings, c: HeresyCharacter, before: HeresyCharacter, damaged: bool) -> None:
         if self.endurance(c) < 0:
             work.explain(WOUNDS, "dead: {} wounds are more than twice the maximum of {}", c.wp_damage, c.wp_max)
-            pools.die(c)
+            pools.die(work, c)
         elif c.wp < min(0, before.wp) and "dying" not in c.marks:
             work.explain(
                 WOUNDS, "unconscious and dying: {} wounds are more than the maximum of {}", c.wp_damage, c.wp_max
@@ -331,7 +331,7 @@ def _count_failures(work: Workings, c: HeresyCharacter, failures: int) -> None:
     c.failures += failures
     work.announce(DEATH, "death checks: {} passed, {} failed", c.passes, c.failures)
     if c.failures >= 3:
-        pools.die(c)
+        pools.die(work, c)
 
 
 def _stabilise(work: Workings, c: HeresyCharacter, rule: Rule) -> None:

@@ -165,7 +165,7 @@ class DyingPoints(Rules[DyingPointsCharacter]):
             c.dp_damage, c.wp_damage = c.dp_damage - c.wp, c.wp_max
         if c.dp_damage > c.dp_max:
             work.explain(DYING, "dead: {} dying damage is more than {} DP", c.dp_damage, c.dp_max)
-            pools.die(c)
+            pools.die(work, c)
             return
         if _excess(c) <= 0:
             if _excess(before) > 0:
@@ -303,7 +303,7 @@ def _stabilise(work: Workings, c: DyingPointsCharacter, rule: Rule) -> None:
 def _unearthed_save(work: Workings, c: DyingPointsCharacter, margin: int) -> None:
     if margin < 0:
         work.explain(UNEARTHED, "dead")
-        pools.die(c)
+        pools.die(work, c)
     elif margin < 5:
         work.announce(UNEARTHED, "passed by less than 5: still dying")
     else:

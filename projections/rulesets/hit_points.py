@@ -70,7 +70,12 @@ MAXIMUM = Rule(
     "Each full 2 points of Con damage, bonus or penalty move the maximum by the level, and saves and Con checks by 1. "
     "A maximum that moves takes the hit points left with it, below 0 too.",
 )  # fmt: skip
-REGROWTH = Rule("hit-points.regeneration", CORE, "While regeneration works, no loss of hit points can kill.")
+REGROWTH = Rule(
+    "hit-points.regeneration", CORE,
+    "While regeneration works, hit points go on down and no loss of them kills. Damage of a listed type switches it "
+    "off through the start of the creature's next turn, and kills it if it is then at or past its point of death. "
+    "Regeneration and fast healing also remove as much nonlethal damage as their amount.",
+)  # fmt: skip
 DIEHARD = Rule("feat.diehard", CORE, "Diehard: below 0, stable and disabled in place of dying and unconscious.")
 FEROCITY = Rule(
     "trait.ferocity", CORE,
@@ -87,6 +92,7 @@ _IN_PLACE_OF = {
     pools.DAMAGE: DAMAGE,
     blows.SPILL: DAMAGE,
     blows.NONLETHAL: NONLETHAL,
+    blows.REGENERATION: REGROWTH,
     mending.REGROWTH: REGROWTH,
     **dict.fromkeys((pools.CON_DAMAGE, pools.PASSING_CON, pools.EXCESS), MAXIMUM),
 }
@@ -140,7 +146,7 @@ class HitPoints(Rules[HitPointCharacter]):
         "The hourly checks of a stable character whom nobody tends.",
         "The healer's Wis modifier in treating deadly wounds.",
         "A stabilising check that bleed fails by itself.",
-        "Nonlethal damage that fast healing or regeneration would remove. Record that with adjust.",
+        "Regeneration below 0 for the unliving, which stop at 1 hit point while it works.",
     )
 
     def first_level(self, work: Workings, c: HitPointCharacter) -> FirstLevel:
@@ -155,7 +161,10 @@ class HitPoints(Rules[HitPointCharacter]):
         return added
 
     def passing_con_for_each_level(self, options: Options, c: HitPointCharacter) -> int:
-        return c.con_shift - c.con_damage // 2
+        return c.con_shift - c.con_loss
+
+    def is_of_3_5(self, options: Options) -> bool:
+        return not _is_pathfinder(options)
 
     def marks_on_the_sheet(self, c: HitPointCharacter) -> list[str]:
         return [f"dead at {c.dead_at}"]
@@ -171,7 +180,7 @@ class HitPoints(Rules[HitPointCharacter]):
     def land(self, work: Workings, c: HitPointCharacter, landing: Landing) -> None:
         lethal = sum(landing.amounts)
         if landing.nonlethal:
-            can_turn_lethal = _is_pathfinder(work.state.options) and not c.sheet.regeneration
+            can_turn_lethal = _is_pathfinder(work.state.options) and not c.regeneration
             nonlethal = min(lethal, max(0, c.vp_max - c.nonlethal)) if can_turn_lethal else lethal
             landing.tally(_NONLETHAL, nonlethal, NONLETHAL)
             lethal -= nonlethal
@@ -179,6 +188,7 @@ class HitPoints(Rules[HitPointCharacter]):
                 work.announce(NONLETHAL, "{} is past the maximum of {}, and so is lethal", lethal, c.vp_max)
         if c.living and c.temps:
             lethal = pools.spend_temp(work, c, lethal)
+        landing.has_a_floor = not (c.living and work.follows("regeneration-without-a-floor"))
         landing.wound(lethal, DAMAGE)
         landing.finish()
 
@@ -190,9 +200,9 @@ class HitPoints(Rules[HitPointCharacter]):
             if c.vp == 0 and before.vp:
                 work.explain(DOWN, "at exactly 0: disabled")
             _stop_dying(c)
-        elif c.vp <= c.dead_at:
+        elif c.vp <= c.dead_at and not self._regenerates_past_death(work, c, before):
             work.explain(DOWN, "dead: {} HP is {} or less", c.vp, c.dead_at)
-            pools.die(c)
+            pools.die(work, c)
         elif rule := _why_not_dying(c):
             if before.vp >= 0:
                 work.explain(rule, "below 0, but not dying")
@@ -201,6 +211,15 @@ class HitPoints(Rules[HitPointCharacter]):
             _start_dying(work, c)
         elif c.vp_damage < before.vp_damage and "dying" in c.marks:
             self.first_aid(work, c)
+
+    def _regenerates_past_death(self, work: Workings, c: HitPointCharacter, before: HitPointCharacter) -> bool:
+        """One whom a correction has taken past it is not killed by the older entries that follow."""
+        was_past_it = before.vp <= before.dead_at
+        if not (blows.cannot_be_killed(self, c) and (was_past_it or work.follows("regeneration-without-a-floor"))):
+            return False
+        if not was_past_it:
+            work.announce(REGROWTH, "past death at {}, but alive while it regenerates", c.dead_at)
+        return True
 
     def conditions(self, c: HitPointCharacter) -> list[str]:
         if (c.vp > 0 and not c.nonlethal) or not c.living:
@@ -232,7 +251,8 @@ class HitPoints(Rules[HitPointCharacter]):
             self._lose_a_point(work, c, DOWN, "acting while disabled")
 
     def _lose_a_point(self, work: Workings, c: HitPointCharacter, rule: Rule, what_for: str) -> None:
-        if self.endurance(c) <= 0 and blows.cannot_be_killed(self, c):
+        has_a_floor = not work.follows("regeneration-without-a-floor")
+        if has_a_floor and self.endurance(c) <= 0 and blows.cannot_be_killed(self, c):
             work.announce(REGROWTH, "regeneration keeps them one point short of death")
             return
         before = c.copy()

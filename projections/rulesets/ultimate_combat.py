@@ -189,7 +189,7 @@ class UltimateCombat(Rules[VigorCharacter]):
     def settle(self, work: Workings, c: VigorCharacter, before: VigorCharacter, damaged: bool) -> None:
         if c.wp <= 0:
             work.explain(WOUNDED, "dead: {} WP is 0 or less", c.wp)
-            pools.die(c)
+            pools.die(work, c)
         elif c.is_wounded:
             if not before.is_wounded:
                 work.explain(WOUNDED, "wounded: {} WP is at or below the threshold of {}", c.wp, c.threshold)

@@ -67,8 +67,8 @@ MAGIC = Rule(
 )  # fmt: skip
 CURRENT_CON = Rule(
     "unearthed.con", ARTICLE,
-    "Con is the current score. Each point of damage, bonus or penalty moves the WP maximum by 1, and each full 2 move "
-    "the VP maximum by the level, and Fortitude saves by 1.",
+    "Con is the current score. Each point of damage, bonus or penalty moves the WP maximum by 1, and each point of "
+    "the modifier moves the VP maximum by the level, and Fortitude saves by 1.",
 )  # fmt: skip
 REGENERATION = Rule(
     "unearthed.regeneration", ARTICLE,
@@ -143,7 +143,10 @@ class Unearthed(Rules[UnearthedCharacter]):
         return 0
 
     def passing_con_for_each_level(self, options: Options, c: UnearthedCharacter) -> int:
-        return c.con_shift - c.con_damage // 2
+        return c.con_shift - c.con_loss
+
+    def is_of_3_5(self, options: Options) -> bool:
+        return True
 
     def follow_passing_con(self, work: Workings, c: UnearthedCharacter) -> None:
         moved = c.bonus("con") - c.con_damage
@@ -171,7 +174,7 @@ class Unearthed(Rules[UnearthedCharacter]):
 
     def land(self, work: Workings, c: UnearthedCharacter, landing: Landing) -> None:
         damage = sum(landing.amounts)
-        if c.living and (regeneration := c.sheet.regeneration):
+        if c.living and (regeneration := c.regeneration):
             parts = zip(landing.amounts, landing.types, strict=True)
             listed = sum(amount for amount, types in parts if regeneration.stopping(counting_as(types)))
             landing.scratch(damage - listed, REGENERATION, "it regenerates, so this takes VP alone")
@@ -206,13 +209,13 @@ class Unearthed(Rules[UnearthedCharacter]):
             _reach_zero(work, c)
         elif went_past_zero and c.role == "mook":
             work.explain(AT_ZERO, "dead: a mook at 0 WP took more")
-            pools.die(c)
+            pools.die(work, c)
         elif went_past_zero:
             _start_dying(work, c, "took damage at 0 WP")
 
     def conditions(self, c: UnearthedCharacter) -> list[str]:
         shown = [mark for mark in c.marks if mark in self.worked_out]
-        is_spent = c.sheet.regeneration and c.vp <= 0 and c.living
+        is_spent = c.regeneration and c.vp <= 0 and c.living
         return ["fatigued", *shown] if is_spent and "fatigued" not in shown else shown
 
     def lift(self, work: Workings, c: UnearthedCharacter, condition: str) -> None:
@@ -341,7 +344,7 @@ def _after_a_dying_save(work: Workings, c: UnearthedCharacter, margin: int) -> N
     c.saves_made += 1
     if margin < 0:
         work.explain(DYING, "dead")
-        pools.die(c)
+        pools.die(work, c)
     elif margin < 5:
         work.announce(DYING, "passed by less than 5: still dying")
         c.owe("fortitude")

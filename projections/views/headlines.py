@@ -180,9 +180,9 @@ class Headline:
             case e.AbilityDamaged(ability, roll, restore):
                 what = self.does("recovers from", "recover from") if restore else self.does("takes", "take")
                 return f"{what} {roll.total()} {ability.title()} damage"
-            case e.Drained(levels, _, restore):
+            case e.Drained(levels, _, restore, permanent):
                 what = self.does("loses", "lose") if restore else self.does("gains", "gain")
-                return f"{what} {counted(levels, 'negative level')}"
+                return f"{what} {counted(levels, 'permanent negative level' if permanent else 'negative level')}"
             case e.CounterSet(counter, count, charges):
                 return f"{self.who} has {counted(count, 'charge' if charges else 'use')} of {counter}"
             case e.CounterUsed(counter, count, restore):
@@ -263,6 +263,6 @@ class Headline:
                 return f"Retired {self.who}"
             case e.Recalled():
                 return f"Recalled {self.who}"
-            case e.Revived():
-                return f"Revived {self.who}"
+            case e.Revived(spell):
+                return f"Revived {self.who}" + (f" with {spell}" if spell else "")
         return f"{self.entry.verb.capitalize()}: {self.who}"

@@ -45,7 +45,9 @@ def _remaining(state: State, effect: Effect) -> list[str]:
     if terms.save:
         said.append(f"DC {effect.dc}")
     # When a rolled onset ends would give its face away.
-    if effect.incubating:
+    if effect.is_held:
+        said.append("held back")
+    elif effect.incubating:
         said.append("incubating")
     elif effect.next_tick is not None and terms.period > ROUND:
         said.append(f"next in {write_duration(max(0, effect.next_tick - state.now))}")

@@ -32,6 +32,8 @@ class Receipt(Account, frozen=True, kw_only=True):
     remarks: list[str] = []
     advice: list[Advice] = []
     doubtful: list[Doubt] = []  # those that it has made so
+    prompted: list[str] = []  # of those owing, the names of those who should roll now
+    rolled_this_round: bool = False  # it settled a check that is next due in another round
 
 
 class Log(Struct, frozen=True):
@@ -133,6 +135,8 @@ class Rulebook(Struct, frozen=True):
 
 
 def _what_it_does(terms: Terms) -> str:
+    if terms.rolled_rounds:
+        return "; ".join([*terms.phrases(), f"lasts {terms.rolled_rounds} rounds"])
     seconds = terms.seconds or terms.rounds * ROUND
     return "; ".join([*terms.phrases(), f"lasts {write_duration(seconds)}"] if seconds else terms.phrases())
 
