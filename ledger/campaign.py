@@ -21,8 +21,10 @@ from ledger.writing.names import Targets
 from projections.character import Character
 from projections.entries import Setting
 from projections.rulesets import RULE_SETS
-from projections.views import downtime, reports, secrecy, status
+from projections.views import downtime, reports, status
 from projections.views.accounts import Account
+from projections.views.own_accounts import OwnAccounts
+from projections.views.sight import Sight
 from projections.views.status import CharacterStatus, Encounters, Status
 
 if TYPE_CHECKING:
@@ -63,11 +65,11 @@ class Campaign(ForPages):
 
         With `seen`, it is refused unless that is still the newest entry."""
         if asker:
-            players.require_may_record(asker, command, self._fresh())
+            command = players.as_they_may_record(asker, command, self._fresh())
             author = self._own(asker).name
         signature = signature_of(author, repr(command) if typed is None else typed, note, dry_run)
-        receipt = recording.record(self._timeline, command._draft, signature, seen, command._depends_on)
-        return players.receipt_for(self._own(asker), receipt) if asker else receipt
+        draft = recording.record(self._timeline, command._draft, signature, seen, command._depends_on)
+        return players.receipt_for(self._own(asker), draft) if asker else draft.receipt
 
     @one_at_a_time
     def status(
@@ -95,17 +97,19 @@ class Campaign(ForPages):
             state, entry = timeline.present, timeline.newest
         if asker and asker.character is not None:
             self._own(asker)
-        found = status.status(
+        if asker:
+            return Sight(state).status(entry)
+        return status.status(
             state, entry, names.chosen(state, targets, excepting, names.retired(state) if retired else None)
         )
-        return players.status_for(found) if asker else found
 
     @one_at_a_time
     def character(self, name: str, *, asker: Player | None = None) -> CharacterStatus:
         """One character now."""
         state = self._fresh().present
         if asker:
-            return secrecy.character(status.character(state, self._own(asker, name)))
+            sight = Sight(state)
+            return sight.hero(state, sight.state(state), self._own(asker, name))
         return status.character(state, names.one(state, name))
 
     @one_at_a_time
@@ -147,21 +151,23 @@ class Campaign(ForPages):
             timeline.present, None if asker else targets, None if asker else excepting, by, search, since, until
         )
         wanted = replace(wanted, verb=filed_under(kind), everything=everything, session=session, before=before)
-        if asker:
-            wanted = replace(wanted, who={self._own(asker, targets).id})
-        found = log(timeline, wanted, limits.number(last, "`last`", 1))
-        return players.accounts_for(self._own(asker), found) if asker else found
+        last = limits.number(last, "`last`", 1)
+        if asker is None:
+            return log(timeline, wanted, last)
+        own = self._own(asker, targets).id
+        return log(timeline, replace(wanted, who={own}), last, OwnAccounts(timeline.present, own))
 
     @one_at_a_time
     def why(self, entry: int, *, asker: Player | None = None) -> reports.Explanation:
         """Each step of an entry, as it stands and as first recorded, with its corrections and disputes."""
+        from ledger.reading.own_history import explanation
         from ledger.reading.why import of_entry
 
         timeline = self._fresh()
-        if asker:
-            players.require_own_entry(self._own(asker), timeline, entry)
-        found = of_entry(timeline, timeline.existing(entry))
-        return players.explanation_for(self._own(asker), found) if asker else found
+        if asker is None:
+            return of_entry(timeline, timeline.existing(entry))
+        own = self._own(asker)
+        return explanation(timeline, players.own_entry(own, timeline, entry), OwnAccounts(timeline.present, own.id))
 
     @one_at_a_time
     def why_value(self, name: str, subject: str, *, asker: Player | None = None) -> reports.Provenance:
@@ -170,8 +176,8 @@ class Campaign(ForPages):
 
         timeline = self._fresh()
         c = self._own(asker, name) if asker else names.one(timeline.present, name)
-        found = of_value(timeline, c, limits.word(subject, "what to explain"))
-        return players.provenance_for(c, found) if asker else found
+        own = OwnAccounts(timeline.present, c.id) if asker else None
+        return of_value(timeline, c, limits.word(subject, "what to explain"), own)
 
     @one_at_a_time
     def replay(
@@ -181,11 +187,14 @@ class Campaign(ForPages):
         first: int | None = None,
         last: int | None = None,
         asker: Player | None = None,
+        for_players: bool = False,
     ) -> reports.Replay:
-        """A combat, by default the last, or a range of entries, with the pools after each."""
+        """A combat, by default the last, or a range of entries, with the pools after each.
+
+        `for_players` leaves out notes, secrets and the hidden, but not the numbers of NPCs."""
         from ledger.reading.replay import replay
 
-        return replay(self._fresh_for_the_gm(asker, "replay a fight"), combat, first, last)
+        return replay(self._fresh_for_the_gm(asker, "replay a fight"), combat, first, last, for_players=for_players)
 
     @one_at_a_time
     def recap(
@@ -229,8 +238,10 @@ class Campaign(ForPages):
         state = self._fresh().present
         if asker and (targets, excepting) != ("party", None):
             self._own(asker, targets)
-        found = downtime.forecast(state, names.chosen(state, targets, excepting))
-        return players.forecast_for(found) if asker else found
+        if asker:
+            state = Sight(state).state(state)
+            targets, excepting = ("party" if targets == "party" else self._own(asker).name), None
+        return downtime.forecast(state, names.chosen(state, targets, excepting))
 
     @one_at_a_time
     def rules(self) -> reports.Rulebook:

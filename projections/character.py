@@ -147,6 +147,11 @@ class Character(Struct, array_like=True, gc=False, tag=True):
                 return True
         return False
 
+    def has_the_secret(self, word: str) -> bool:
+        secrets = [each.name for each in self.conditions if each.secret]
+        secrets += [each.name for each in self.effects if each.terms.secret]
+        return word_key(word) in map(word_key, secrets)
+
     def bonus(self, score: Score) -> int:
         """From effects."""
         return sum(amount for effect in self.effects for key, amount in effect.terms.bonuses if key == score)

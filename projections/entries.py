@@ -70,6 +70,7 @@ class Reference(Fact, frozen=True):
     target: int
     text: str = ""  # the reason, the challenge or the ruling
     entries: tuple[int, ...] = ()  # those undone or redone, several that are voided, or a doubtful one let stand
+    for_players: bool = False  # a ruling that they are shown
 
 
 class Outcome(Fact, frozen=True):

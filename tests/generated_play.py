@@ -56,12 +56,34 @@ creatures = st.one_of(
     st.builds(w.Set, names, traits=st.sampled_from(["swarm", "incorporeal", "improved-evasion", "ferocity", "none"])),
     st.builds(w.Set, names, hardness=st.integers(0, 3)),
 )
+immunities = st.sampled_from(["bludgeoning,piercing,slashing", "fire", "poison", "fear,fatigue", "stun", "none"])
+# What decides how a later entry is judged, and the entries that it decides.
+sheets = st.one_of(
+    st.builds(w.Set, names, immune=immunities),
+    st.builds(w.Set, names, resist=st.just("fire:3"), dr=st.sampled_from(["4/silver", "none"]), init=st.integers(0, 3)),
+    st.builds(w.Set, names, fort=st.integers(0, 5), regeneration=st.sampled_from(["2/fire", "none"])),
+    st.builds(w.Effect, names, st.just("ward"), immune=immunities, traits=st.sampled_from(["swarm", "evasion"])),
+    st.builds(w.Effect, names, st.just("mend"), regeneration=st.just("2/fire"), duration=hours),
+    st.builds(w.Effect, names, st.sampled_from(["delay-poison", "stoneskin", "bears-endurance"]), by=names),
+    st.builds(
+        w.Effect, names, st.just("venom"), kind=st.just("poison"), damage=st.just("1"), every=hours, times=st.just(4)
+    ),
+    st.builds(w.Condition, names, st.sampled_from(["shaken", "exhausted", "fatigued", "asleep"])),
+    st.builds(w.Heal, names, st.just("heal"), by=names),
+    st.builds(w.Heal, names, st.just("cure-light"), by=names, faces=st.just([4])),
+    st.builds(w.Heal, names, st.just("breath-of-life"), faces=st.just([1] * 5)),
+    st.builds(w.Drain, names, st.just(1), permanent=st.booleans()),
+    st.builds(w.LevelUp, names, st.just(3)),
+    st.builds(w.Kill, names),
+    st.builds(w.Revive, names, st.sampled_from(["raise-dead", "resurrection"])),
+)
 afflictions = st.sampled_from(["wyvern-poison", "filth-fever", "arsenic", "burning", "false-life", "bleed:1d2"])
 sealed = st.builds(w.Effect, names, afflictions) | st.builds(w.Hit, names, damage, inflicts=afflictions)
 fighting = st.one_of(
     lasting,
     sealed,
     creatures,
+    sheets,
     st.builds(w.MoveInCombat, names, before=names),
     st.just(w.Next()),
     st.just(w.Next()),

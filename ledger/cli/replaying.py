@@ -26,7 +26,8 @@ def replay(session: Session, question: ShowReplay, line: Line) -> Answer | None:
         raise Refusal(
             "`step` needs a terminal, and goes with neither `html` nor JSON.", "Leave it out.", code="conflict"
         )
-    fight = session.campaign.replay(question.combat, first=question.first, last=question.last)
+    is_saved = question.html is not None
+    fight = session.campaign.replay(question.combat, first=question.first, last=question.last, for_players=is_saved)
     if question.html is not None:
         return _save(fight, question.html, session.location)
     if not fight.frames:

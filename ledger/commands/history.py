@@ -180,9 +180,11 @@ class Resolve(_AboutTheHistory, frozen=True, tag="resolve"):
 
     dispute: Annotated[int, argument("entry", "The dispute's own entry, or the doubtful one.", shown_as="DISPUTE")]
     text: Annotated[str, argument("text", "The ruling.", takes_the_rest=True)]
+    players: Annotated[bool, flag("switch", "Show this ruling in the players' recap.")] = False
 
     def _draft(self, writer: Writer) -> Draft:
-        return Corrector(writer).resolve(self.dispute, limits.text(self.text, "the ruling", needed=True))
+        ruling = limits.text(self.text, "the ruling", needed=True)
+        return Corrector(writer).resolve(self.dispute, ruling, for_players=self.players)
 
 
 class BeginSession(Command, frozen=True, tag="session"):

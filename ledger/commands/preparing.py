@@ -14,10 +14,12 @@ from ledger.writing.naming import Namer
 from projections import events as e
 from projections.character import Character
 from projections.entries import Recorded
+from projections.fold import fold, unrecorded
 from projections.refusal import Refusal, advise
 from projections.sheet import Role
 from projections.state import State
-from projections.words import name_key, split_number, words_in_any_order
+from projections.views.sight import Sight
+from projections.words import listed, name_key, split_number, words_in_any_order
 
 
 class Spawn(Command, frozen=True, tag="spawn"):
@@ -125,6 +127,17 @@ class Enter(Command, frozen=True, tag="enter"):
         return Plan("enter", for_each(waiting, e.Entered()))
 
 
+def _concealing(verb: str, context: Context, events: list[e.Event]) -> Plan:
+    after = fold(context.state.copy(), unrecorded(context.state, None, *events), 0).state
+    sight = Sight(after)
+    renamed = [
+        f"{c.name} as {sight.name_of(c)}" for c in after.everyone() if sight.sees(c) and sight.name_of(c) != c.name
+    ]
+    if renamed:
+        context.remarks.append(f"So that no number gives the hidden away, players see {listed(renamed)}.")
+    return Plan(verb, events)
+
+
 class Hide(Command, frozen=True, tag="hide"):
     """Hide NPCs from the players.
 
@@ -136,7 +149,7 @@ class Hide(Command, frozen=True, tag="hide"):
     excepting: Excepting = None
 
     def _plan(self, context: Context) -> Plan:
-        return Plan("hide", for_each(context.targets(self.targets, self.excepting), e.Concealed()))
+        return _concealing("hide", context, for_each(context.targets(self.targets, self.excepting), e.Concealed()))
 
     @classmethod
     def _as_recorded(cls, recorded: Recorded, context: Context) -> Command | None:
@@ -153,7 +166,8 @@ class Reveal(Command, frozen=True, tag="reveal"):
     excepting: Excepting = None
 
     def _plan(self, context: Context) -> Plan:
-        return Plan("reveal", for_each(context.targets(self.targets, self.excepting), e.Concealed(revealed=True)))
+        events = for_each(context.targets(self.targets, self.excepting), e.Concealed(revealed=True))
+        return _concealing("reveal", context, events)
 
     @classmethod
     def _as_recorded(cls, recorded: Recorded, context: Context) -> Command | None:

@@ -5,13 +5,10 @@ from hashlib import sha256
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from msgspec.structs import replace
 
 from ledger.formats import charts
-from projections.views import secrecy
-from projections.views.accounts import Account
 from projections.views.recap import Recap
-from projections.views.reports import Frame, Replay
+from projections.views.reports import Replay
 
 _TEMPLATES = Path(__file__).parent / "templates"
 STYLE_SHEET = _TEMPLATES / "table.css"
@@ -28,22 +25,8 @@ def environment(*more_templates: Path) -> Environment:
     )
 
 
-def _is_of_the_unseen(account: Account) -> bool:
-    is_their_turn = account.verb == "next" and account.turn_is_hidden
-    touched = [secrecy.is_unseen(change.after) for change in account.changes]
-    return all(touched) if touched else is_their_turn
-
-
 def fight_page(replay: Replay) -> str:
-    """One file with no script, and without the GM's notes, secrets and hidden NPCs."""
-    frames = [
-        Frame(
-            secrecy.account(frame.account), [secrecy.character(c) for c in frame.characters if not secrecy.is_unseen(c)]
-        )
-        for frame in replay.frames
-        if frame.account.verb not in ("note", "define", "hide") and not _is_of_the_unseen(frame.account)
-    ]
-    replay = replace(replay, frames=frames)
+    """One file with no script."""
     accounts = [frame.account for frame in replay.frames]
     names = dict.fromkeys(change.name for account in accounts for change in account.changes)
     drawn = [chart for name in names if (chart := charts.pools(name, name, replay.pools, accounts))]

@@ -21,6 +21,7 @@ from projections.rules.protocol import Workings
 from projections.state import State
 from projections.views import accounts
 from projections.views.accounts import Account, Standing
+from projections.views.own_accounts import OwnAccounts
 from projections.vocabulary import VERBS
 from projections.words import listed, shown, word_key
 
@@ -111,7 +112,8 @@ def latest(
     return made
 
 
-def log(timeline: Timeline, wanted: Filter, last: int) -> list[Account]:
+def log(timeline: Timeline, wanted: Filter, last: int, own: OwnAccounts | None = None) -> list[Account]:
+    """With `own`, as that player is told it."""
     first, last_anchor = (1, timeline.newest) if wanted.session is None else anchors_of(timeline, wanted.session)
     too_late: set[int] = set()
     if wanted.before is not None:
@@ -119,10 +121,12 @@ def log(timeline: Timeline, wanted: Filter, last: int) -> list[Account]:
         last_anchor = min(last_anchor, anchor)
 
     def is_wanted(work: Workings) -> bool:
-        return work.place not in too_late and work.state.now >= wanted.since and _is_wanted(wanted, work)
+        if work.place in too_late or work.state.now < wanted.since or not _is_wanted(wanted, work):
+            return False
+        return own is None or (own.shows(work) and (wanted.verb is None or own.is_open(work)))
 
     def with_its_anchor(work: Workings) -> tuple[int, Account]:
-        return timeline.history.anchor(work.place), accounts.account(work)
+        return timeline.history.anchor(work.place), own.account(work) if own else accounts.account(work)
 
     view, found = timeline.view(), list[Account]()
     if wanted.search:
@@ -130,7 +134,7 @@ def log(timeline: Timeline, wanted: Filter, last: int) -> list[Account]:
     for floor, through, state in view.backwards(last_anchor, wanted.may_be_in):
         missing, reaches_back_far_enough = last - len(found), state is not None and state.now < wanted.since
         folded = latest(view, (floor, through, state), is_wanted, missing, with_its_anchor)
-        unfolded = _not_folded(timeline, wanted, max(floor, first - 1), through)
+        unfolded = () if own else _not_folded(timeline, wanted, max(floor, first - 1), through)
         others = [
             (each.entry, each) for each in islice((each for each in unfolded if each.entry not in too_late), missing)
         ]

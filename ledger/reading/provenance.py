@@ -24,6 +24,7 @@ from projections.state import State
 from projections.views import accounts, status
 from projections.views.accounts import Account
 from projections.views.lasting import effect_status
+from projections.views.own_accounts import OwnAccounts
 from projections.views.reports import Provenance
 from projections.views.steps import reasons
 from projections.words import counted, listed, shown, word_key
@@ -42,10 +43,13 @@ class _Subject(Struct):
     steps: list[Step] = []
 
 
-def of_value(timeline: Timeline, c: Character, typed: str) -> Provenance:
+def of_value(timeline: Timeline, c: Character, typed: str, own: OwnAccounts | None = None) -> Provenance:
+    """With `own`, as their player is told it."""
     state = timeline.present
+    if own:
+        state, c = own.sight.state(state, also=[c.id]), own.sight.known(c)
     subject = _subject(state, c, typed)
-    entries, complete = _behind(timeline.view(), c, subject.value, subject.settled)
+    entries, complete = _behind(timeline.view(), c, subject.value, subject.settled, own)
     if not entries and not subject.answer:
         raise Refusal(
             f"{c.name} has never had the condition {shown(typed)}.",
@@ -149,18 +153,25 @@ def _of_condition(state: State, c: Character, typed: str) -> _Subject:
     )
 
 
-def _behind(view: View, c: Character, value: Test, settled: Test) -> tuple[list[Account], bool]:
+def _behind(
+    view: View, c: Character, value: Test, settled: Test, own: OwnAccounts | None
+) -> tuple[list[Account], bool]:
     """The entries that moved a value, back to the last one that found it settled."""
 
+    def holds(test: Test, work: Workings, side: Character) -> object:
+        return test(work.state, own.sight.known(side) if own else side)
+
     def moves(work: Workings) -> bool:
-        before, after = work.changes.get(c.id, (None, None))
-        return after is not None and (value(work.state, before) if before else False) != value(work.state, after)
+        if c.id not in work.changes or (own and not own.shows(work)):
+            return False
+        before, after = work.changes[c.id]
+        return (holds(value, work, before) if before else False) != holds(value, work, after)
 
     def own_part(work: Workings) -> tuple[Account, bool]:
-        (before, after), account = work.changes[c.id], accounts.account(work)
+        (before, after), account = work.changes[c.id], own.account(work) if own else accounts.account(work)
         steps = [each for each in account.steps if each.name in ("", after.name)]
         changes = [each for each in account.changes if each.name == after.name]
-        return replace(account, steps=steps, changes=changes), before is None or bool(settled(work.state, before))
+        return replace(account, steps=steps, changes=changes), before is None or bool(holds(settled, work, before))
 
     found: list[Account] = []
     for span in view.backwards(may_hold=lambda checkpoint: c.id in checkpoint.touched):

@@ -9,24 +9,28 @@ from projections.entries import CombatStarted
 from projections.refusal import Refusal, advise
 from projections.rules.protocol import Workings
 from projections.rulesets import RULE_SETS
-from projections.state import in_order
+from projections.state import State, in_order
 from projections.views import accounts, status
+from projections.views.own_accounts import OwnAccounts
 from projections.views.reports import Frame, Replay
 from projections.views.status import CharacterStatus
 
 _MOST_FRAMES = 10_000
 
 
-def replay(timeline: Timeline, combat: int | None, first: int | None, last: int | None) -> Replay:
+def replay(timeline: Timeline, combat: int | None, first: int | None, last: int | None, *, for_players: bool) -> Replay:
+    told = OwnAccounts(timeline.present, None) if for_players else None
     pools = dict(RULE_SETS[timeline.present.rules].labels)
     if first is None and last is None:
         combat = _existing_combat(timeline, combat)
-        return Replay(f"Combat {combat}", combat, pools, _frames(_of_combat(timeline, combat), keep_the_retired=True))
+        return Replay(
+            f"Combat {combat}", combat, pools, _frames(_of_combat(timeline, combat), told, keep_the_retired=True)
+        )
     if combat is not None:
         raise Refusal("`combat` does not go with `first` or `last`.", "Give one or the other.", code="conflict")
     first = timeline.existing(1 if first is None else first)
     last = timeline.existing(timeline.newest if last is None else last)
-    frames = _frames(_of_range(timeline, first, last), keep_the_retired=False)
+    frames = _frames(_of_range(timeline, first, last), told, keep_the_retired=False)
     return Replay(f"Entries {first} to {last}", None, pools, frames)
 
 
@@ -73,7 +77,7 @@ def _of_range(timeline: Timeline, first: int, last: int) -> Iterator[Workings]:
             return
 
 
-def _frames(played: Iterable[Workings], *, keep_the_retired: bool) -> list[Frame]:
+def _frames(played: Iterable[Workings], told: OwnAccounts | None, *, keep_the_retired: bool) -> list[Frame]:
     frames: list[Frame] = []
     cast: dict[str, Character] = {}
     standing: dict[str, CharacterStatus] = {}  # frames share these, or their size would grow with the square of a fight
@@ -87,11 +91,20 @@ def _frames(played: Iterable[Workings], *, keep_the_retired: bool) -> list[Frame
             cast = {who: c for who, c in cast.items() if who in work.changes or not c.retired}
         is_everyone_affected = surroundings != (state.now, state.options)
         surroundings = (state.now, dict(state.options))
-        for who in cast if is_everyone_affected else (*work.changes, *state.timed):
-            if who in cast and (c := state.find(who)):
-                standing[who] = status.character(state, c)
-        frames.append(Frame(accounts.account(work), [standing[who] for who in cast]))
+        if told:
+            if told.shows(work):
+                frames.append(Frame(told.account(work), _in_view(told, state, cast)))
+        else:
+            for who in cast if is_everyone_affected else (*work.changes, *state.timed):
+                if who in cast and (c := state.find(who)):
+                    standing[who] = status.character(state, c)
+            frames.append(Frame(accounts.account(work), [standing[who] for who in cast]))
         if len(frames) > _MOST_FRAMES:
             hint = "Choose fewer with `first` and `last`."
             raise Refusal(f"The limit for a replay is {_MOST_FRAMES:,} entries.", hint, code="past-limit")
     return frames
+
+
+def _in_view(told: OwnAccounts, state: State, cast: Iterable[str]) -> list[CharacterStatus]:
+    known = told.sight.state(state, also=cast)
+    return [status.character(known, known.active[who]) for who in cast if who in known.active]

@@ -32,7 +32,7 @@ def routes(table: Table) -> Blueprint:
     @files.get("/fight-<int:number>.html")
     def fight(number: int) -> Response:
         with table.held() as campaign:
-            return _saved(fight_page(campaign.replay(number)), f"fight-{number}.html")
+            return _saved(fight_page(campaign.replay(number, for_players=True)), f"fight-{number}.html")
 
     @files.get("/recap-<int:session>.<any(html, md, txt):ending>")
     def recap(session: int, ending: str) -> Response:

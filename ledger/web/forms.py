@@ -27,7 +27,7 @@ _USUAL = {
     "by", "types", "multiplier", "roll", "total", "rounds", "duration", "remove", "reason", "con", "vp", "vp_max",
     "hit_die", "fort", "ref", "will", "init", "size", "dr", "role", "count", "encounter", "caster_level", "days", "bed",
     "care", "until_healed", "before", "after", "initiative", "value", "restore", "dc", "as_name", "charges", "secret",
-    "mook", "party", "skip_bad", "favored", "keep", "unliving",
+    "mook", "party", "skip_bad", "favored", "keep", "unliving", "players", "spell", "permanent",
 }  # fmt: skip
 _USUAL_FOR_AN_EFFECT = {"by", "caster_level", "rounds", "duration", "secret", "damage", "save"}
 _ONLY_IF_GIVEN = ("override", "lift", "excepting", "newest", "more")

@@ -5,9 +5,9 @@ from typing import Any
 from flask import Blueprint, Response, redirect
 from werkzeug.wrappers import Response as AnyResponse
 
-from ledger.commands.players import Glimpse, PlayersStatus
 from ledger.web.pages import following, render
 from ledger.web.table import Table
+from projections.views.sight import Glimpse, PlayersStatus
 
 
 def order_of(status: PlayersStatus) -> dict[str, Any]:

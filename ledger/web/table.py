@@ -10,11 +10,12 @@ from flask import abort
 from msgspec import Struct
 
 from ledger.campaign import Campaign
-from ledger.commands.players import Player, PlayersStatus, forbidden
+from ledger.commands.players import Player, forbidden
 from ledger.web.keys import Keys
 from ledger.web.network import Network
 from ledger.web.requests import Requests
 from projections.refusal import Refusal
+from projections.views.sight import PlayersStatus
 
 _Value = TypeVar("_Value")
 _DIGITS_AS_LETTERS = str.maketrans("0123456789", "ghijklmnop")

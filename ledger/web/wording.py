@@ -30,6 +30,7 @@ _LABELS = {
     "duration": "How long", "until_start": "Until the turn of", "until_end": "Through the turn of", "to": "Aimed at",
     "override": "Reason to allow it", "lift": "Limits lifted", "skip_bad": "Skip what cannot be read", "npc": "NPCs",
     "faces": "Faces of real dice", "roll": "Face", "init": "Initiative", "bed": "In bed", "care": "Under care",
+    "players": "Players may read it",
 }  # fmt: skip
 _ROOMS = {"log": "/history", "audit": "/history?show=open", "rules": "/rules", "bestiary list": "/prepare"}
 

@@ -121,11 +121,11 @@ class Corrector:
                     return place
         raise Refusal(f"{c.name} has no entry to dispute.", code="no-entry")
 
-    def resolve(self, dispute: int, text: str) -> Draft:
+    def resolve(self, dispute: int, text: str, *, for_players: bool) -> Draft:
         if dispute in self.present.archive.doubtful and unjudged(self.timeline.view(), [dispute]):
             return self._remark(Reference("resolve", dispute, text, (dispute,)))
         aims.open_dispute(self.timeline, dispute)
-        return self._remark(Reference("resolve", dispute, text))
+        return self._remark(Reference("resolve", dispute, text, for_players=for_players))
 
     def _stored(self, number: int, standing: Standing, survey: Survey | None = None) -> Account:
         """With a survey, an entry that was amended is shown as its amendment."""

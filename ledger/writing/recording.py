@@ -13,7 +13,6 @@ from ledger.writing import drafts
 from ledger.writing.dice import DiceRoller, Thrown
 from ledger.writing.drafts import Draft, Signature, Writer
 from projections.refusal import Refusal, advise
-from projections.views.reports import Receipt
 from projections.words import quoted
 
 # What the user had in mind in giving a command. If that has changed unseen, it is refused and not judged again.
@@ -27,7 +26,7 @@ def record(
     signature: Signature,
     seen: int | None,
     depends_on: Dependence,
-) -> Receipt:
+) -> Draft:
     if seen is not None:
         depends_on = "the newest entry"
     deadline, thrown = time.monotonic() + _PATIENCE, Thrown()
@@ -42,7 +41,7 @@ def record(
         if timeline.history.older_release:
             _keep_the_way_back(timeline, draft, signature.dry_run)
         if signature.dry_run or _appended(timeline, draft):
-            return draft.receipt
+            return draft
         timeline.journal.database.copy_before_commit = None
         if depends_on == "the newest entry":
             raise drafts.overtaken()

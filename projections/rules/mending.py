@@ -48,9 +48,8 @@ def for_the_last_time(work: Workings, who: str) -> bool:
         ends_now = (span.round, combat.places.get(span.turn_of, span.place)) == (combat.round, combat.at)
         if defences and (defences.fast_healing or defences.regeneration) and ends_now and not span.turn_end:
             c = work.working_copy(who)
-            work.explain(
-                LAST_TURN, "{} heals once more before it ends", "an effect" if effect.terms.secret else effect.name
-            )
+            with work.secretly(effect.terms.secret):
+                work.explain(LAST_TURN, "{} heals once more before it ends", effect.name)
             at_their_turn(work, c)
             work.keep(c)
             return True

@@ -211,7 +211,7 @@ def _hurt(work: Workings, c: Character, harm: Harm, roll: Part) -> int:
 def take_a_share(work: Workings, who: str, of: str, amount: int, is_nonlethal: bool) -> None:
     c = work.working_copy(who)
     with work.secretly(work.is_unseen(of)):
-        work.announce(effects.SHARING, "takes {} for {}", amount, work.state.name_of(of))
+        work.announce(effects.SHARING, "takes {} for {:name}", amount, of)
     blow = Blow((Part(bonus=amount),), flags=("nonlethal",) if is_nonlethal else ())
     work.rules.land(work, c, Landing(work, c, blow, 0, origin="share"))
     work.keep(c)

@@ -85,8 +85,7 @@ def account(work: Workings) -> Account:
     headline = worded()
     skipped, stranded_now = omissions(work, skipped=True), omissions(work, skipped=False)
     aimed_at = {event.who for event in work.recorded.events}
-    named = {*aimed_at, *_also_named(work.recorded)}
-    unseen = {who for who in named if (c := state.find(who)) and c.unseen}
+    unseen = {who for who in named_in(work.recorded) if (c := state.find(who)) and c.unseen}
     veiled = worded(unnamed=unseen) if unseen else None
     up = state.find(state.combat.turn) if state.combat else None
     every = {who: changes.change(state, state, pair) for who, pair in work.changes.items()}
@@ -94,7 +93,7 @@ def account(work: Workings) -> Account:
         entry=work.place,
         verb=entry.verb,
         headline=headline.of_deed(),
-        standing="stranded" if stranded_now else _how_it_stands(entry),
+        standing="stranded" if stranded_now else how_it_stands(entry),
         clock=status.clock(state, time_of(work)),
         clock_after=status.clock(state, state.now),
         round=state.combat.round if state.combat else None,
@@ -114,6 +113,10 @@ def account(work: Workings) -> Account:
 def time_of(work: Workings) -> int:
     """When what takes time began, and for a turn or a combat's end the moment that it reached."""
     return work.began if work.recorded.entry.action is None or work.ends > work.began else work.state.now
+
+
+def named_in(recorded: Recorded) -> set[str]:
+    return {*(event.who for event in recorded.events), *filter(None, _also_named(recorded))}
 
 
 def _also_named(recorded: Recorded) -> list[str]:
@@ -171,7 +174,7 @@ def in_few_lines(found: list[Omission]) -> list[str]:
     return lines
 
 
-def _how_it_stands(entry: Entry) -> Standing:
+def how_it_stands(entry: Entry) -> Standing:
     if entry.reference is None:
         return "stands"
     return "amended" if entry.reference.kind == "amend" else "inserted"

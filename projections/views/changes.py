@@ -41,6 +41,10 @@ def change(old_state: State, new_state: State, pair: Pair) -> Change:
     return Change(after.name, [fact for fact in facts if fact], before, after, new, nights)
 
 
+def of_the_pools(rules: RuleSet, change: Change) -> list[str]:
+    return _pools(rules, change.before, change.after) if change.before and change.after else []
+
+
 def _pools(rules: RuleSet, before: CharacterStatus, after: CharacterStatus) -> list[str]:
     said = []
     for pool, label in ((each.key, each.label) for each in (*rules.pools, *rules.counters)):

@@ -1,9 +1,5 @@
 """Follows a session entry by entry, and keeps what a recap tells."""
 
-from collections.abc import Collection
-
-from msgspec.structs import replace
-
 from projections import entries as a
 from projections.character import Character
 from projections.rules import doubts
@@ -11,14 +7,15 @@ from projections.rules.protocol import Workings
 from projections.state import State
 from projections.views import status
 from projections.views.recap import Deeds, Fate, Fight, HardestBlow
+from projections.views.sight import Sight
 from projections.workings import Harmed
 
 
 class Chronicle:
-    """For players, anyone is left out who is unseen at the time or is among `unseen_now`."""
+    """With a `sight`, it is for the players."""
 
-    def __init__(self, for_players: bool, unseen_now: Collection[str]) -> None:
-        self.for_players, self._unseen_now = for_players, unseen_now
+    def __init__(self, sight: Sight | None) -> None:
+        self.sight, self.for_players = sight, sight is not None
         self.fights: dict[int, Fight] = {}
         self.between: list[Fate] = []
         self.hardest: HardestBlow | None = None
@@ -30,7 +27,13 @@ class Chronicle:
         self._foes: dict[int, dict[str, None]] = {}
 
     def shows(self, c: Character) -> bool:
-        return not (self.for_players and (c.unseen or c.id in self._unseen_now))
+        return self.sight is None or self.sight.sees(c)
+
+    def _known(self, c: Character) -> Character:
+        return self.sight.known(c) if self.sight else c
+
+    def _name_of(self, c: Character | None) -> str:
+        return self._known(c).name if c and self.shows(c) else ""
 
     def follow(self, work: Workings) -> None:
         entry, fight = work.recorded.entry, self._fight(work)
@@ -68,13 +71,11 @@ class Chronicle:
             c = state.active[who]
             if who not in foes and c.role != "party" and self.shows(c):
                 foes[who] = None
-                fight.foes.append(c.name)
+                fight.foes.append(self._name_of(c))
         return fight
 
     def _how(self, state: State, c: Character) -> str:
-        if self.for_players:
-            c = replace(c, conditions=tuple(each for each in c.conditions if not each.secret))
-        conditions = status.conditions(state, c)
+        conditions = status.conditions(state, self._known(c))
         return next((word for word in ("dead", "dying", "unconscious") if word in conditions), "")
 
     def _what_befell(self, work: Workings, before: Character, after: Character) -> list[Fate]:
@@ -82,17 +83,8 @@ class Chronicle:
         fates = []
         if what := _turn_of_fate(self._how(state, before), self._how(state, after), after.living):
             doer = state.find(next((harm.by for harm in work.harms if harm.who == after.id), ""))
-            by = doer.name if doer and self.shows(doer) else ""
-            fates.append(
-                Fate(
-                    after.name,
-                    is_a_hero,
-                    what,
-                    state.combat.round if state.combat else None,
-                    by,
-                    status.clock(state, state.now),
-                )
-            )
+            round_, now = state.combat.round if state.combat else None, status.clock(state, state.now)
+            fates.append(Fate(self._name_of(after), is_a_hero, what, round_, self._name_of(doer), now))
         if after.level > before.level and is_a_hero:
             fates.append(Fate(after.name, is_a_hero, f"reached level {after.level}"))
         return fates
@@ -113,8 +105,7 @@ class Chronicle:
         if doer and doer.role == "party" and target.role != "party":
             self._of(doer).dealt += points
         if harm.is_a_blow and points > (self.hardest.points if self.hardest else 0):
-            by = doer.name if doer and self.shows(doer) else ""
-            self.hardest = HardestBlow(work.place, by, target.name, points, harm.is_critical)
+            self.hardest = HardestBlow(work.place, self._name_of(doer), self._name_of(target), points, harm.is_critical)
 
     def _count_healing(self, work: Workings) -> None:
         """A healing that names no caster counts for whoever took it."""

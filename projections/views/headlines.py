@@ -173,6 +173,8 @@ class Headline:
                 return f"{self.does('gains', 'gain')} {terms.name}{giver}{self._how_long(terms) if is_alike else ''}"
             case e.EffectEnded(name):
                 return f"{name} ends for {self.who}"
+            case e.Saved(""):
+                return f"{self.who} rolls a save"
             case e.Saved(against):
                 return f"{self.who} rolls a save against {'a coup de grace' if against == 'coup' else against}"
             case e.Lifted(condition):

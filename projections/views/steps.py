@@ -44,6 +44,9 @@ class _Words(Formatter):
         match format_spec:
             case "time":
                 return self.state.calendar.write(value)
+            case "name":
+                found = self.state.find(value)
+                return found.name if found else "someone"
             case "span":
                 return write_duration(value)
             case "roll":

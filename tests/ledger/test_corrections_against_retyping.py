@@ -4,6 +4,7 @@ The model below decides which entries stand with plain lists, and shares no code
 
 from contextlib import ExitStack
 
+import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition, rule
@@ -12,8 +13,9 @@ from msgspec.structs import replace
 import ledger as w
 from tests import generated_play as play
 from tests.generated_play import attempt, new_campaign, seen
+from tests.harness import RULE_SETS
 
-unrolled = play.plain | play.lasting | play.creatures
+unrolled = play.plain | play.lasting | play.creatures | play.sheets
 
 
 def corrected(done):
@@ -111,6 +113,28 @@ class Corrections(RuleBasedStateMachine):
 
 TestCorrections = Corrections.TestCase
 TestCorrections.settings = settings(max_examples=60, stateful_step_count=25)
+
+
+def on_ana(commands):
+    return commands.map(lambda each: replace(each, **{each.__struct_fields__[0]: "Ana"}))
+
+
+@pytest.mark.parametrize("rules", RULE_SETS)
+@settings(max_examples=40)
+@given(
+    forgotten=on_ana(play.sheets),
+    later=st.lists(
+        on_ana(play.sheets | play.creatures | st.builds(w.Hit, play.names, play.damage)), min_size=3, max_size=6
+    ),
+)
+def test_a_forgotten_sheet_or_effect_bears_on_all_that_follows(rules, forgotten, later):
+    with new_campaign(rules) as campaign, new_campaign(rules) as fresh:
+        after = campaign.newest
+        taken = [command for command in later if attempt(campaign, command)]
+        assume(attempt(campaign, w.Insert(after, forgotten)))
+        for command in (forgotten, *taken):
+            attempt(fresh, command)
+        assert seen(campaign) == seen(fresh)
 
 
 # Nobody falls in these fights. A turn is stored with its fighter's name, so after a fall it would not be retyped alike.

@@ -34,3 +34,14 @@ def at_the_end(campaign):
         "forecast": facts(campaign.forecast("all")),
         "log": [[each.entry, each.verb, each.standing] for each in campaign.log(last=10_000, everything=True)],
     }
+
+
+def corrections_in(script):
+    return [
+        line.removeprefix("# then:") for line in script.read_text("utf-8").splitlines() if line.startswith("# then:")
+    ]
+
+
+def as_corrected(campaign, entries):
+    """Each of the entries that were there before the corrections, as it now stands, and then the table."""
+    return [*(facts(campaign.why(number).now) for number in range(1, entries + 1)), facts(campaign.status())]

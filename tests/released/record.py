@@ -4,14 +4,17 @@ Install the release in an environment of its own, and run this with that environ
 
     OLD/bin/python tests/released/record.py tests/released/format-1/every-entry/NAME.txt
 
+Lines that begin with `# then:` are corrections. They are made to a copy, whose answers are kept too.
 It refuses to replace a campaign that is already kept."""
 
 import gzip
 import json
 import os
 import shlex
+import shutil
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 import answers
@@ -33,8 +36,19 @@ def record(script):
         lines = [answers.at_entry(campaign, number) for number in range(1, campaign.newest + 1)]
         assert [line["status"] for line in lines] == seen_then
         lines.append(answers.at_the_end(campaign))
+    keep(lines, script.with_suffix(".jsonl.gz"))
+    if corrections := answers.corrections_in(script):
+        with tempfile.TemporaryDirectory() as folder:
+            copy = shutil.copy(stored, folder)
+            for line in corrections:
+                subprocess.run([WOUNDS, "-c", copy, *shlex.split(line)], check=True, stdout=subprocess.DEVNULL)
+            with ledger.Campaign.open(copy) as campaign:
+                keep(answers.as_corrected(campaign, len(seen_then)), script.with_suffix(".corrected.jsonl.gz"))
+
+
+def keep(lines, path):
     text = "".join(json.dumps(line) + "\n" for line in lines)
-    script.with_suffix(".jsonl.gz").write_bytes(gzip.compress(text.encode(), mtime=0))
+    path.write_bytes(gzip.compress(text.encode(), mtime=0))
 
 
 if __name__ == "__main__":

@@ -1,8 +1,12 @@
 """Campaigns as released versions stored them. These files are never made again, and every release must pass."""
 
 import gzip
+import io
 import json
+import os
 import shutil
+import subprocess
+import tarfile
 from pathlib import Path
 
 import pytest
@@ -12,7 +16,7 @@ import ledger as w
 from ledger.store.codec import ENTRY_TOPIC
 from projections.events import TOPICS
 from projections.fact import Fact
-from tests.harness import Game
+from tests.harness import ROOT, Game, needs, python
 from tests.released import answers
 
 STORED = sorted(Path(__file__).parent.glob("*/*.db"))
@@ -36,12 +40,62 @@ def test_it_opens_whole_with_every_outcome_and_can_be_played_on(stored, game):
 
 @pytest.mark.parametrize("stored", ANSWERED, ids=lambda path: f"{path.parents[1].name}/{path.stem}")
 def test_it_gives_its_releases_answers_at_every_entry(stored):
-    *by_entry, at_the_end = map(json.loads, gzip.decompress(stored.with_suffix(".jsonl.gz").read_bytes()).splitlines())
+    *by_entry, at_the_end = kept_in(stored.with_suffix(".jsonl.gz"))
     with w.Campaign.open(shutil.copy(stored, "campaign.db")) as campaign:
         assert campaign.newest == len(by_entry)
         for number, expected in enumerate(by_entry, 1):
             assert within(expected, answers.at_entry(campaign, number)) == expected, f"entry {number}"
         assert within(at_the_end, answers.at_the_end(campaign)) == at_the_end
+
+
+def kept_in(path):
+    return list(map(json.loads, gzip.decompress(path.read_bytes()).splitlines()))
+
+
+before_the_mending = pytest.mark.parametrize(
+    "stored", [path for path in ANSWERED if path.stem.startswith("rulings")], ids=lambda path: path.stem
+)
+
+
+@before_the_mending
+def test_after_a_correction_far_back_it_gives_what_its_release_gave(stored, game):
+    shutil.copy(stored, game.location)
+    entries, expected = game.json("status")["entry"], kept_in(stored.with_suffix(".corrected.jsonl.gz"))
+    for line in answers.corrections_in(stored.with_suffix(".txt")):
+        game(line)
+    with w.Campaign.open(game.location) as campaign:
+        assert within(expected, answers.as_corrected(campaign, entries)) == expected
+    uncorrected = [line["why"]["now"] for line in kept_in(stored.with_suffix(".jsonl.gz"))[:-1]]
+    assert sum(was != now for was, now in zip(uncorrected, expected, strict=False)) > 5
+
+
+@before_the_mending
+def test_a_new_entry_in_it_gets_the_mended_rule(stored, game):
+    shutil.copy(stored, game.location)
+    game.play("expect Wyvern +paralyzed\ncondition Wyvern paralyzed --remove\n!immune condition Wyvern paralyzed")
+    game.play("spawn Rats --as Mice\nhit Mice 5 force\nexpect Mice vp=16")
+
+
+@pytest.fixture(scope="session")
+def release_1_1_0(tmp_path_factory):
+    done = subprocess.run(["git", "archive", "382331d", "ledger", "projections"], cwd=ROOT, capture_output=True)
+    folder = tmp_path_factory.mktemp("release")
+    with tarfile.open(fileobj=io.BytesIO(needs(done.stdout, "The history of this repository"))) as archive:
+        archive.extractall(folder, filter="data")
+    return lambda *words: python(
+        "from ledger.cli.main import main; main()", *words, env={**os.environ, "PYTHONPATH": str(folder)}
+    )
+
+
+@before_the_mending
+def test_its_release_refuses_it_once_this_one_has_written_and_opens_the_copy(stored, game, release_1_1_0):
+    shutil.copy(stored, game.location)
+    game("status")
+    before = release_1_1_0("status", "--json")
+    assert "campaign.as-of-1.1.0.db" in game("note anything")
+    refused = release_1_1_0("status")
+    assert (before.code, refused.code, "newer release" in refused.err) == (0, 3, True)
+    assert release_1_1_0("-c", "campaign.as-of-1.1.0.db", "status", "--json") == before
 
 
 def words_in(value, field=""):

@@ -186,3 +186,44 @@ def test_a_calendar_file_gives_its_leap_festival_and_weekdays_and_is_not_needed_
 def test_a_calendar_whose_day_is_not_24_hours_is_refused():
     Path("long.json").write_text(CALENDAR.replace('"hoursInDay": 24', '"hoursInDay": 25'), "utf-8")
     assert "25 hours" in Game("other.db").refused("init --calendar long.json")
+
+
+@pytest.mark.parametrize("cell", ['"1,150"', '"1,150.00"', "1 150", "1'150"])
+def test_a_rosters_thousands_may_be_grouped(game, cell):
+    Path("big.csv").write_text(f"name,level,con,hp\nTitan,20,30,{cell}\n")
+    game.play("import big.csv\nexpect titan vp=1150")
+
+
+def test_a_point_that_may_group_thousands_is_refused(game):
+    Path("big.csv").write_text("name;level;con;hp\nTitan;20;30;1.150\n")
+    assert "may be 1150 or 1.15" in game.refused("import big.csv")
+
+
+BLOCK = (
+    "{} CR 1\nN Medium {}\nhp 9 (2d8)\nFort +1, Ref +1, Will +1\n{}\nStr 10, Dex 10, Con 10, Int 10, Wis 10, Cha 10\n"
+)
+
+
+@pytest.mark.parametrize(
+    ("kind", "defences", "immune", "traits"),
+    [
+        ("outsider (earth, elemental)", "", "bleed, poison, paralysis, sleep, stun", ["no-criticals"]),
+        ("outsider", "Immune elemental traits", "bleed, poison, paralysis, sleep, stun", ["no-criticals"]),
+        ("ooze", "", "poison, paralysis, sleep, stun, fear", ["no-criticals"]),
+        ("aberration", "Immune plant traits", "poison, paralysis, sleep, stun, fear", []),
+        ("dragon", "Immune fire, magic sleep effects, paralysis, stunning", "fire, sleep, paralysis, stun", []),
+    ],
+)
+def test_a_type_or_its_traits_bring_its_immunities(game, kind, defences, immune, traits):
+    Path("it.txt").write_text(BLOCK.format("Thing", kind, defences))
+    after = game.json("import it.txt")["changes"][0]["after"]
+    assert (f"immune {immune}" in after["sheet"], after["traits"]) == (True, traits)
+
+
+def test_spawn_finds_the_same_words_in_any_order(game):
+    Path("it.txt").write_text(BLOCK.format("Dragon, Red, Young", "dragon", ""))
+    game("bestiary add it.txt")
+    assert [game.json('spawn "young red dragon"')["headline"] for _ in range(2)] == [
+        "Added Dragon Red Young",
+        "Added Dragon Red Young 1",
+    ]

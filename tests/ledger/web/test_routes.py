@@ -1,3 +1,5 @@
+import errno
+import io
 import re
 from pathlib import Path
 
@@ -7,6 +9,7 @@ import ledger as w
 from ledger.web.app import make_app
 from ledger.web.keys import Keys
 from ledger.web.table import Table
+from tests.ledger.web.visiting import as_gm
 
 
 @pytest.fixture
@@ -101,3 +104,35 @@ def test_a_poll_is_empty_until_there_is_news(client, ana):
 def test_a_stranger_is_shown_the_way_to_the_players_page(client, route):
     assert 'href="/players"' in client.get(route).text
     assert client.get("/players/").location == "/players"
+
+
+def test_one_token_with_two_lines_is_a_conflict(client):
+    first, again, other = (command(client, line, token="t").json for line in ("hit ana 1", "hit ana 1", "hit ana 2"))
+    assert (again, other["ok"], other["code"]) == (first, False, "conflict")
+    forms = [{"verb": "hit", "targets": "Ana", "amount": amount, "token": "t"} for amount in (1, 2)]
+    assert [client.post("/do", data=form, headers=as_gm()).json["code"] for form in forms] == ["", "conflict"]
+
+
+def test_a_lone_number_will_do_where_a_list_of_amounts_may_stand(client):
+    given = {"verb": "effect", "targets": "Ana", "effect": "acid", "damage": 3}
+    assert client.post("/api/commands", json={"command": given}, headers=as_gm()).json["command"].endswith("--damage 3")
+
+
+def test_keys_that_cannot_be_read_just_now_are_not_replaced(client, monkeypatch):
+    headers = as_gm()
+
+    def out_of_descriptors(*_):
+        raise OSError(errno.EMFILE, "Too many open files")
+
+    with monkeypatch.context() as patched:
+        patched.setattr(Path, "read_text", out_of_descriptors)
+        assert client.get("/api/status", headers=headers).status_code == 503
+    assert client.get("/api/status", headers=headers).status_code == 200
+
+
+def test_restoring_a_cut_backup_says_how_much_was_saved(ana):
+    ana.play("hit ana 1\nhit ana 2")
+    cut = "".join(ana("export").splitlines(keepends=True)[:4]).encode()
+    client = make_app(Table(None, "restored.db")).test_client()
+    reply = client.post("/restore", data={"backup": (io.BytesIO(cut), "b.jsonl"), "salvage": "on"}, headers=as_gm())
+    assert "3 of 4 entries were saved" in reply.json["html"]

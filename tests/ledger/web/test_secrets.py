@@ -35,7 +35,10 @@ secretly = st.one_of(
     st.builds(w.Void, later, st.just("zzreason")),
     st.builds(w.Amend, later, blows, reason=st.just("zzreason")),
     st.builds(w.Insert, later, blows, reason=st.just("zzreason")),
-    st.builds(w.Dispute, later, st.just("Zzimp missed")),
+    st.builds(w.Dispute, later, st.just("zzchallenge")),
+    st.builds(w.Resolve, later, st.just("zzruling")),
+    st.builds(w.Kill, anyone, st.just("zzreason")),
+    st.builds(w.Amend, later, st.just(w.Condition("Cy", "zzsecret", secret=True))),
     st.sampled_from([w.Note("zznote"), w.Next(), w.Next(), w.Check("Cy", roll=2), w.EndCombat(), w.Undo()]),
     st.sampled_from([w.Rest("all", override="zzreason"), w.Wait(3600), w.Kill("Boss", "zzreason"), w.Retire("Zzimp")]),
 )
@@ -92,7 +95,7 @@ def test_no_secret_reaches_a_seat_or_the_shared_screen(rules, commands):
                 play.attempt(campaign, command)
         table = Table(campaign)
         client = make_app(table).test_client()
-        assert len(set(MARKED.findall(client.get("/api/log", headers=as_gm()).text))) > 3
+        assert len(set(MARKED.findall(client.get("/api/log?last=200", headers=as_gm()).text))) > 3
         statuses = set()
         for asked, response in all_that_a_seat_gets(client, as_player(table, "Cy"), campaign.newest):
             statuses.add(response.status_code)

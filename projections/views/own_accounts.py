@@ -1,0 +1,128 @@
+"""An entry as players are told it. Each field is one that they may see, and is named here."""
+
+from msgspec.structs import replace
+
+from projections import entries as a
+from projections import events as e
+from projections.character import Character
+from projections.rules.protocol import Workings
+from projections.state import State
+from projections.views import accounts, changes, status
+from projections.views.accounts import Account
+from projections.views.changes import Change
+from projections.views.headlines import Headline
+from projections.views.sight import Sight, owed
+from projections.views.steps import reasons
+
+_OF_THE_GM = "An entry of the GM's"
+
+
+class OwnAccounts:
+    """Of what happened to one player's character. With no `own`, to anyone in view, as a saved replay has it."""
+
+    def __init__(self, present: State, own: str | None) -> None:
+        self.sight, self.own = Sight(present), own
+
+    def shows(self, work: Workings) -> bool:
+        """Whether they can tell that this entry is there at all."""
+        action = work.recorded.entry.action
+        if self.own is None and isinstance(action, a.TurnStarted):
+            return any(self.sight.sees(c) for c in [work.state.find(action.who)] if c) or bool(self._changes(work))
+        return bool(self._changes(work)) or (self.own is None and isinstance(action, a.CombatEnded))
+
+    def is_open(self, work: Workings) -> bool:
+        """Whether they may be told what was done, beside what came of it."""
+        return not any(_is_secret(work, event) for event in work.recorded.events)
+
+    def account(self, work: Workings) -> Account:
+        entry, is_open = work.recorded.entry, self.is_open(work)
+        named = {*accounts.named_in(work.recorded), *work.changes}
+        known, concerned = self.sight.state(work.state, also=named), self._concerned(work)
+        steps = [replace(step, advice=None) for step in work.steps if step.who in concerned and not step.secret]
+        return Account(
+            entry=work.place,
+            verb=entry.verb if is_open else "",
+            headline=_headline(work, known, named) if is_open else _OF_THE_GM,
+            standing=accounts.how_it_stands(entry),
+            clock=status.clock(known, accounts.time_of(work)),
+            clock_after=status.clock(known, known.now),
+            round=known.combat.round if known.combat else None,
+            turn=known.name_of(known.combat.turn) if known.combat and known.combat.turn else None,
+            critical=any(harm.is_critical for harm in work.harms if harm.who in concerned),
+            changes=self._changes(work, known),
+            steps=reasons(known, steps),
+            source=entry.number,
+            command="",
+            author=entry.author,
+            recorded=entry.utc,
+            note="",
+            override="",
+            secret=not is_open,
+        )
+
+    def as_first_recorded(self, work: Workings, now: Account) -> Account | None:
+        """Its pools alone, since the correction may have made a secret of anything else. None if they are the same."""
+        first = self._changes(work)
+        if not first or now.secret or not self.is_open(work):
+            return None
+        was = changes.of_the_pools(work.rules, first[0])
+        if was == changes.of_the_pools(work.rules, now.changes[0]):
+            return None
+        pools = Change(now.changes[0].name, was, None, None)
+        return replace(now, headline="Before it was corrected", standing="first recorded", changes=[pools], steps=[])
+
+    def _concerned(self, work: Workings) -> list[str]:
+        return [who for who, (_, c) in work.changes.items() if self.own in (None, who) and self.sight.sees(c)]
+
+    def _changes(self, work: Workings, known: State | None = None) -> list[Change]:
+        """Of those whom it changed, or was openly aimed at."""
+        aimed_at = {event.who for event in work.recorded.events} if self.is_open(work) else set()
+        every = {who: self._change(work, known or work.state, who) for who in self._concerned(work)}
+        return [change for who, change in every.items() if change.summary or who in aimed_at]
+
+    def _change(self, work: Workings, known: State, who: str) -> Change:
+        before, after = work.changes[who]
+        change = changes.change(known, known, (before and self.sight.known(before), self.sight.known(after)))
+        return replace(
+            change,
+            before=before and change.before and replace(change.before, owes=owed(work.state, before)),
+            after=change.after and replace(change.after, owes=owed(work.state, after)),
+        )
+
+
+def _is_secret(work: Workings, event: e.Event) -> bool:
+    sides = [side for side in work.changes.get(event.who, ()) if side]
+    match event:
+        case e.EffectGiven(terms):
+            return terms.secret or _is_a_secret_of(sides, terms.name)
+        case e.ConditionGiven(word, secret=secret):
+            return secret or _is_a_secret_of(sides, word)
+        case e.EffectEnded(word) | e.ConditionRemoved(word):
+            return _is_a_secret_of(sides, word)
+    return isinstance(event, e.Adjusted | e.Concealed)
+
+
+def _is_a_secret_of(sides: list[Character], word: str) -> bool:
+    return any(side.has_the_secret(word) for side in sides)
+
+
+def _headline(work: Workings, known: State, named: set[str]) -> str:
+    entry = work.recorded.entry
+    bare = a.Entry(entry.number, "", "", "", "", entry.verb, "", entry.clock, entry.clock_after, entry.action)
+    refused = {id(event) for event, _ in work.refused}
+    events = [_as_told(work, event) for event in work.recorded.events if id(event) not in refused]
+    unseen = named - known.active.keys()
+    words = Headline(known, a.Recorded(bare, events), work.ends - work.began, folded=True, unnamed=unseen).of_deed()
+    return words.replace("someone", "Someone", 1) if words.startswith("someone ") else words
+
+
+def _as_told(work: Workings, event: e.Event) -> e.Event:
+    """Without the GM's own words."""
+    before = work.changes.get(event.who, (None, None))[0]
+    if isinstance(event, e.Killed):
+        return e.Killed(who=event.who)
+    if isinstance(event, e.Added):
+        return replace(event, encounter="")
+    if isinstance(event, e.Saved) and before and before.has_the_secret(event.against):
+        return e.Saved("", who=event.who)
+    return event
