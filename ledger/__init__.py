@@ -4,25 +4,35 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from ledger.access import Player
     from ledger.bestiary import Bestiary
     from ledger.campaign import Campaign
-    from ledger.commands.blows import Attack, Coup, Crit, Hit
-    from ledger.commands.care import FirstAid, Heal, Treat
-    from ledger.commands.characters import Adjust, ConDamage, Feat, HouseRule, Recall, Rename, Retire, Revive
-    from ledger.commands.checks import Act, Check
-    from ledger.commands.clock import Rest, SecondWind, Sleep, Wait
-    from ledger.commands.combat import EndCombat, JoinCombat, LeaveCombat, MoveInCombat, Next, StartCombat
-    from ledger.commands.command import Command
-    from ledger.commands.conditions import Condition, Temp
-    from ledger.commands.downtime import Downtime
-    from ledger.commands.effects import Define, Effect
-    from ledger.commands.history import Amend, BeginSession, Dispute, Insert, Note, Redo, Resolve, Undo, Void
-    from ledger.commands.importing import Import
-    from ledger.commands.losses import AbilityDamage, Drain, Kill, Use, Uses
-    from ledger.commands.players import Player
-    from ledger.commands.preparing import Enter, Hide, Reveal, Spawn
-    from ledger.commands.sheets import Add, LevelUp, Set
-    from ledger.commands.suggestions import Suggestion
+    from ledger.commands.characters.changes import Adjust, ConDamage, Feat, HouseRule, Recall, Rename, Retire, Revive
+    from ledger.commands.characters.importing import Import
+    from ledger.commands.characters.preparing import Enter, Hide, Reveal, Spawn
+    from ledger.commands.characters.sheets import Add, LevelUp, Set
+    from ledger.commands.declaring.command import Command
+    from ledger.commands.declaring.suggestions import Suggestion
+    from ledger.commands.history.corrections import (
+        Amend,
+        BeginSession,
+        Dispute,
+        Insert,
+        Note,
+        Redo,
+        Resolve,
+        Undo,
+        Void,
+    )
+    from ledger.commands.play.blows import Attack, Coup, Crit, Hit
+    from ledger.commands.play.care import FirstAid, Heal, Treat
+    from ledger.commands.play.checks import Act, Check
+    from ledger.commands.play.clock import Rest, SecondWind, Sleep, Wait
+    from ledger.commands.play.combat import EndCombat, JoinCombat, LeaveCombat, MoveInCombat, Next, StartCombat
+    from ledger.commands.play.conditions import Condition, Temp
+    from ledger.commands.play.downtime import Downtime
+    from ledger.commands.play.effects import Define, Effect
+    from ledger.commands.play.losses import AbilityDamage, Drain, Kill, Use, Uses
     from ledger.store.errors import StoreError
     from projections.refusal import LedgerError, LimitRefusal, Refusal
     from projections.views.accounts import Account
@@ -45,15 +55,15 @@ _HOMES = {
     "Bestiary": "ledger.bestiary",
     "Campaign": "ledger.campaign",
     "CharacterStatus": "projections.views.status",
-    "Command": "ledger.commands.command",
+    "Command": "ledger.commands.declaring.command",
     "LedgerError": "projections.refusal",
     "LimitRefusal": "projections.refusal",
-    "Player": "ledger.commands.players",
+    "Player": "ledger.access",
     "Receipt": "projections.views.reports",
     "Refusal": "projections.refusal",
     "Status": "projections.views.status",
     "StoreError": "ledger.store.errors",
-    "Suggestion": "ledger.commands.suggestions",
+    "Suggestion": "ledger.commands.declaring.suggestions",
 }
 
 if not TYPE_CHECKING:
@@ -66,7 +76,9 @@ if not TYPE_CHECKING:
             value = getattr(import_module(_HOMES[name]), name)
         else:
             value = next(
-                kind for kind in import_module("ledger.commands.catalogue").commands() if kind.__name__ == name
+                kind
+                for kind in import_module("ledger.commands.declaring.catalogue").commands()
+                if kind.__name__ == name
             )
         globals()[name] = value
         return value

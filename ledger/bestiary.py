@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ledger.calls import public
+from ledger.checked_calls import public
 from ledger.formats.records import Creature
 from ledger.formats.shelf import Shelf
 from ledger.store.database import Location
@@ -46,7 +46,7 @@ class Bestiary:
     @public
     def add(self, texts: Mapping[str, str], *, skip_bad: bool = False) -> Stocked:
         """Adds all that `Import` could read in these texts, which are given by what to call each, or else nothing."""
-        from ledger.commands.arrivals import each_taken
+        from ledger.commands.characters.arrivals import each_taken
         from ledger.formats.detection import read_records
 
         found: dict[str, tuple[Creature, BeastInFull]] = {}
@@ -92,7 +92,7 @@ def _in_brief(creature: Creature) -> Beast:
 
 
 def _checked(creature: Creature) -> tuple[Creature, BeastInFull]:
-    from ledger.commands.arrivals import sheet_of
+    from ledger.commands.characters.arrivals import sheet_of
 
     brief, sheet = _in_brief(creature), sheet_of(creature)
     phrases = sheet.phrases() if sheet.con else ["unliving", *sheet.phrases()]

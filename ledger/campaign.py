@@ -7,20 +7,19 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from ledger.calls import unwatched
-from ledger.commands import players
-from ledger.commands.arguments import FileOrPath, Progress, require_type
-from ledger.commands.command import Command
-from ledger.commands.players import Player
+from ledger import access
+from ledger.access import Player
+from ledger.checked_calls import FileOrPath, Progress, require_type, unwatched
+from ledger.commands.declaring.command import Command
 from ledger.connection import one_at_a_time
 from ledger.for_pages import ForPages
-from ledger.reading.timeline import Timeline
-from ledger.writing import limits, names, recording
+from ledger.reading.states.timeline import Timeline
+from ledger.writing import limits, lookup, recording
 from ledger.writing.drafts import signature_of
-from ledger.writing.names import Targets
+from ledger.writing.lookup import Targets
 from projections.character import Character
-from projections.entries import Setting
 from projections.rulesets import RULE_SETS
+from projections.stored.entries import Setting
 from projections.views import downtime, reports, status
 from projections.views.accounts import Account
 from projections.views.own_accounts import OwnAccounts
@@ -39,14 +38,14 @@ class Campaign(ForPages):
 
     def _fresh_for_the_gm(self, asker: Player | None, what: str) -> Timeline:
         if asker:
-            raise players.forbidden(what)
+            raise access.forbidden(what)
         return self._fresh()
 
     def _own(self, asker: Player, targets: Targets | None = None) -> Character:
         """The asker's character, who must be the only one of any targets."""
-        own = players.own_character(asker, self._timeline.present)
+        own = access.own_character(asker, self._timeline.present)
         if targets is not None:
-            players.require_only(own, targets)
+            access.require_only(own, targets)
         return own
 
     @one_at_a_time
@@ -65,11 +64,11 @@ class Campaign(ForPages):
 
         With `seen`, it is refused unless that is still the newest entry."""
         if asker:
-            command = players.as_they_may_record(asker, command, self._fresh())
+            command = access.as_they_may_record(asker, command, self._fresh())
             author = self._own(asker).name
         signature = signature_of(author, repr(command) if typed is None else typed, note, dry_run)
         draft = recording.record(self._timeline, command._draft, signature, seen, command._depends_on)
-        return players.receipt_for(self._own(asker), draft) if asker else draft.receipt
+        return access.receipt_for(self._own(asker), draft) if asker else draft.receipt
 
     @one_at_a_time
     def status(
@@ -84,13 +83,13 @@ class Campaign(ForPages):
     ) -> Status:
         """Now; or as the table saw it just after entry `at`; or, corrected, at the game time `on`."""
         if asker and (targets, excepting, at, on, retired) != (None, None, None, None, False):
-            raise players.forbidden("choose whom or when to look at")
+            raise access.forbidden("choose whom or when to look at")
         limits.at_most_one(at=at, on=on)
         timeline = self._fresh()
         if at is not None:
             state, entry = timeline.view(timeline.existing(at)).end(), at
         elif on is not None:
-            from ledger.reading import moments
+            from ledger.reading.states import moments
 
             state, entry = moments.state_on(timeline.view(), moments.moment_on(timeline.present, on))
         else:
@@ -100,7 +99,7 @@ class Campaign(ForPages):
         if asker:
             return Sight(state).status(entry)
         return status.status(
-            state, entry, names.chosen(state, targets, excepting, names.retired(state) if retired else None)
+            state, entry, lookup.chosen(state, targets, excepting, lookup.retired(state) if retired else None)
         )
 
     @one_at_a_time
@@ -110,16 +109,16 @@ class Campaign(ForPages):
         if asker:
             sight = Sight(state)
             return sight.hero(state, sight.state(state), self._own(asker, name))
-        return status.character(state, names.one(state, name))
+        return status.character(state, lookup.one(state, name))
 
     @one_at_a_time
     def expect(self, name: str, *facts: str) -> CharacterStatus:
         """Refuses unless each fact holds of a character: "vp=2", "+bloodied", "-dead", "owes=conscious"."""
-        from ledger.commands.expectations import expect
+        from ledger.commands.questions.expectations import expect
 
         require_type("expect", "facts", facts, list[str])
         state = self._fresh().present
-        c = status.character(state, names.one(state, name))
+        c = status.character(state, lookup.one(state, name))
         expect(RULE_SETS[state.rules], c, facts)
         return c
 
@@ -141,12 +140,12 @@ class Campaign(ForPages):
         asker: Player | None = None,
     ) -> list[Account]:
         """The newest entries, oldest first. With `everything`, also what was undone, voided or replaced."""
-        from ledger.commands.finding import log_filter
+        from ledger.commands.questions.finding import log_filter
         from ledger.reading.log import filed_under, log
 
         timeline = self._fresh()
         if asker and (by, search) != (None, None):
-            raise players.forbidden("search the log")
+            raise access.forbidden("search the log")
         wanted = log_filter(
             timeline.present, None if asker else targets, None if asker else excepting, by, search, since, until
         )
@@ -167,7 +166,7 @@ class Campaign(ForPages):
         if asker is None:
             return of_entry(timeline, timeline.existing(entry))
         own = self._own(asker)
-        return explanation(timeline, players.own_entry(own, timeline, entry), OwnAccounts(timeline.present, own.id))
+        return explanation(timeline, access.own_entry(own, timeline, entry), OwnAccounts(timeline.present, own.id))
 
     @one_at_a_time
     def why_value(self, name: str, subject: str, *, asker: Player | None = None) -> reports.Provenance:
@@ -175,7 +174,7 @@ class Campaign(ForPages):
         from ledger.reading.provenance import of_value
 
         timeline = self._fresh()
-        c = self._own(asker, name) if asker else names.one(timeline.present, name)
+        c = self._own(asker, name) if asker else lookup.one(timeline.present, name)
         own = OwnAccounts(timeline.present, c.id) if asker else None
         return of_value(timeline, c, limits.word(subject, "what to explain"), own)
 
@@ -206,7 +205,7 @@ class Campaign(ForPages):
         asker: Player | None = None,
     ) -> "Recap":
         """What mattered in a session, by default the newest. Its `text` is in "text", "markdown" or "html"."""
-        from ledger.formats.recaps import written
+        from ledger.formats.exports.recaps import written
         from ledger.reading.recap import recap
 
         return written(recap(self._fresh(), session, for_players or asker is not None), format)
@@ -241,7 +240,7 @@ class Campaign(ForPages):
         if asker:
             state = Sight(state).state(state)
             targets, excepting = ("party" if targets == "party" else self._own(asker).name), None
-        return downtime.forecast(state, names.chosen(state, targets, excepting))
+        return downtime.forecast(state, lookup.chosen(state, targets, excepting))
 
     @one_at_a_time
     def rules(self) -> reports.Rulebook:
@@ -265,7 +264,7 @@ class Campaign(ForPages):
         """Writes "jsonl", the lossless backup, or "csv" to a path or a binary file. Returns the number of entries.
 
         At a path it replaces only a backup that the new one extends, unless `force`."""
-        from ledger.formats import exporting
+        from ledger.formats.exports import exporting
 
         if isinstance(out, str | os.PathLike):
             return exporting.under_name(self._timeline, os.fspath(out), format, progress, force)

@@ -6,9 +6,8 @@ from contextlib import contextmanager
 from functools import wraps
 from typing import TYPE_CHECKING, Any, Self, cast
 
-from ledger.calls import public, unwatched
-from ledger.commands.arguments import FileOrPath, Function, Progress
-from ledger.reading.timeline import Timeline
+from ledger.checked_calls import FileOrPath, Function, Progress, public, unwatched
+from ledger.reading.states.timeline import Timeline
 from ledger.store.database import Database, Location
 from ledger.store.errors import Damaged
 from ledger.store.gate import Gate
@@ -17,10 +16,10 @@ from ledger.store.locations import database_at
 from ledger.writing import drafts
 from ledger.writing.context import Leniency
 from ledger.writing.drafts import Signature, signature_of
-from projections.entries import Setting
 from projections.refusal import Refusal
 from projections.rulesets import DEFAULT
 from projections.state import State
+from projections.stored.entries import Setting
 from projections.views import reports
 
 if TYPE_CHECKING:
@@ -115,7 +114,7 @@ class Connection:
     def _begin(
         self, rules: str, options: Mapping[str, Setting], calendar: Location, start: str | None, signature: Signature
     ) -> reports.Receipt:
-        from ledger.commands.tasks import calendar_at
+        from ledger.commands.questions.tasks import calendar_at
         from ledger.writing.founding import first_entry
 
         plan = first_entry(rules, options, calendar_at(calendar), start)

@@ -3,13 +3,13 @@
 from typing import TYPE_CHECKING, Any
 
 from ledger.connection import Connection, one_at_a_time
-from ledger.writing import names
-from projections.entries import Begun
-from projections.sheet import Sheet
+from ledger.writing import lookup
+from projections.stored.entries import Begun
+from projections.stored.sheet import Sheet
 from projections.views.accounts import Account
 
 if TYPE_CHECKING:
-    from ledger.commands.standing import AsItStands
+    from ledger.commands.history.standing import AsItStands
     from ledger.reading.outline import Outline
 
 
@@ -41,12 +41,12 @@ class ForPages(Connection):
 
     @one_at_a_time
     def _as_it_stands(self, entry: int, read_line: Any, *, after: bool) -> "AsItStands":
-        from ledger.commands.standing import as_it_stands
+        from ledger.commands.history.standing import as_it_stands
 
         return as_it_stands(self._fresh(), entry, read_line, after)
 
     @one_at_a_time
     def _sheet_of(self, name: str) -> tuple[Sheet, int]:
         """With their own maximum, which no effect has moved."""
-        c = names.one(self._fresh().present, name)
+        c = lookup.one(self._fresh().present, name)
         return c.sheet, c.vp_max - c.vp_shift

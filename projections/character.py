@@ -6,8 +6,8 @@ from typing import Any, Self
 from msgspec import Struct, msgpack
 
 from projections.lasting import Condition, Counter, Drain, Effect, Temp
-from projections.sheet import ABILITIES, CRITICAL_HITS, Regeneration, Role, Sheet, Trait, modifier
-from projections.terms import Score
+from projections.stored.sheet import ABILITIES, CRITICAL_HITS, Regeneration, Role, Sheet, Trait, modifier
+from projections.stored.terms import Score
 from projections.words import word_key
 
 REGENERATION_OFF = "regeneration-off"  # a mark

@@ -2,18 +2,22 @@
 
 from msgspec.structs import replace
 
-from projections import entries as a
-from projections import events as e
 from projections.character import Character
 from projections.gametime.durations import ROUND
 from projections.refusal import Refusal, advise, is_dead, refusal_of
-from projections.revisions import REVISION
-from projections.rules import clock, combat, doubts, effects, roster, ticks
-from projections.rules.blows import FULL_ATTACK
-from projections.rules.judges import JUDGES
-from projections.rules.protocol import Workings
+from projections.rules.characters import roster
+from projections.rules.core import doubts
+from projections.rules.core.judges import JUDGES
+from projections.rules.core.protocol import Workings
+from projections.rules.damage import ticks
+from projections.rules.damage.blows import FULL_ATTACK
+from projections.rules.effects import effects
+from projections.rules.turns import clock, combat
 from projections.rulesets import RULE_SETS
 from projections.state import State
+from projections.stored import entries as a
+from projections.stored import events as e
+from projections.stored.revisions import REVISION
 from projections.words import word_key
 from projections.workings import WorkingsUnder
 

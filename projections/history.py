@@ -8,8 +8,8 @@ from bisect import bisect_left, bisect_right
 
 from msgspec import Struct
 
-from projections.entries import FORMAT, Begun, Entry
-from projections.revisions import REVISION
+from projections.stored.entries import FORMAT, Begun, Entry
+from projections.stored.revisions import REVISION
 
 JUMPS = ("undo", "redo")
 CORRECTIONS = ("void", "amend", "insert")

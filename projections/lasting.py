@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from projections.terms import MOST_TICKS, Terms
+from projections.stored.terms import MOST_TICKS, Terms
 
 Place = tuple[int, ...]  # in the turn order, where the lowest goes first. It begins with minus the initiative
 

@@ -6,11 +6,11 @@ from msgspec import Struct, field
 from msgspec.structs import astuple, replace
 
 from projections.character import Character, decoder_of, pack, unpack
-from projections.entries import Setting
 from projections.gametime.calendar import Calendar
 from projections.lasting import Place
 from projections.refusal import Code
-from projections.terms import Terms
+from projections.stored.entries import Setting
+from projections.stored.terms import Terms
 from projections.words import name_key, split_number
 
 

@@ -5,13 +5,13 @@ temporary points and types of damage are the GM's own words, and are open."""
 
 from typing import get_args
 
-from projections import entries as a
-from projections import events as e
-from projections.rules.declarations import Options
-from projections.rules.healing import SOURCES
-from projections.rules.protocol import RuleSet
+from projections.rules.core.declarations import Options
+from projections.rules.core.protocol import RuleSet
+from projections.rules.recovery.healing import SOURCES
 from projections.rulesets import lacks
-from projections.sheet import ENERGY
+from projections.stored import entries as a
+from projections.stored import events as e
+from projections.stored.sheet import ENERGY
 
 _VERBS_WITHOUT_EVENTS = ("init", "house-rule", "define", "session", "next", "wait", "note", *get_args(a.ReferenceKind))
 VERBS = dict.fromkeys((*(verb for verbs in e.VERBS_OF.values() for verb in verbs), *_VERBS_WITHOUT_EVENTS))

@@ -7,11 +7,11 @@ from typing import Generic, Literal, TypeVar
 from msgspec import Struct
 
 from projections.character import Character, Moment
-from projections.entries import Limit, Recorded
-from projections.events import Event, Regimen
 from projections.refusal import Advice, Refusal
-from projections.revisions import BROUGHT_BY, revision_of
 from projections.state import State
+from projections.stored.entries import Limit, Recorded
+from projections.stored.events import Event, Regimen
+from projections.stored.revisions import BROUGHT_BY, revision_of
 
 Source = Literal["article", "core", "ruling"]
 ARTICLE: Source = "article"

@@ -7,9 +7,9 @@ import click
 from msgspec import NODEFAULT, structs
 
 import ledger
-from ledger.commands.declaration import verb_of
-from ledger.text.comparison import COMPARISON
-from ledger.text.parsing import wounds
+from ledger.commands.declaring.declaration import verb_of
+from ledger.text.shown.comparison import COMPARISON
+from ledger.text.typed.parsing import wounds
 from projections.rulesets import NAMES, SHARED_RULES
 from projections.views.reports import rulebook
 from tests.harness import ROOT

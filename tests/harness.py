@@ -17,7 +17,7 @@ from urllib.request import ProxyHandler, Request, build_opener
 import pytest
 
 from ledger.cli.main import run
-from ledger.text import lines
+from ledger.text.typed import lines
 
 ROOT = Path(__file__).parents[1]
 WOUNDS = str(Path(sys.executable).with_name("wounds"))

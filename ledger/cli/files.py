@@ -14,15 +14,15 @@ from ledger.campaign import Campaign
 from ledger.cli import terminal
 from ledger.cli.progress import progress
 from ledger.cli.scripts import Script
-from ledger.cli.session import Session
-from ledger.commands.spelling import quote
-from ledger.commands.tasks import Export, Run
-from ledger.formats import outfiles
+from ledger.cli.sitting import Session
+from ledger.commands.declaring.spelling import quote
+from ledger.commands.questions.tasks import Export, Run
+from ledger.formats.files import outfiles
 from ledger.store.database import without_password
 from ledger.store.errors import Damaged
-from ledger.text import values
 from ledger.text.result import Answer
-from ledger.text.verbs import Line
+from ledger.text.typed import values
+from ledger.text.typed.verbs import Line
 from projections.words import counted, quoted
 
 _PACKAGE = Path(__file__).parents[1]
@@ -32,7 +32,7 @@ _DEMO = "the-toll-bridge.txt"
 
 
 def run(session: Session, task: Run, line: Line) -> Answer:
-    from ledger.formats.textfiles import read_text
+    from ledger.formats.files.textfiles import read_text
 
     text = read_text(task.file)
     # Its output is held back until all of it is recorded, or it would tell of entries that never were.

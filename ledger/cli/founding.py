@@ -6,13 +6,15 @@ from contextlib import suppress
 
 from ledger.campaign import Campaign
 from ledger.cli.progress import progress
-from ledger.cli.session import Rehearsal, Session
-from ledger.commands.tasks import Init, Restore
+from ledger.cli.sitting import Rehearsal, Session
+from ledger.commands.questions.tasks import Init, Restore
 from ledger.store import backup
 from ledger.store.database import without_password
-from ledger.text import answers, receipts, values
+from ledger.text import answers
 from ledger.text.result import Answer
-from ledger.text.verbs import Line
+from ledger.text.shown import receipts
+from ledger.text.typed import values
+from ledger.text.typed.verbs import Line
 from ledger.writing.drafts import signature_of
 from projections.refusal import Refusal, advise_with_blanks
 from projections.words import quoted

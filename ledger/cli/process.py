@@ -7,13 +7,14 @@ from contextlib import suppress
 import click
 
 from ledger.cli import terminal
-from ledger.cli.session import Session
+from ledger.cli.sitting import Session
 from ledger.store.commits import Stopped, watch
 from ledger.store.errors import StoreError
-from ledger.text import layout, parsing
-from ledger.text.completion import Completing
-from ledger.text.values import UsageError
-from ledger.text.verbs import HelpWanted, Line
+from ledger.text import layout
+from ledger.text.typed import parsing
+from ledger.text.typed.completion import Completing
+from ledger.text.typed.values import UsageError
+from ledger.text.typed.verbs import HelpWanted, Line
 from projections.refusal import LedgerError, Refusal
 
 

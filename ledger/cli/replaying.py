@@ -5,12 +5,12 @@ import sys
 import click
 
 from ledger.cli import terminal
-from ledger.cli.session import Session
-from ledger.commands.questions import ShowReplay
-from ledger.formats import outfiles
-from ledger.text import history
+from ledger.cli.sitting import Session
+from ledger.commands.questions.questions import ShowReplay
+from ledger.formats.files import outfiles
 from ledger.text.result import Answer
-from ledger.text.verbs import Line
+from ledger.text.shown import history
+from ledger.text.typed.verbs import Line
 from projections.refusal import Refusal
 from projections.views.reports import Replay
 from projections.words import quoted
@@ -38,7 +38,7 @@ def replay(session: Session, question: ShowReplay, line: Line) -> Answer | None:
 
 def _save(fight: Replay, path: str, campaign: str) -> Answer:
     # Jinja is slow to import.
-    from ledger.formats.html import fight_page
+    from ledger.formats.exports.html import fight_page
 
     with outfiles.replacing(path, campaign, outfiles.if_it_is_a_backup, "Name another file.") as file:
         file.write(fight_page(fight).encode())

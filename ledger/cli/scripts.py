@@ -8,14 +8,15 @@ from msgspec.structs import replace
 
 from ledger.campaign import Campaign
 from ledger.cli.founding import begin
-from ledger.cli.session import Rehearsal, Session
-from ledger.commands.questions import Expect
-from ledger.commands.tasks import Init, built_in_calendar
+from ledger.cli.sitting import Rehearsal, Session
+from ledger.commands.questions.questions import Expect
+from ledger.commands.questions.tasks import Init, built_in_calendar
 from ledger.store.errors import StoreError
-from ledger.text import answers, errors, lines, parsing
+from ledger.text import answers, errors
 from ledger.text.layout import style
 from ledger.text.result import Answer
-from ledger.text.verbs import HelpWanted, Line
+from ledger.text.typed import lines, parsing
+from ledger.text.typed.verbs import HelpWanted, Line
 from projections.refusal import LedgerError, Refusal
 
 _PLACE = "a script"

@@ -12,12 +12,14 @@ from prompt_toolkit.document import Document
 from prompt_toolkit.history import FileHistory, History, InMemoryHistory
 
 from ledger.cli import terminal
-from ledger.cli.session import Session
+from ledger.cli.sitting import Session
 from ledger.store.commits import watch
 from ledger.store.disk import users_folders
-from ledger.text import history, layout, lines, parsing
-from ledger.text.completion import Completing
-from ledger.text.verbs import HelpWanted, Line
+from ledger.text import layout
+from ledger.text.shown import history
+from ledger.text.typed import lines, parsing
+from ledger.text.typed.completion import Completing
+from ledger.text.typed.verbs import HelpWanted, Line
 from projections.refusal import LedgerError
 
 Perform = Callable[[Session, Line], None]

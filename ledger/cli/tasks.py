@@ -4,12 +4,12 @@ import os
 import sys
 
 from ledger.cli import files, founding, replaying, terminal
-from ledger.cli.session import Session
-from ledger.commands import tasks
-from ledger.commands.questions import ShowReplay
+from ledger.cli.sitting import Session
+from ledger.commands.questions import tasks
+from ledger.commands.questions.questions import ShowReplay
 from ledger.text.result import Answer
-from ledger.text.values import UsageError
-from ledger.text.verbs import Line
+from ledger.text.typed.values import UsageError
+from ledger.text.typed.verbs import Line
 from projections.refusal import Refusal
 
 

@@ -48,7 +48,7 @@ def show(answer: Answer, as_json: bool) -> None:
 def read_file(path: str) -> str:
     """One to import."""
     # Reading a file's encoding is slow to import.
-    from ledger.formats.importable import text_at
+    from ledger.formats.files.importable import text_at
 
     return text_at(path)
 

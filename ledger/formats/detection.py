@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from ledger.formats import roster, statblocks
+from ledger.formats.characters import roster
 from ledger.formats.records import Record
+from ledger.formats.statblocks import blocks
 from ledger.writing import limits
 from projections.refusal import Refusal
 
@@ -38,12 +39,13 @@ def _by_format(text: str) -> Iterator[Record]:
         hint = "Export it from Foundry as a stat block in text, or type its totals into a roster."
         raise Refusal("This is a Foundry actor, which stores no totals.", hint, code="bad-file")
     # A small table among stat blocks is no roster.
-    rows = None if statblocks.are_in(text) else roster.records(text)
-    return rows or statblocks.records(text)
+    rows = None if blocks.are_in(text) else roster.records(text)
+    return rows or blocks.records(text)
 
 
 def _of_xml(text: str) -> Iterator[Record]:
-    from ledger.formats import herolab, pcgen, xmlfiles
+    from ledger.formats.characters import herolab, pcgen
+    from ledger.formats.files import xmlfiles
 
     root = xmlfiles.parse(text)
     if root.tag == "character" and root.find("basics") is not None:

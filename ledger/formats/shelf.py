@@ -6,8 +6,8 @@ from functools import cached_property
 from msgspec import DecodeError, json
 
 from ledger.formats.records import Creature
-from ledger.store.bestiary_file import BestiaryFile
 from ledger.store.database import Location
+from ledger.store.sqlite.bestiary_file import BestiaryFile
 from projections.refusal import Refusal, advise
 from projections.words import listed, name_key, nearest, shown, words_in_any_order
 

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from ledger.reading.doubtful import in_words, unjudged
-from ledger.reading.timeline import Timeline
+from ledger.reading.states.timeline import Timeline
 from projections.history import CORRECTIONS
 from projections.views import accounts
 from projections.views.accounts import Account

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from ledger.reading.view import View
-from projections.rules import doubts
+from ledger.reading.states.view import View
+from projections.rules.core import doubts
 from projections.rulesets import RULE_SETS
 from projections.state import State
 from projections.views.accounts import Doubt, as_stored

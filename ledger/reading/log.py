@@ -8,17 +8,17 @@ from typing import TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ledger.reading.searching import aimed_at, headline_of, is_among, searchable, texts_of, touched_by
-from ledger.reading.timeline import Timeline
-from ledger.reading.view import View
+from ledger.reading.states.searching import aimed_at, headline_of, is_among, searchable, texts_of, touched_by
+from ledger.reading.states.timeline import Timeline
+from ledger.reading.states.view import View
 from ledger.store.checkpoints import Checkpoint
-from projections.entries import Recorded
 from projections.fold import fold
 from projections.history import JUMPS, Survey
 from projections.refusal import Refusal
-from projections.rules import doubts
-from projections.rules.protocol import Workings
+from projections.rules.core import doubts
+from projections.rules.core.protocol import Workings
 from projections.state import State
+from projections.stored.entries import Recorded
 from projections.views import accounts
 from projections.views.accounts import Account, Standing
 from projections.views.own_accounts import OwnAccounts

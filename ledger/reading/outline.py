@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from ledger.reading.doubtful import unjudged
-from ledger.reading.timeline import Timeline
+from ledger.reading.states.timeline import Timeline
 from projections.views import accounts
 from projections.views.accounts import Account
 

@@ -1,7 +1,7 @@
 """What a player is told of one entry."""
 
 from ledger.reading.log import standing_of
-from ledger.reading.timeline import Timeline
+from ledger.reading.states.timeline import Timeline
 from projections.fold import fold
 from projections.views import accounts
 from projections.views.accounts import Account

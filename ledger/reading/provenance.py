@@ -7,20 +7,22 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ledger.reading.log import latest
-from ledger.reading.timeline import Timeline
-from ledger.reading.view import View
-from projections import events as e
+from ledger.reading.states.timeline import Timeline
+from ledger.reading.states.view import View
 from projections.character import Character, Pool
 from projections.fold import trial
 from projections.gametime.durations import write_duration
 from projections.refusal import Refusal
-from projections.rules import effects, rest, uses
-from projections.rules.nights import next_night
-from projections.rules.protocol import Workings
-from projections.rules.vigor import SECOND_WINDS
+from projections.rules.core import uses
+from projections.rules.core.nights import next_night
+from projections.rules.core.protocol import Workings
+from projections.rules.effects import effects
+from projections.rules.recovery import rest
+from projections.rules.recovery.vigor import SECOND_WINDS
 from projections.rulesets import RULE_SETS, every_rule_set, pool_called, require
-from projections.sheet import ABILITIES, USUAL_CONDITIONS, Sheet
 from projections.state import State
+from projections.stored import events as e
+from projections.stored.sheet import ABILITIES, USUAL_CONDITIONS, Sheet
 from projections.views import accounts, status
 from projections.views.accounts import Account
 from projections.views.lasting import effect_status

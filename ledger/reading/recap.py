@@ -1,13 +1,13 @@
 """Gathers the recap of one session."""
 
 from ledger.reading.log import anchors_of
-from ledger.reading.timeline import Timeline
+from ledger.reading.states.timeline import Timeline
 from projections.character import Character
-from projections.entries import Entry, SessionBegun
 from projections.fold import fold
 from projections.history import CORRECTIONS
 from projections.rulesets import RULE_SETS
 from projections.state import State
+from projections.stored.entries import Entry, SessionBegun
 from projections.views import status
 from projections.views.chronicle import Chronicle
 from projections.views.recap import Deeds, Recap

@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Iterator
 from itertools import dropwhile
 
-from ledger.reading.timeline import Timeline
+from ledger.reading.states.timeline import Timeline
 from projections.character import Character
-from projections.entries import CombatStarted
 from projections.refusal import Refusal, advise
-from projections.rules.protocol import Workings
+from projections.rules.core.protocol import Workings
 from projections.rulesets import RULE_SETS
 from projections.state import State, in_order
+from projections.stored.entries import CombatStarted
 from projections.views import accounts, status
 from projections.views.own_accounts import OwnAccounts
 from projections.views.reports import Frame, Replay

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Iterator
 
-from ledger.reading.rerun import Rerun
+from ledger.reading.states.rerun import Rerun
 from ledger.store import codec
 from ledger.store.errors import Damaged, StoreError
 from ledger.store.journal import Journal
-from projections.entries import Begun, Entry, Recorded
 from projections.refusal import Refusal
-from projections.rules.protocol import Workings
+from projections.rules.core.protocol import Workings
 from projections.state import State
+from projections.stored.entries import Begun, Entry, Recorded
 from projections.views import changes, status
 from projections.views.reports import Verdict
 from projections.words import shown

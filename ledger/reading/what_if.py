@@ -1,12 +1,12 @@
 """The campaign as it would be, had an option always had another value."""
 
-from ledger.reading.timeline import Timeline
-from projections.entries import Setting
+from ledger.reading.states.timeline import Timeline
 from projections.fold import fold
 from projections.refusal import Refusal, advise
-from projections.rules.protocol import Workings
+from projections.rules.core.protocol import Workings
 from projections.rulesets import RULE_SETS
 from projections.state import State
+from projections.stored.entries import Setting
 from projections.views import accounts, changes, status
 from projections.views.reports import Divergence, WhatIf
 

@@ -3,8 +3,8 @@
 from msgspec.structs import replace
 
 from ledger.reading.log import standing_of
-from ledger.reading.timeline import Timeline
-from ledger.reading.view import View
+from ledger.reading.states.timeline import Timeline
+from ledger.reading.states.view import View
 from projections.fold import fold
 from projections.history import JUMPS, History, Link
 from projections.views import accounts

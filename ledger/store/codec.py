@@ -9,11 +9,11 @@ from typing import Any
 from msgspec import DecodeError, Struct, json
 
 from ledger.store.errors import Damaged, Newer
-from projections.entries import FORMAT, Begun, Entry, Recorded
-from projections.events import TOPICS
 from projections.refusal import Refusal
-from projections.revisions import REVISION
 from projections.rulesets import NAMES, RULE_SETS
+from projections.stored.entries import FORMAT, Begun, Entry, Recorded
+from projections.stored.events import TOPICS
+from projections.stored.revisions import REVISION
 from projections.vocabulary import unknown_word
 
 Row = tuple[str, int, str, bytes]  # stream, version, topic, state

@@ -12,7 +12,7 @@ from ledger.store.codec import CAMPAIGN, Row
 from ledger.store.commits import watch
 from ledger.store.database import Database
 from ledger.store.errors import Collision, Damaged, Gone, Locked, StoreError, Unconfirmed
-from projections.entries import Recorded
+from projections.stored.entries import Recorded
 
 _LARGEST_PAGE = 256
 _WITHOUT_POSITION = itemgetter(1, 2, 3, 4)

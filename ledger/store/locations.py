@@ -5,7 +5,7 @@ from os import fspath
 
 from ledger.store.database import Database, Location, is_url
 from ledger.store.errors import StoreError
-from ledger.store.sqlite import SQLite
+from ledger.store.sqlite.database import SQLite
 from projections.refusal import Refusal
 
 
@@ -23,7 +23,7 @@ def database_at(location: Location) -> Database:
         )
     try:
         # The driver is an extra, and slow to import.
-        from ledger.store.postgres import Postgres
+        from ledger.store.postgres.database import Postgres
     except ImportError as error:
         installed = find_spec("psycopg") and find_spec("psycopg_pool")
         trouble = f"is too old or is broken ({str(error).splitlines()[0][:200]})" if installed else "is not installed"

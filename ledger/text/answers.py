@@ -3,12 +3,12 @@
 from collections.abc import Callable
 
 from ledger.campaign import Campaign
-from ledger.commands import spelling
-from ledger.commands.command import Command
-from ledger.commands.declaration import verb_of
-from ledger.text import receipts
+from ledger.commands.declaring import spelling
+from ledger.commands.declaring.command import Command
+from ledger.commands.declaring.declaration import verb_of
 from ledger.text.result import Answer
-from ledger.text.verbs import Line
+from ledger.text.shown import receipts
+from ledger.text.typed.verbs import Line
 
 
 def answer(
@@ -34,7 +34,7 @@ def answer(
 
 
 def of_the_bestiary(line: Line, read_file: Callable[[str], str]) -> Answer:
-    from ledger.commands.bestiary import BestiaryRequest
+    from ledger.commands.questions.bestiary import BestiaryRequest
     from ledger.text import bestiary
 
     assert isinstance(line.request, BestiaryRequest)

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 
 from ledger.bestiary import Beast, BeastInFull, Beasts, Bestiary, Stocked
-from ledger.commands import bestiary as b
-from ledger.text import values
+from ledger.commands.questions import bestiary as b
 from ledger.text.layout import columns, style, wrap
 from ledger.text.result import Answer
+from ledger.text.typed import values
 from projections.words import counted, listed
 
 _MOST_IN_FULL = 12

@@ -2,11 +2,11 @@
 
 import re
 
-from ledger.commands import spelling
-from ledger.commands.declaration import Request, fields_of
+from ledger.commands.declaring import spelling
+from ledger.commands.declaring.declaration import Request, fields_of
 from ledger.store.database import without_password
 from ledger.text.layout import style
-from ledger.text.verbs import Line
+from ledger.text.typed.verbs import Line
 from ledger.writing import limits
 from projections.refusal import Advice, LedgerError, Refusal
 

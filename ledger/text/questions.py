@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 
+from ledger.access import Player
 from ledger.campaign import Campaign
-from ledger.commands import questions as q
-from ledger.commands.declaration import Request
-from ledger.commands.players import Player
-from ledger.text import downtime, history, rules, status
+from ledger.commands.declaring.declaration import Request
+from ledger.commands.questions import questions as q
 from ledger.text.result import Answer
-from ledger.text.values import UsageError
+from ledger.text.shown import downtime, history, rules, status
+from ledger.text.typed.values import UsageError
 from ledger.writing import limits
 from projections.refusal import Refusal, advise_with_blanks
 from projections.views.reports import Log

@@ -4,24 +4,12 @@ from flask import Flask, Response, request
 from werkzeug.exceptions import HTTPException
 
 from ledger.store.errors import StoreError
-from ledger.web import (
-    api,
-    assets,
-    box,
-    dialogs,
-    files,
-    guard,
-    openapi,
-    pages,
-    rooms,
-    seat,
-    shared,
-    start,
-    uploads,
-    writes,
-)
-from ledger.web.table import Table
-from ledger.web.wording import in_plain_words
+from ledger.table.table import Table
+from ledger.web import pages
+from ledger.web.forms import uploads
+from ledger.web.forms.wording import in_plain_words
+from ledger.web.routes import api, box, dialogs, files, openapi, rooms, seat, shared, start, writes
+from ledger.web.serving import assets, guard
 from projections.refusal import Code, LedgerError
 
 MOST_BYTES = 2**20

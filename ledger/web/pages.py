@@ -6,9 +6,10 @@ from typing import Any
 
 from flask import Response, request
 
-from ledger.formats import html
-from ledger.web import assets, wording
-from ledger.web.table import Table
+from ledger.formats.exports import html
+from ledger.table.table import Table
+from ledger.web.forms import wording
+from ledger.web.serving import assets
 
 
 def _as_options(values: Iterable[Any], label: Callable[[Any], str] = str) -> list[tuple[Any, str]]:

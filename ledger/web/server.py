@@ -10,10 +10,10 @@ from typing import Any
 from waitress.server import create_server
 
 from ledger.campaign import Campaign
+from ledger.table.table import Table
 from ledger.web.app import make_app
-from ledger.web.network import Network, listener
-from ledger.web.table import Table
-from ledger.web.uploads import MOST_UPLOADED
+from ledger.web.forms.uploads import MOST_UPLOADED
+from ledger.web.serving.network import Network, listener
 from projections.refusal import Refusal
 
 _MOST_CONNECTIONS = 400

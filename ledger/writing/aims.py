@@ -1,6 +1,6 @@
 """Whether an earlier entry can be voided, amended, followed or ruled on."""
 
-from ledger.reading.timeline import Timeline
+from ledger.reading.states.timeline import Timeline
 from projections.history import JUMPS, Survey
 from projections.refusal import Advice, Refusal, advise, advise_with_blanks
 

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Sequence
 
-from ledger.writing import defences, names
+from ledger.writing import defences, lookup
 from ledger.writing.dice import Amount, looks_like_dice
-from ledger.writing.names import Targets
-from projections.events import Target
+from ledger.writing.lookup import Targets
 from projections.refusal import Refusal
-from projections.rules.protocol import RuleSet
+from projections.rules.core.protocol import RuleSet
 from projections.state import State
+from projections.stored.events import Target
 from projections.words import listed, shown, word_key
 
 _ENHANCEMENT = re.compile(r"\+\d+")
@@ -52,7 +52,7 @@ def _is_an_amount(word: str) -> bool:
 
 def _is_a_name(state: State, word: str) -> bool:
     try:
-        names.several(state, word)
+        lookup.several(state, word)
     except Refusal as refusal:
         return refusal.code == "ambiguous-name"
     return True

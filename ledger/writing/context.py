@@ -4,16 +4,16 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from ledger.writing import limits, names
+from ledger.writing import limits, lookup
 from ledger.writing.dice import DiceRoller
-from ledger.writing.names import Targets
+from ledger.writing.lookup import Targets
 from projections.character import Character
-from projections.entries import Action, Limit, Recorded
-from projections.events import Blow, Event, Healed
 from projections.fold import fold
 from projections.refusal import Advice, Refusal, advise
 from projections.rulesets import RULE_SETS
 from projections.state import State
+from projections.stored.entries import Action, Limit, Recorded
+from projections.stored.events import Blow, Event, Healed
 from projections.words import shown
 
 
@@ -49,20 +49,20 @@ class Context:
         self.advice: list[Advice] = []
 
     def one(self, name: str) -> Character:
-        return names.one(self.state, name)
+        return lookup.one(self.state, name)
 
     def ids(self, targets: Targets | None) -> set[str]:
-        return {c.id for c in names.several(self.state, targets or ())[0]}
+        return {c.id for c in lookup.several(self.state, targets or ())[0]}
 
     def targets(
         self, targets: Targets, excepting: Targets | None = None, among: Sequence[Character] | None = None
     ) -> list[Character]:
-        found, from_groups = names.several(self.state, targets, among)
+        found, from_groups = lookup.several(self.state, targets, among)
         left_out = self.ids(excepting)
         found = [c for c in found if c.id not in left_out]
         if not found:
             apart = ", apart from those in `excepting`" if left_out else ""
-            typed = shown(",".join(names.words_of(targets)))
+            typed = shown(",".join(lookup.words_of(targets)))
             raise Refusal(f"There is nobody in {typed}{apart}.", advise("See who is in play", "status"), code="nobody")
         limits.number(len(found), "a number of targets", 1, limits.MOST_TARGETS)
         self.leniency.skippable |= from_groups

@@ -6,17 +6,17 @@ from typing import Literal
 from msgspec.structs import replace
 
 from ledger.reading.doubtful import in_words, unjudged
-from ledger.reading.timeline import ROWS_PER_SNAPSHOT
-from ledger.writing import aims, drafts, names
+from ledger.reading.states.timeline import ROWS_PER_SNAPSHOT
+from ledger.writing import aims, drafts, lookup
 from ledger.writing.context import Context, Plan
 from ledger.writing.dice import thrown_in
 from ledger.writing.drafts import Draft, Planner, Writer
-from projections.entries import Recorded, Reference
-from projections.events import Added
 from projections.fold import fold
 from projections.history import CORRECTIONS, Survey
 from projections.refusal import Refusal, advise
 from projections.state import State
+from projections.stored.entries import Recorded, Reference
+from projections.stored.events import Added
 from projections.views import accounts, changes, status
 from projections.views.accounts import Account, Standing
 from projections.words import counted, listed, name_key
@@ -114,7 +114,7 @@ class Corrector:
         return self._remark(Reference("dispute", target, text))
 
     def _newest_of(self, name: str) -> int:
-        c, view = names.one(self.present, name), self.timeline.view()
+        c, view = lookup.one(self.present, name), self.timeline.view()
         for floor, through, state in view.backwards(may_hold=lambda checkpoint: c.id in checkpoint.touched):
             for place, recorded in reversed(list(view.slots(floor, through)) if state else []):
                 if any(event.who == c.id and not event.skipped for event in recorded.events):

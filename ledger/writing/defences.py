@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 
 from ledger.writing import limits
 from projections.refusal import Refusal
-from projections.sheet import (
+from projections.state import State
+from projections.stored.sheet import (
     ABILITIES,
     CONDITION_IMMUNITIES,
     CRITICAL_HITS,
@@ -21,7 +22,6 @@ from projections.sheet import (
     Size,
     Trait,
 )
-from projections.state import State
 from projections.words import likely_slip, listed, many, nearest, shown, word_key
 
 _SPELLINGS = {word_key(kind): kind for kind in USUAL_TYPES} | {

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Sequence
 from random import Random
 
 from ledger.writing import limits
-from projections import events as e
 from projections.refusal import Refusal
-from projections.rules.declarations import Dice
+from projections.rules.core.declarations import Dice
+from projections.stored import events as e
 from projections.words import counted, shown
 
 MOST_DICE = MOST_SIDES = 1000

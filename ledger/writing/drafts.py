@@ -9,21 +9,21 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from ledger.reading.timeline import Timeline
+from ledger.reading.states.timeline import Timeline
 from ledger.store.checkpoints import Checkpoint
 from ledger.writing import limits
 from ledger.writing.context import Context, Leniency, Plan
 from ledger.writing.dice import DiceRoller
 from ledger.writing.version import VERSION
-from projections.entries import FORMAT, Entry, Limit, Recorded, Reference, TurnStarted
-from projections.events import Healed
 from projections.fold import fold
 from projections.refusal import LimitRefusal, Refusal, advise
-from projections.revisions import REVISION
-from projections.rules import checks, doubts
-from projections.rules.admission import admit
-from projections.rules.protocol import Workings
+from projections.rules.core import checks, doubts
+from projections.rules.core.protocol import Workings
+from projections.rules.turns.admission import admit
 from projections.state import State
+from projections.stored.entries import FORMAT, Entry, Limit, Recorded, Reference, TurnStarted
+from projections.stored.events import Healed
+from projections.stored.revisions import REVISION
 from projections.views import accounts, status
 from projections.views.accounts import Account
 from projections.views.downtime import convalescence

@@ -4,11 +4,11 @@ import os
 from collections.abc import Mapping
 
 from ledger.writing.context import Plan
-from projections.entries import FORMAT, Begun, Setting
 from projections.gametime.calendar import Calendar
 from projections.gametime.dates import MORNING, read_time
 from projections.gametime.durations import DAY
 from projections.rulesets import rule_set
+from projections.stored.entries import FORMAT, Begun, Setting
 
 
 def first_entry(rules_name: str, given: Mapping[str, Setting], calendar: Calendar, start: str | None) -> Plan:

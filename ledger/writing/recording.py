@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 from typing import Literal
 
-from ledger.reading.timeline import Timeline
+from ledger.reading.states.timeline import Timeline
 from ledger.store.database import LOCK_SECONDS
 from ledger.store.errors import Collision, StoreError
 from ledger.writing import drafts

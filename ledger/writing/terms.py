@@ -12,10 +12,10 @@ from ledger.writing.dice import Amount, read_dice, sides_of
 from projections.character import REGENERATION_OFF, Character
 from projections.gametime.durations import check_duration
 from projections.refusal import Refusal
-from projections.rules.known_effects import KNOWN, Giving, Known, built_in
-from projections.rules.saves import COUP, DRAIN
-from projections.sheet import ABILITIES, ENERGY
-from projections.terms import Affliction, Harm, Onset, Quantity, Save, Score, Terms
+from projections.rules.damage.saves import COUP, DRAIN
+from projections.rules.effects.known_effects import KNOWN, Giving, Known, built_in
+from projections.stored.sheet import ABILITIES, ENERGY
+from projections.stored.terms import Affliction, Harm, Onset, Quantity, Save, Score, Terms
 from projections.words import likely_slip, listed, nearest, shown, word_key
 
 _Word = TypeVar("_Word", bound=str)

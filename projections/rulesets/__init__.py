@@ -4,29 +4,14 @@ from importlib import import_module
 
 from projections.character import Pool
 from projections.refusal import Refusal, advise
-from projections.rules import (
-    abilities,
-    adjustments,
-    blows,
-    checks,
-    combat,
-    conditions,
-    doubts,
-    effects,
-    healing,
-    known_effects,
-    mending,
-    pools,
-    rest,
-    revival,
-    roster,
-    ticks,
-    traits,
-    turn_order,
-    uses,
-)
-from projections.rules.features import INSTEAD
-from projections.rules.protocol import RuleSet
+from projections.rules.characters import adjustments, roster
+from projections.rules.core import abilities, checks, doubts, pools, uses
+from projections.rules.core.features import INSTEAD
+from projections.rules.core.protocol import RuleSet
+from projections.rules.damage import blows, ticks, traits
+from projections.rules.effects import conditions, effects, known_effects
+from projections.rules.recovery import healing, mending, rest, revival
+from projections.rules.turns import combat, turn_order
 from projections.words import listed, shown, word_key
 
 NAMES = ("bloodied", "dying-points", "dragon-heresy", "ultimate-combat", "unearthed", "hit-points")

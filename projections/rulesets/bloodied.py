@@ -1,13 +1,15 @@
 """The default rule set, from "Wounds and Vitality (ie: Vigor)"."""
 
 from projections.character import Pool
-from projections.events import Blow, Healed
 from projections.refusal import LimitRefusal, Refusal, advise, advise_with_blanks, refusal_of
-from projections.rules import checks, criticals, pools, rest, traits, treatment, vigor
-from projections.rules.blows import Landing
-from projections.rules.declarations import Amounts, Check, Feat, Option, Options, Recovery, Result, Throw
-from projections.rules.pools import CON_DAMAGE_OPTION
-from projections.rules.protocol import FirstLevel, Rules, Workings
+from projections.rules.core import checks, pools
+from projections.rules.core.declarations import Amounts, Check, Feat, Option, Options, Recovery, Result, Throw
+from projections.rules.core.pools import CON_DAMAGE_OPTION
+from projections.rules.core.protocol import FirstLevel, Rules, Workings
+from projections.rules.damage import criticals, traits
+from projections.rules.damage.blows import Landing
+from projections.rules.recovery import rest, treatment, vigor
+from projections.stored.events import Blow, Healed
 from projections.workings import ARTICLE, RULING, Rule
 
 POOLS = Rule("bloodied.pools", ARTICLE, "WP equal the Con score. VP come from every level after the first.")

@@ -3,14 +3,15 @@
 from msgspec.structs import replace
 
 from projections.character import Pool
-from projections.events import Attacked, Blow, Critical, Healed
 from projections.refusal import Refusal, advise_with_blanks, refusal_of
-from projections.rules import checks, pools, rest, vigor
-from projections.rules.blows import Landing
-from projections.rules.declarations import Check, Dice, Option, Options, Recovery, Result, Throw
-from projections.rules.pools import CON_DAMAGE_OPTION
-from projections.rules.protocol import FirstLevel, Rules, Workings
-from projections.sheet import by_size
+from projections.rules.core import checks, pools
+from projections.rules.core.declarations import Check, Dice, Option, Options, Recovery, Result, Throw
+from projections.rules.core.pools import CON_DAMAGE_OPTION
+from projections.rules.core.protocol import FirstLevel, Rules, Workings
+from projections.rules.damage.blows import Landing
+from projections.rules.recovery import rest, vigor
+from projections.stored.events import Attacked, Blow, Critical, Healed
+from projections.stored.sheet import by_size
 from projections.workings import ARTICLE, CORE, RULING, Rule
 
 POOLS = Rule("dragon-heresy.pools", ARTICLE, "The wound maximum is Con + Str modifier, more or less for size.")

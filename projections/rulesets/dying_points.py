@@ -3,13 +3,14 @@
 from msgspec.structs import replace
 
 from projections.character import Pool, WithWounds
-from projections.events import Blow, Critical, Healed
 from projections.refusal import LimitRefusal, refusal_of
-from projections.rules import checks, pools, rest
-from projections.rules.blows import Landing
-from projections.rules.declarations import CON, Amounts, Check, Feat, Option, Options, Recovery, Result, Throw
-from projections.rules.dice_sizes import enlarged
-from projections.rules.protocol import FirstLevel, Rules, Workings
+from projections.rules.core import checks, pools
+from projections.rules.core.declarations import CON, Amounts, Check, Feat, Option, Options, Recovery, Result, Throw
+from projections.rules.core.protocol import FirstLevel, Rules, Workings
+from projections.rules.damage.blows import Landing
+from projections.rules.damage.dice_sizes import enlarged
+from projections.rules.recovery import rest
+from projections.stored.events import Blow, Critical, Healed
 from projections.workings import ARTICLE, CORE, RULING, Rule
 
 POOLS = Rule(

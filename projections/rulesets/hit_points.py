@@ -1,11 +1,9 @@
 """Plain hit points, as in Pathfinder and in 3.5."""
 
 from projections.character import Character, Pool, Tally
-from projections.events import Blow, Healed
 from projections.refusal import Refusal
-from projections.rules import blows, checks, criticals, mending, pools, rest, treatment
-from projections.rules.blows import Landing
-from projections.rules.declarations import (
+from projections.rules.core import checks, pools
+from projections.rules.core.declarations import (
     CON,
     Amounts,
     Check,
@@ -17,8 +15,12 @@ from projections.rules.declarations import (
     Result,
     Throw,
 )
-from projections.rules.features import INSTEAD
-from projections.rules.protocol import FirstLevel, Rules, Workings
+from projections.rules.core.features import INSTEAD
+from projections.rules.core.protocol import FirstLevel, Rules, Workings
+from projections.rules.damage import blows, criticals
+from projections.rules.damage.blows import Landing
+from projections.rules.recovery import mending, rest, treatment
+from projections.stored.events import Blow, Healed
 from projections.workings import CORE, RULING, Rule
 
 POOLS = Rule(

@@ -3,12 +3,14 @@
 from itertools import groupby
 
 from projections.character import Pool, WithWounds
-from projections.events import Blow, Healed, Part
 from projections.refusal import Refusal, refusal_of
-from projections.rules import checks, criticals, pools, rest
-from projections.rules.blows import Landing
-from projections.rules.declarations import CON, Check, Feat, Options, Recovery, Result, Throw
-from projections.rules.protocol import FirstLevel, Rules, Workings
+from projections.rules.core import checks, pools
+from projections.rules.core.declarations import CON, Check, Feat, Options, Recovery, Result, Throw
+from projections.rules.core.protocol import FirstLevel, Rules, Workings
+from projections.rules.damage import criticals
+from projections.rules.damage.blows import Landing
+from projections.rules.recovery import rest
+from projections.stored.events import Blow, Healed, Part
 from projections.words import counted
 from projections.workings import ARTICLE, RULING, Rule
 

@@ -3,15 +3,18 @@
 from msgspec.structs import replace
 
 from projections.character import Pool, WithWounds
-from projections.events import Blow, Critical, Healed
 from projections.lasting import Condition
 from projections.refusal import refusal_of
-from projections.rules import blows, checks, conditions, healing, mending, pools, rest, spans
-from projections.rules.blows import Landing
-from projections.rules.damage_types import counting_as
-from projections.rules.declarations import CON, Check, Dice, Feat, Hourly, Options, Recovery, Result, Throw
-from projections.rules.protocol import FirstLevel, Rules, Workings
-from projections.sheet import by_size
+from projections.rules.core import checks, pools
+from projections.rules.core.declarations import CON, Check, Dice, Feat, Hourly, Options, Recovery, Result, Throw
+from projections.rules.core.protocol import FirstLevel, Rules, Workings
+from projections.rules.damage import blows
+from projections.rules.damage.blows import Landing
+from projections.rules.damage.damage_types import counting_as
+from projections.rules.effects import conditions, spans
+from projections.rules.recovery import healing, mending, rest
+from projections.stored.events import Blow, Critical, Healed
+from projections.stored.sheet import by_size
 from projections.words import counted
 from projections.workings import ARTICLE, CORE, RULING, Rule
 

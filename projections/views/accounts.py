@@ -5,11 +5,11 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from projections import events as e
-from projections.entries import Defined, Entry, Outcome, Recorded, TurnStarted
 from projections.refusal import Code
-from projections.rules.protocol import Workings
+from projections.rules.core.protocol import Workings
 from projections.state import State
+from projections.stored import events as e
+from projections.stored.entries import Defined, Entry, Outcome, Recorded, TurnStarted
 from projections.views import changes, status
 from projections.views.changes import Change
 from projections.views.headlines import Headline

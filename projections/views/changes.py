@@ -5,10 +5,10 @@ from collections.abc import Callable
 from msgspec import Struct
 
 from projections.character import Character
-from projections.entries import Outcome
-from projections.rules.protocol import RuleSet
+from projections.rules.core.protocol import RuleSet
 from projections.rulesets import RULE_SETS
 from projections.state import State
+from projections.stored.entries import Outcome
 from projections.views import status
 from projections.views.status import CharacterStatus
 from projections.words import counted, listed

@@ -1,10 +1,10 @@
 """Follows a session entry by entry, and keeps what a recap tells."""
 
-from projections import entries as a
 from projections.character import Character
-from projections.rules import doubts
-from projections.rules.protocol import Workings
+from projections.rules.core import doubts
+from projections.rules.core.protocol import Workings
 from projections.state import State
+from projections.stored import entries as a
 from projections.views import status
 from projections.views.recap import Deeds, Fate, Fight, HardestBlow
 from projections.views.sight import Sight

@@ -2,15 +2,15 @@
 
 from collections.abc import Collection
 
-from projections import entries as a
-from projections import events as e
 from projections.gametime.durations import DAY, write_duration
-from projections.rules.blows import modifier_count
-from projections.rules.healing import SOURCES
+from projections.rules.damage.blows import modifier_count
+from projections.rules.recovery.healing import SOURCES
 from projections.rulesets import RULE_SETS
-from projections.sheet import USUAL_CONDITIONS
 from projections.state import State
-from projections.terms import Terms
+from projections.stored import entries as a
+from projections.stored import events as e
+from projections.stored.sheet import USUAL_CONDITIONS
+from projections.stored.terms import Terms
 from projections.words import counted, listed
 
 

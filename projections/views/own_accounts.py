@@ -2,11 +2,11 @@
 
 from msgspec.structs import replace
 
-from projections import entries as a
-from projections import events as e
 from projections.character import Character
-from projections.rules.protocol import Workings
+from projections.rules.core.protocol import Workings
 from projections.state import State
+from projections.stored import entries as a
+from projections.stored import events as e
 from projections.views import accounts, changes, status
 from projections.views.accounts import Account
 from projections.views.changes import Change

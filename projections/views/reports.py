@@ -4,12 +4,12 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
-from projections.entries import Setting
 from projections.gametime.durations import ROUND, write_duration
 from projections.refusal import Advice
-from projections.rules.declarations import Options
+from projections.rules.core.declarations import Options
 from projections.rulesets import RULE_SETS, SHARED_RULES
-from projections.terms import Terms
+from projections.stored.entries import Setting
+from projections.stored.terms import Terms
 from projections.views.accounts import Account, Doubt, Omission, Standing
 from projections.views.changes import Change
 from projections.views.downtime import Convalescence

@@ -6,13 +6,13 @@ from typing import Any
 from msgspec import Struct
 
 from projections.character import REGENERATION_OFF, Character
-from projections.entries import Outcome, Setting
 from projections.refusal import Advice, advise
-from projections.rules import saves
-from projections.rules.declarations import Check
-from projections.rules.nights import NIGHT, next_night
+from projections.rules.core.declarations import Check
+from projections.rules.core.nights import NIGHT, next_night
+from projections.rules.damage import saves
 from projections.rulesets import RULE_SETS
 from projections.state import State
+from projections.stored.entries import Outcome, Setting
 from projections.views.lasting import EffectStatus, effect_status, time_left
 from projections.words import counted
 

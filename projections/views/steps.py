@@ -9,11 +9,11 @@ from msgspec import Struct
 
 from projections.gametime.durations import write_duration
 from projections.refusal import Advice
-from projections.rules.declarations import Amounts
-from projections.rules.recovered import Recovered, recovered
+from projections.rules.core.declarations import Amounts
+from projections.rules.recovery.recovered import Recovered, recovered
 from projections.rulesets import RULE_SETS
-from projections.sheet import ABILITIES
 from projections.state import State
+from projections.stored.sheet import ABILITIES
 from projections.views import ticks
 from projections.words import counted
 from projections.workings import Step

@@ -4,7 +4,7 @@ from collections import Counter
 
 from msgspec.structs import replace
 
-from projections.rules.ticks import Ticked, ticked
+from projections.rules.damage.ticks import Ticked, ticked
 from projections.state import State
 from projections.words import counted, listed
 from projections.workings import Step

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from ledger.text import lines
+from ledger.text.typed import lines
 from tests.harness import ROOT, RULE_SETS, Game
 
 

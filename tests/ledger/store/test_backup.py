@@ -104,7 +104,7 @@ def test_a_server_that_is_down_or_a_bad_url_shows_no_password(url, code, cause):
 
 
 def test_without_the_extra_the_error_says_how_to_get_it(monkeypatch):
-    monkeypatch.setitem(sys.modules, "ledger.store.postgres", None)
+    monkeypatch.setitem(sys.modules, "ledger.store.postgres.database", None)
     assert "campaign-ledger[postgres]" in Game("postgresql://127.0.0.1/club?campaign=a").refused("status", code=3)
 
 

@@ -11,7 +11,7 @@ from tests.harness import python
 SIGNALLED = """
 import os, sys
 from ledger.cli.main import main
-from ledger.store.sqlite import SQLite
+from ledger.store.sqlite.database import SQLite
 when, number, times = sys.argv[1], int(sys.argv[2]), int(sys.argv[3])
 def query(self, sql, *values, real=SQLite.query):
     global times

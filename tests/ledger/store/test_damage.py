@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from ledger.store import codec, snapshots
-from projections.rules.declarations import Option
+from projections.rules.core.declarations import Option
 from projections.rulesets import RULE_SETS
 from tests.harness import Game
 

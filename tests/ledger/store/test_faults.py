@@ -25,9 +25,10 @@ with ledger.Campaign.open(sys.argv[1]) as campaign:
 DYING = """
 import os, sys
 from ledger.cli.main import run
-from ledger.store import postgres, sqlite
+from ledger.store.postgres import database
+from ledger.store.sqlite import database
 left = int(sys.argv[1])
-for store in (sqlite.SQLite, postgres.Postgres):
+for store in (database.SQLite, database.Postgres):
     def insert(self, rows, real=store.insert, **more):
         global left
         real(self, rows, **more)
@@ -169,7 +170,7 @@ def test_a_disk_that_cannot_grow_refuses_the_entry_and_harms_nothing(ana):
 
 @pytest.mark.parametrize("holding", ["BEGIN IMMEDIATE", "BEGIN; SELECT * FROM stored_events"])
 def test_a_locked_file_says_so_and_can_still_be_read(ana, monkeypatch, holding):
-    monkeypatch.setattr("ledger.store.sqlite.LOCK_SECONDS", 0.1)
+    monkeypatch.setattr("ledger.store.sqlite.database.LOCK_SECONDS", 0.1)
     with closing(sqlite3.connect(ana.location, isolation_level=None)) as other:
         other.executescript(holding)
         assert ana.refused("hit Ana 1", code=3).startswith("Error: 'campaign.db' is locked")

@@ -1,7 +1,7 @@
 import pytest
 
 import ledger as w
-from ledger.web.table import Table
+from ledger.table.table import Table
 
 
 @pytest.fixture

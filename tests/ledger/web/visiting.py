@@ -1,6 +1,6 @@
 """Asking the routes as the GM or as a player, with no browser."""
 
-from ledger.web.keys import Keys
+from ledger.table.keys import Keys
 
 
 def as_gm():

@@ -1,0 +1,1 @@
+"""The verbs that add characters and change them."""

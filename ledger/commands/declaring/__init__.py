@@ -1,0 +1,1 @@
+"""How a verb is declared, found, decoded and spelt."""

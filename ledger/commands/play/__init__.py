@@ -1,0 +1,1 @@
+"""The verbs of a fight, and of the time between fights."""

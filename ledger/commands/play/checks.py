@@ -1,0 +1,95 @@
+"""Commands for what the wounded must get through: an action that may cost them, and a check that they owe."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+from ledger.commands.declaring.command import Command, first_event
+from ledger.commands.declaring.declaration import Name, flag
+from ledger.writing import limits, terms
+from ledger.writing.context import Context, Plan
+from ledger.writing.lookup import Identity
+from projections.character import Character
+from projections.lasting import Effect
+from projections.refusal import Refusal
+from projections.rules.effects import effects
+from projections.stored import events as e
+from projections.stored.entries import Recorded
+from projections.views import status
+from projections.words import listed
+
+
+class Act(Command, frozen=True, tag="act"):
+    """Record an action, which may cost the wounded."""
+
+    _examples = ("act ana",)
+    _players_may = True
+
+    name: Name
+
+    def _plan(self, context: Context) -> Plan:
+        return Plan("act", [e.Acted(who=context.one(self.name).id)])
+
+    @classmethod
+    def _as_recorded(cls, recorded: Recorded, context: Context) -> Command | None:
+        event = first_event(recorded)
+        return cls(Identity(event.who)) if isinstance(event, e.Acted) else None
+
+
+class Check(Command, frozen=True, tag="check"):
+    """Settle the first check that a character owes.
+
+    Given neither a face nor a total, the program rolls."""
+
+    _examples = ("check ana --roll 14",)
+    _players_may = True
+
+    name: Name
+    roll: Annotated[int | None, flag("number", "The face of the d20.", shown_as="FACE")] = None
+    total: Annotated[int | None, flag("number", "The roll with its bonus.", is_the_amount=True)] = None
+    against: Annotated[str | None, flag("effect", "Settle the save against this effect, or drain.")] = None
+    faces: Annotated[
+        Sequence[int] | None, flag("numbers", "From real dice: the damage or the rounds of stun, if it fails.")
+    ] = None
+
+    def _plan(self, context: Context) -> Plan:
+        limits.at_most_one(roll=self.roll, total=self.total)
+        c = context.one(self.name)
+        check, face, total = self._which(context, c), 0, limits.optional_signed(self.total, "a total")
+        if total is None:
+            [face] = context.roller.faces([("check", 20)], None if self.roll is None else [self.roll])
+        if dice := context.rules.dice_on_failing.get(check):
+            then = context.roller.throw("then", dice, self.faces)
+            return Plan("check", [e.Checked(check, face, total, then, who=c.id)])
+        faces = self._faces(context, effects.find(c, check))
+        if check in context.rules.checks:
+            return Plan("check", [e.Checked(check, face, total, who=c.id)])
+        return Plan("check", [e.Saved(check, face, total, faces, who=c.id)])
+
+    def _which(self, context: Context, c: Character) -> str:
+        if self.against is not None:
+            return terms.name_of(context, self.against)
+        if owed := status.owed(context.state, c):
+            return owed[0].check
+        others = [other.name for other in context.state.everyone() if status.owed(context.state, other)]
+        who_does = f"Owing one: {listed(others)}." if others else "Nobody owes one."
+        raise Refusal(f"{c.name} owes no check.", who_does, code="no-check-owed")
+
+    def _faces(self, context: Context, effect: Effect | None) -> tuple[int, ...]:
+        if self.faces is None:
+            return ()
+        if effect is None or not effect.terms.damage_dice:
+            raise Refusal("No dice follow from failing this, so leave out `faces`.", code="conflict")
+        return tuple(context.roller.faces([("", sides) for sides in effect.terms.damage_dice], self.faces))
+
+    @classmethod
+    def _as_recorded(cls, recorded: Recorded, context: Context) -> Command | None:
+        match first_event(recorded):
+            case e.Checked(check, total=total, who=who):
+                return cls(Identity(who), total=total, against=check)
+            case e.Saved(against, total=total, faces=faces, who=who):
+                return cls(Identity(who), total=total, against=against, faces=faces or None)
+        return None
+
+    def _with_targets(self, targets: list[Identity]) -> Command:
+        """Another character settles whatever they owe."""
+        return self if targets == [self.name] else Command._with_targets(Check(self.name, total=self.total), targets)

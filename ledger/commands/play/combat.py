@@ -1,0 +1,204 @@
+"""Commands that run the turn order."""
+
+from collections.abc import Mapping
+from typing import Annotated
+
+from ledger.commands.declaring.command import Command, first_event, for_each, targets_of
+from ledger.commands.declaring.declaration import Excepting, Name, Whom, argument, flag, implied
+from ledger.writing import limits, lookup
+from ledger.writing.context import Context, Plan
+from ledger.writing.lookup import Identity, Targets
+from projections.fold import fold, unrecorded
+from projections.refusal import Refusal, advise, advise_with_blanks
+from projections.rules.core.protocol import RuleSet
+from projections.rules.turns import combat
+from projections.rules.turns.turn_order import current
+from projections.state import State
+from projections.stored import events as e
+from projections.stored.entries import CombatEnded, CombatStarted, Recorded, TurnStarted
+
+Initiatives = Mapping[str, int | None]
+_FIGHTERS = argument(
+    "initiatives", "Who fights, with the initiative of each. One that is missing is rolled.", shown_as="TARGETS[=N]"
+)
+
+
+Bringing = Annotated[str | None, flag("encounter", "Bring in those who wait for it.", shown_as="NAME")]
+
+
+def _bring_in(
+    context: Context, encounter: str | None, initiatives: Initiatives | None, excepting: Targets | None
+) -> tuple[list[e.Event], Initiatives]:
+    """Leaves the context with them in play, so that short names and patterns find them."""
+    if encounter is None:
+        return [], initiatives or {}
+    before, waiting = context.state, lookup.encounter(context.state, encounter)
+    context.state = fold(before.copy(), unrecorded(before, None, *for_each(waiting, e.Entered())), 0).state
+    left_out = context.ids(excepting)
+    entering = [c for c in waiting if c.id not in left_out]
+    return for_each(entering, e.Entered()), {**(initiatives or {}), **{Identity(c.id): None for c in entering}}
+
+
+def _the_party(context: Context) -> Initiatives:
+    return {"party": None} if context.ids("party") else {}
+
+
+def _joining(
+    context: Context, initiatives: Initiatives, excepting: Targets | None, surprised: set[str]
+) -> list[e.Joined]:
+    everyone = context.targets(list(initiatives), excepting)
+    by_group: dict[str, int] = {}
+    by_name: dict[str, int] = {}
+    for targets, initiative in initiatives.items():
+        found, grouped = lookup.several(context.state, targets)
+        for c in found:
+            if initiative is not None:
+                given_to = by_group if c.id in grouped else by_name
+                given_to[c.id] = limits.signed(initiative, "an initiative")
+    # A name's own initiative wins over that of its group, whichever was typed first.
+    given, events = by_group | by_name, []
+    for c in everyone:
+        face = 0 if c.id in given else context.roller.roll(f"initiative {c.id}", 20)
+        events.append(e.Joined(given.get(c.id), face, c.id in surprised, who=c.id))
+    return events
+
+
+class StartCombat(Command, frozen=True, tag="combat start"):
+    """Start a combat.
+
+    With no names, everyone living is in it. With an encounter, those who wait for it are, and the party unless others
+    are named."""
+
+    _examples = ('combat start Ana=15 Bo=9 "Goblin*=12" troll --surprised party',)
+
+    initiatives: Annotated[Initiatives | None, _FIGHTERS] = None
+    surprised: Annotated[Targets | None, flag("targets", "Those who sit out a surprise round.")] = None
+    excepting: Excepting = None
+    encounter: Bringing = None
+    hidden: Annotated[Targets | None, flag("targets", "Hide these from the players from the start.")] = None
+
+    def _plan(self, context: Context) -> Plan:
+        entering, initiatives = _bring_in(context, self.encounter, self.initiatives, self.excepting)
+        names_only_the_encounter = context.ids(list(initiatives)) <= {event.who for event in entering}
+        if self.encounter is not None and names_only_the_encounter:
+            initiatives = {**_the_party(context), **initiatives}
+        surprised, grouped = lookup.several(context.state, self.surprised or ())
+        events = _joining(context, initiatives or {"all": None}, self.excepting, {c.id for c in surprised})
+        fighting = {event.who: event for event in events}
+        if absent := [c.name for c in surprised if c.id not in fighting and c.id not in grouped]:
+            hint = "Name them among the fighters too."
+            raise Refusal(f"{absent[0]} is surprised, but is not in the combat.", hint, code="not-in-combat")
+        standing = [c for c in context.state.everyone() if c.id in fighting and combat.gets_turn(context.rules, c, 1)]
+        if not standing:
+            raise Refusal("Nobody in this combat is standing, so nobody would have a turn.", code="no-turn")
+        if all(fighting[c.id].surprised for c in standing):
+            hint = "Start it without `surprised`."
+            raise Refusal("Everyone is surprised, so there is no surprise round.", hint, code="no-turn")
+        to_hide = [c for c in context.targets(self.hidden) if not c.hidden] if self.hidden else []
+        return Plan("combat", [*entering, *events, *for_each(to_hide, e.Concealed())], CombatStarted())
+
+
+class JoinCombat(Command, frozen=True, tag="combat join"):
+    """Bring someone into the combat."""
+
+    _examples = ("combat join ogre=11", "combat join --encounter guards")
+
+    initiatives: Annotated[Initiatives | None, _FIGHTERS] = None
+    excepting: Excepting = None
+    encounter: Bringing = None
+
+    def _plan(self, context: Context) -> Plan:
+        current(context.state)
+        if not self.initiatives and self.encounter is None:
+            raise Refusal("Say who joins.", "Give names, or `encounter`.", code="missing-field")
+        entering, initiatives = _bring_in(context, self.encounter, self.initiatives, self.excepting)
+        return Plan("combat", [*entering, *_joining(context, initiatives, self.excepting, set())])
+
+
+class LeaveCombat(Command, frozen=True, tag="combat leave"):
+    """Take someone out of the combat."""
+
+    _examples = ("combat leave g3,g4",)
+
+    targets: Whom
+    excepting: Excepting = None
+
+    def _plan(self, context: Context) -> Plan:
+        current(context.state)
+        return Plan("combat", for_each(context.targets(self.targets, self.excepting), e.Left()))
+
+    @classmethod
+    def _as_recorded(cls, recorded: Recorded, context: Context) -> Command | None:
+        return cls(targets_of(recorded)) if isinstance(first_event(recorded), e.Left) else None
+
+
+class MoveInCombat(Command, frozen=True, tag="combat move"):
+    """Move someone in the order, for a delay or a readied action."""
+
+    _examples = ("combat move ana=8", "combat move ana --before troll")
+
+    name: Name
+    initiative: Annotated[
+        int | None, implied("number", "Their new initiative.", joined_to="name", shown_as="INITIATIVE")
+    ] = None
+    before: Annotated[str | None, flag("character", "Just before this one, as for a readied action.")] = None
+    after: Annotated[str | None, flag("character", "Just after this one, as for a delay.")] = None
+
+    def _plan(self, context: Context) -> Plan:
+        limits.at_most_one(initiative=self.initiative, before=self.before, after=self.after)
+        who, other = context.one(self.name).id, self.before or self.after
+        if self.initiative is not None:
+            return Plan("combat", [e.Moved(limits.signed(self.initiative, "an initiative"), who=who)])
+        if not other:
+            raise Refusal("Say where they move to.", "Type it like ana=8, or give `before` or `after`.", code="usage")
+        if (beside := context.one(other).id) == who:
+            raise Refusal("Nobody can move next to themselves.", code="conflict")
+        return Plan("combat", [e.Moved(0, beside, bool(self.before), who=who)])
+
+    @classmethod
+    def _as_recorded(cls, recorded: Recorded, context: Context) -> Command | None:
+        event = first_event(recorded)
+        if not isinstance(event, e.Moved):
+            return None
+        if event.beside:
+            return cls(Identity(event.who))._with("before" if event.is_before else "after", Identity(event.beside))
+        return cls(Identity(event.who), event.initiative)
+
+
+class EndCombat(Command, frozen=True, tag="combat end"):
+    """End the combat, and retire its fallen mooks."""
+
+    _examples = ("combat end",)
+
+    keep: Annotated[bool, flag("switch", "Do not retire the fallen mooks.")] = False
+
+    def _plan(self, context: Context) -> Plan:
+        return Plan("combat", action=CombatEnded(self.keep))
+
+
+class Next(Command, frozen=True, tag="next"):
+    """Start the next turn."""
+
+    _examples = ("next",)
+
+    def _plan(self, context: Context) -> Plan:
+        turn = _next_turn(context.rules, context.state)
+        if turn is None:
+            raise Refusal(
+                "Nobody is left standing.",
+                advise("End the combat", "combat end"),
+                advise_with_blanks("Or bring someone in", "combat join", "initiatives"),
+                code="no-turn",
+            )
+        return Plan("next", action=turn)
+
+
+def _next_turn(rules: RuleSet, state: State) -> TurnStarted | None:
+    """An effect that ends or ticks just before a turn may take its fighter out, and then the next one is up."""
+    turn = combat.following(rules, state)
+    while turn and any(state.active[who].effects for who in state.timed):
+        work = fold(state.copy(), unrecorded(state, turn), 0)
+        if not work.refused:
+            break
+        turn = combat.following(rules, work.state)
+    return turn

@@ -1,0 +1,141 @@
+"""Commands for temporary points and conditions."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+from ledger.commands.declaring.command import Command, first_event, for_each, identity, targets_of
+from ledger.commands.declaring.declaration import Excepting, Whom, argument, flag
+from ledger.writing import limits, terms
+from ledger.writing.context import Context, Plan
+from ledger.writing.dice import Amount, read_dice
+from projections.refusal import Refusal
+from projections.rules.effects.known_effects import KNOWN
+from projections.rules.effects.spans import rounds_in
+from projections.stored import events as e
+from projections.stored.entries import Recorded
+from projections.stored.sheet import USUAL_CONDITIONS
+from projections.words import likely_slip, word_key
+
+Lasting = Annotated[int | str | None, flag("duration", "How long it lasts, such as 10m or 1h.", "--for")]
+Rounds = Annotated[
+    Amount | None, flag("amount", "Until this turn comes round for the Nth time. Dice will do.", shown_as="N")
+]
+
+
+def _length(context: Context, rounds: Amount | None, duration: int | str | None) -> tuple[int, int]:
+    """In rounds and in seconds. In a combat, a length of time counts as rounds."""
+    if duration is None:
+        return 0 if rounds is None else terms.rounds(context, rounds), 0
+    seconds = limits.seconds(duration)
+    return rounds_in(seconds), seconds
+
+
+class Temp(Command, frozen=True, tag="temp"):
+    """Grant temporary points."""
+
+    _examples = ("temp ana 1d8+3 --source aid --for 3m", "temp ana 60 --only fire")
+
+    targets: Whom
+    amount: Annotated[Amount, argument("amount", "A number, or dice for the program to roll.", is_the_amount=True)]
+    source: Annotated[str, flag("text", "Grants from one source do not stack.")] = ""
+    duration: Lasting = None
+    only: Annotated[str | None, flag("type", "They absorb this energy type alone.")] = None
+    faces: Annotated[Sequence[int] | None, flag("numbers", "From real dice.")] = None
+    excepting: Excepting = None
+    rounds: Rounds = None
+
+    def _plan(self, context: Context) -> Plan:
+        limits.at_most_one(rounds=self.rounds, duration=self.duration)
+        only = "" if self.only is None else terms.energy(self.only)
+        roll = context.roller.throw("points", read_dice(self.amount), self.faces)
+        limits.number(roll.total(), "temporary points", 1, 2 * limits.MOST)
+        source = limits.word(self.source, "a source") if self.source else ""
+        rounds, seconds = _length(context, self.rounds, self.duration)
+        event = e.TempGranted(roll, source, seconds, only, rounds)
+        return Plan("temp", for_each(context.targets(self.targets, self.excepting), event))
+
+    @classmethod
+    def _as_recorded(cls, recorded: Recorded, context: Context) -> Command | None:
+        match first_event(recorded):
+            case e.TempGranted(roll, source, seconds, only, rounds):
+                given = cls(targets_of(recorded), roll.dice or roll.bonus, source, seconds or None, only or None)
+                return given if seconds else given._with("rounds", rounds or None)
+        return None
+
+
+class Condition(Command, frozen=True, tag="condition"):
+    """Give or remove a condition, such as prone.
+
+    With no duration it lasts until it is removed. If it is already there, the later end holds."""
+
+    _examples = ("condition ana dazed --rounds 1", "condition troll stunned --until-start monk")
+
+    targets: Whom
+    condition: Annotated[
+        str,
+        argument("choice", "Any word that the rules do not work out.", shown_as="WORD", choices=USUAL_CONDITIONS),
+    ]
+    rounds: Rounds = None
+    duration: Lasting = None
+    until_start: Annotated[str | None, flag("character", "Until this character's next turn starts.")] = None
+    until_end: Annotated[str | None, flag("character", "Until this character's next turn ends.")] = None
+    remove: Annotated[bool, flag("switch", "End it now.")] = False
+    excepting: Excepting = None
+    replace: Annotated[bool, flag("switch", "If it is already there, take the new end even if it is sooner.")] = False
+    secret: Annotated[bool, flag("switch", "Players are not shown it.")] = False
+
+    def _plan(self, context: Context) -> Plan:
+        limits.at_most_one(remove=self.remove, secret=self.secret)
+        limits.at_most_one(
+            rounds=self.rounds,
+            duration=self.duration,
+            remove=self.remove,
+            until_start=self.until_start,
+            until_end=self.until_end,
+        )
+        word, targets = self._word(context), context.targets(self.targets, self.excepting)
+        if self.remove:
+            removed = e.Lifted(word) if word in context.rules.liftable else e.ConditionRemoved(word)
+            return Plan("condition", for_each(targets, removed))
+        rounds, seconds = _length(context, self.rounds, self.duration)
+        whose = self.until_start if self.until_end is None else self.until_end
+        event = e.ConditionGiven(
+            word,
+            rounds=rounds,
+            seconds=seconds,
+            turn_of="" if whose is None else context.one(whose).id,
+            turn_end=self.until_end is not None,
+            keep_later=not self.replace,
+            secret=self.secret,
+        )
+        return Plan("condition", for_each(targets, event))
+
+    def _word(self, context: Context) -> str:
+        word = terms.as_word(self.condition, "a condition")
+        word = next((each for each in terms.ALSO_GIVEN if word_key(each) == word_key(word)), word)
+        known = terms.worked_out(context, word)
+        if known and known not in terms.ALSO_GIVEN and not (self.remove and known in context.rules.liftable):
+            raise Refusal(
+                f"The rules work out {known} themselves, so it cannot be {'removed' if self.remove else 'given'}.",
+                "Adjust the pool behind it, or use another word, such as asleep.",
+                code="not-allowed",
+            )
+        if word in terms.ALSO_GIVEN or known:
+            return known or word
+        if not self.remove and word.partition(":")[0] in KNOWN:
+            context.remarks.append(f"As a condition, {word} is only a word. For one that the rules play, use effect.")
+        if word not in USUAL_CONDITIONS and not self.remove and (near := likely_slip(word, USUAL_CONDITIONS)):
+            context.remarks.append(f"{word} is taken as a condition of its own. Did you mean {near}?")
+        return word
+
+    @classmethod
+    def _as_recorded(cls, recorded: Recorded, context: Context) -> Command | None:
+        match first_event(recorded):
+            case e.ConditionRemoved(word) | e.Lifted(word):
+                return cls(targets_of(recorded), word, remove=True)
+            case e.ConditionGiven(word, rounds, seconds, turn_of, turn_end, keep_later, secret):
+                given = cls(targets_of(recorded), word, duration=seconds or None, replace=not keep_later, secret=secret)
+                if rounds and not seconds:
+                    given = given._with("rounds", rounds)
+                return given._with("until_end" if turn_end else "until_start", identity(turn_of))
+        return None

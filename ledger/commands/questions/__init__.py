@@ -1,0 +1,1 @@
+"""The verbs that record no entry."""

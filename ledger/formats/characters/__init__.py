@@ -1,0 +1,1 @@
+"""Hero Lab, PCGen and rosters."""

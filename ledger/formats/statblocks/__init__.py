@@ -1,0 +1,1 @@
+"""Stat blocks of Pathfinder and 3.5."""

@@ -1,0 +1,1 @@
+"""The state at any point of the history, by the quickest way."""

@@ -1,0 +1,193 @@
+"""One history of a campaign, and the quickest way to any point of it."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Iterator
+from itertools import chain
+from typing import TYPE_CHECKING, Protocol
+
+from ledger.store.checkpoints import Checkpoint, Checkpoints, stretch_of
+from ledger.store.journal import Journal
+from ledger.store.snapshots import Label
+from projections.fold import fold
+from projections.history import History
+from projections.rules.core.protocol import Workings
+from projections.state import State
+from projections.stored.entries import Recorded
+
+if TYPE_CHECKING:
+    from ledger.reading.states.chapters import Walk
+
+_ENOUGH = 20  # entries, for a screen of the log
+
+
+class Source(Protocol):
+    """What a view needs of its timeline."""
+
+    journal: Journal
+    checkpoints: Checkpoints
+    stretch: int
+    reach: int
+    is_stored: bool
+
+    @property
+    def newest(self) -> int: ...
+
+    def view(self, newest: int | None = None) -> "View": ...
+
+    def known_states(self) -> list[tuple[Label, Callable[[], State | None]]]: ...
+
+    def remember(self, label: Label, state: State, *, store: bool = True) -> None: ...
+
+    def keep_checkpoints(self, laid: dict[int, Checkpoint], *, as_it_was: bool) -> None: ...
+
+
+class View:
+    """The history as it stood just after one entry, with every correction made by then."""
+
+    def __init__(self, timeline: Source, history: History, newest: int, pending: Recorded | None = None) -> None:
+        self.timeline, self.history, self.newest, self.pending = timeline, history, newest, pending
+        self._walk: Walk | None = None
+        self.entries_folded = 0
+
+    def label(self, through: int, state: State) -> Label:
+        return Label(through, self.history.mark(through, self.newest), state.now)
+
+    def fits(self, label: Label) -> bool:
+        return label.mark == self.history.mark(label.through, self.newest)
+
+    def entry(self, number: int) -> Recorded:
+        return self.pending if self.pending and number == self.newest else self.timeline.journal.entry(number)
+
+    def walk(self) -> "Walk":
+        if self._walk is None:
+            # Commands on the present start sooner without it.
+            from ledger.reading.states.chapters import Walk
+
+            timeline = self.timeline
+            self._walk = Walk(self.history, self.newest, self.slots, timeline.stretch, timeline.checkpoints.known())
+            # A GM is waiting for a correction, and a search can gather the words later.
+            self._walk.gathers_words = self._is_the_present() and timeline.is_stored
+        return self._walk
+
+    def _is_the_present(self) -> bool:
+        return self.pending is None and self.newest == self.timeline.newest
+
+    def laid(self) -> dict[int, Checkpoint]:
+        """The checkpoints that had to be worked out."""
+        return self._walk.laid if self._walk else {}
+
+    def checkpoint(self, number: int) -> Checkpoint:
+        walk = self.walk()
+        found = walk.checkpoint(number)
+        if walk.laid and self.pending is None:
+            self.timeline.keep_checkpoints(walk.laid, as_it_was=not self._is_the_present())
+            walk.laid = {}
+        return found
+
+    def _after_stretch(self, number: int) -> tuple[int, State]:
+        if not number:
+            return 0, State()
+        self.checkpoint(number)
+        return number * self.timeline.stretch, self.walk().state_after(number)
+
+    def _known(self, wanted: Callable[[Label], bool]) -> tuple[int, State] | None:
+        """The latest of the recent states that is wanted, and the anchor that it reaches."""
+        for label, load in sorted(self.timeline.known_states(), key=lambda known: -known[0].through):
+            if wanted(label) and self.fits(label) and (state := load()):
+                return label.through, state
+        return None
+
+    def start_for(self, anchor: int) -> tuple[int, State]:
+        """A state to fold on from, shortly before an anchor."""
+        stretch = self.timeline.stretch
+        earliest = anchor - self.timeline.reach
+        near = self._known(lambda label: earliest <= label.through <= anchor)
+        return near or self._after_stretch(anchor // stretch)
+
+    def start_by(self, moment: int) -> tuple[int, State]:
+        """A state to fold on from, shortly before a game time."""
+        stretch = self.timeline.stretch
+        if near := self._known(lambda label: label.now <= moment and label.through >= self.newest - stretch):
+            return near
+        count = self.newest // stretch
+        if count:
+            self.checkpoint(count)
+        return self._after_stretch(bisect_right(range(1, count + 1), moment, key=lambda at: self.checkpoint(at).now))
+
+    def slots(self, floor: int, through: int) -> Iterator[tuple[int, Recorded]]:
+        """What stands with an anchor in (floor, through], in order: its number, and the entry with its command."""
+        survey = self.history.survey(floor, self.newest)
+        special = {link.entry: link.kind for link in survey.links}
+        unusual = {*special, *survey.voided, *survey.amended, *survey.inserted}
+        gaps, last = survey.gaps.copy(), min(through, self.newest)
+        pending = [self.pending] if self.pending and floor < self.newest == last else []
+        for recorded in chain(self.timeline.journal.read(floor + 1, last - len(pending)), pending):
+            number = recorded.entry.number
+            while gaps and gaps[-1][1] < number:
+                gaps.pop()
+            if gaps and gaps[-1][0] <= number:
+                continue
+            if number not in unusual:
+                yield number, recorded
+            elif special.get(number) != "insert":
+                for place in survey.places(number):
+                    if special.get(place, "insert") == "insert":
+                        source = survey.amended.get(place, place)
+                        yield place, recorded if source == number else self.entry(source)
+
+    def play(self, state: State, floor: int, through: int) -> Iterator[Workings]:
+        for place, recorded in self.slots(floor, through):
+            yield fold(state, recorded, place)
+
+    def advance(self, state: State, floor: int, through: int) -> None:
+        for place, recorded in self.slots(floor, through):
+            fold(state, recorded, place, explains=False)
+
+    def through(self, anchor: int) -> State:
+        floor, state = self.start_for(anchor)
+        self.entries_folded += anchor - floor
+        self.advance(state, floor, anchor)
+        return state
+
+    def end(self) -> State:
+        return self.through(self.newest)
+
+    def play_from(self, anchor: int) -> tuple[State, Iterator[tuple[int, Recorded]]]:
+        """The state just before an anchor, and the slots from there on."""
+        state = self.through(anchor - 1)
+        if anchor > 1:
+            self.timeline.remember(self.label(anchor - 1, state), state, store=False)
+        return state, self.slots(anchor - 1, self.newest)
+
+    def reach(self, place: int) -> tuple[State, Recorded]:
+        """The state just before a standing entry, and the entry that holds its command."""
+        state, slots = self.play_from(self.history.anchor(place))
+        for number, recorded in slots:
+            if number == place:
+                return state, recorded
+            fold(state, recorded, number)
+        raise LookupError(place)
+
+    def backwards(
+        self, last: int | None = None, may_hold: Callable[[Checkpoint], bool] = lambda _: True
+    ) -> Iterator[tuple[int, int, State | None]]:
+        """The history in spans, the latest first: (floor, through, the state at the floor).
+
+        Stretches that cannot hold what is sought come together as one span, with no state."""
+        through, stretch = self.newest if last is None else last, self.timeline.stretch
+        if near := self._recent_start_before(through):
+            yield near[0], through, near[1]
+            through = near[0]
+        while through:
+            number = stretch_of(through, stretch)
+            while 0 < number <= self.newest // stretch and not may_hold(self.checkpoint(number)):
+                number -= 1
+            floor, state = (number * stretch, None) if number * stretch < through else self._after_stretch(number - 1)
+            yield floor, through, state
+            through = floor
+
+    def _recent_start_before(self, through: int) -> tuple[int, State] | None:
+        """Not the very nearest, if there is a choice, so that one span is likely to be enough."""
+        earliest = through - self.timeline.stretch
+        far_enough = self._known(lambda label: earliest <= label.through <= through - _ENOUGH)
+        return far_enough or self._known(lambda label: earliest <= label.through < through)

@@ -1,0 +1,1 @@
+"""A campaign, or the bestiary, in one SQLite file."""

@@ -1,0 +1,1 @@
+"""What every way in for players shares: keys, seats, retry tokens, requests and news of new entries."""

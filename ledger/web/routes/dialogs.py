@@ -1,0 +1,124 @@
+"""What opens over a room: a command's form, a sheet, an entry, a creature, and the list of all that can be done."""
+
+from flask import Blueprint, request
+from werkzeug.datastructures import MultiDict
+
+from ledger.bestiary import Bestiary
+from ledger.campaign import Campaign
+from ledger.commands.declaring.declaration import verb_of
+from ledger.formats.exports import charts
+from ledger.table.table import Table
+from ledger.web.forms import amending, blow, forms
+from ledger.web.forms.forms import Cast, Values
+from ledger.web.pages import render
+from projections.rulesets import RULE_SETS
+from projections.views.status import Status
+
+_OWN_HISTORY = 8
+_MOST_CHARTED = 300
+_MOST_RETIRED = 200
+
+
+def cast_of(campaign: Campaign, status: Status, verbs: set[str]) -> Cast:
+    rules, encounters = (
+        RULE_SETS[status.rules],
+        {each.name: each.characters for each in campaign.encounters().encounters},
+    )
+    statements = [each.rule.partition(".") for each in campaign.rules().statements]
+    words = {
+        "effect": [name for group, _, name in statements if group in ("known", "defined")],
+        "counter": list(dict.fromkeys(name for c in status.characters for name in c.uses)),
+        "feat": [feat.name for feat in rules.feats],
+        "encounter": list(encounters),
+        "creature": [c.name for c in status.characters],
+    }
+    if "recall" in verbs:
+        words["retired"] = [c.name for c in campaign.status(retired=True).characters[::-1][:_MOST_RETIRED]]
+    fighting = [each.name for each in status.combat.order] if status.combat else []
+    return Cast(rules, status.characters, fighting, encounters, words)
+
+
+def _form(campaign: Campaign, asked: Values) -> str:
+    values: Values = MultiDict(blow.spelt_out(asked) if blow.is_the_panel(asked) else asked)
+    verb, status = values.get("verb"), campaign.status()
+    was: Values = MultiDict()
+    place = values.get("entry" if verb == "amend" else "after", type=int)
+    if verb in ("amend", "insert") and place:
+        status = amending.fill_in(campaign, place, values)
+    if verb == "set" and values.get("name"):
+        was = amending.sheet_of(campaign, values["name"])
+        values.update(was)
+    cast = cast_of(campaign, status, {verb or "", values.get("inner.verb", "")})
+    form = forms.form_of(values, cast)
+    about = place or values.get("entry", type=int) or values.get("dispute", type=int)
+    is_about_one = about and len(values.getlist("entry")) < 2
+    entry = campaign._heading_of(about) if about and is_about_one else None
+    passes_time = verb in ("rest", "sleep", "downtime") and any(c.role == "party" for c in status.characters)
+    outlooks = campaign.forecast().characters if passes_time else []
+    owed = [each for c in status.characters if verb == "check" and c.name == values.get("name") for each in c.owes]
+    return render("form", form=form, values=values, was=was, entry=entry, outlooks=outlooks, owed=owed)
+
+
+def routes(table: Table) -> Blueprint:
+    dialogs = Blueprint("dialogs", __name__)
+
+    @dialogs.get("/form")
+    def form() -> str:
+        with table.held() as campaign:
+            return _form(campaign, request.args)
+
+    @dialogs.get("/find")
+    def find() -> str:
+        with table.held() as campaign:
+            kinds = forms.commands_under(RULE_SETS[campaign.rules().rules])
+        return render("find", commands=[(verb_of(kind), forms.summary_of(kind)) for kind in kinds])
+
+    @dialogs.get("/sheet")
+    def sheet() -> str:
+        with table.held() as campaign:
+            c, status = campaign.character(request.args.get("name", "")), campaign.status()
+            entries = campaign.log(c.name, last=_OWN_HISTORY)[::-1]
+            return render("sheet", c=c, status=status, rules=RULE_SETS[status.rules], entries=entries)
+
+    @dialogs.get("/charts")
+    def character_charts() -> str:
+        with table.held() as campaign:
+            c, labels = campaign.character(request.args.get("name", "")), campaign.status().pools
+            history = campaign.log(c.name, last=_MOST_CHARTED)
+            title = "The campaign" if len(history) < _MOST_CHARTED else f"Their newest {_MOST_CHARTED} entries"
+            drawn = [
+                charts.pools(title, c.name, labels, history),
+                charts.forecast(campaign.forecast(c.name).characters[0]),
+            ]
+            if campaign._outline().fights:
+                fight = campaign.replay()
+                drawn.insert(0, charts.pools("The last fight", c.name, labels, (each.account for each in fight.frames)))
+            return render("charts", c=c, charts=[chart for chart in drawn if chart])
+
+    @dialogs.get("/why/<int:entry>")
+    def why(entry: int) -> str:
+        with table.held() as campaign:
+            return render("why", why=campaign.why(entry), outline=campaign._outline(), seat=None)
+
+    @dialogs.get("/why")
+    def why_value() -> str:
+        with table.held() as campaign:
+            why = campaign.why_value(request.args.get("name", ""), request.args.get("subject", ""))
+            return render("provenance", why=why)
+
+    @dialogs.get("/what-if")
+    def what_if() -> str:
+        with table.held() as campaign:
+            return render(
+                "what_if", view=campaign.what_if(request.args.get("option", ""), request.args.get("value", ""))
+            )
+
+    @dialogs.get("/creature")
+    def creature() -> str:
+        return render("creature", beast=Bestiary().show(request.args.get("name", "")))
+
+    @dialogs.get("/bestiary/add")
+    def stock() -> str:
+        return render("stock")
+
+    return dialogs

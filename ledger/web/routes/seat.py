@@ -1,0 +1,99 @@
+"""A player's seat. Every call names who is asking, and `Campaign` decides what they may do and see."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from zlib import crc32
+
+from flask import Blueprint, Response, request
+from msgspec import json
+
+from ledger.access import Player
+from ledger.campaign import Campaign
+from ledger.table.requests import KINDS
+from ledger.table.table import Table, in_letters
+from ledger.web.pages import following, render
+from ledger.web.routes import writes
+from ledger.web.routes.shared import order_of
+from ledger.web.serving import guard
+from projections.refusal import Refusal
+from projections.rules.recovery.healing import SOURCES
+from projections.rulesets import RULE_SETS, lacks
+
+_PAGE = 10
+_WITH_THE_CLOCK = ("next_night", "lie_down", "lasting")
+
+
+def routes(table: Table) -> Blueprint:
+    seat = Blueprint("seat", __name__, url_prefix="/seat")
+
+    @contextmanager
+    def seated() -> Iterator[tuple[Campaign, Player, str]]:
+        with table.held(for_a_player=True) as campaign:
+            asker = table.asker(guard.seat())
+            assert asker and asker.character
+            yield campaign, asker, asker.character
+
+    def draw(edition: str) -> str:
+        who, status = guard.seat() or "", table.as_players_see_it()
+        table.asker(who)
+        own = next(c for c in status.characters if c.id == who)
+        # The page asks for its history again when this changes.
+        stands = crc32(
+            json.encode([getattr(own, field) for field in own.__struct_fields__ if field not in _WITH_THE_CLOCK])
+        )
+        return render(
+            "seat",
+            edition=edition,
+            run=table.run,
+            own=own,
+            stands=in_letters(f"{stands:x}"),
+            writes=table.seats_write,
+            rules=RULE_SETS[status.rules],
+            sources=SOURCES,
+            requested=KINDS.get(table.requests.open.get(who, "")),
+            declined=KINDS.get(table.requests.declined.get(who, "")),
+            **order_of(status),
+        )
+
+    @seat.get("")
+    def page() -> Response:
+        return following(table, draw, for_a_player=True)
+
+    @seat.get("/history")
+    def history() -> str:
+        with seated() as (campaign, asker, _):
+            before = request.args.get("before", type=int)
+            entries = campaign.log(last=_PAGE, before=before, asker=asker)[::-1]
+            return render("own_history", entries=entries)
+
+    @seat.get("/why/<int:entry>")
+    def why(entry: int) -> str:
+        with seated() as (campaign, asker, _):
+            return render("why", why=campaign.why(entry, asker=asker), seat=asker, writes=table.seats_write)
+
+    @seat.get("/why")
+    def why_value() -> str:
+        with seated() as (campaign, asker, name):
+            return render("provenance", why=campaign.why_value(name, request.args.get("subject", ""), asker=asker))
+
+    @seat.post("/do")
+    def do() -> Response:
+        return writes.replying(lambda: writes.submit(table))
+
+    def _ask() -> writes.Reply:
+        who, verb = guard.seat() or "", request.form.get("verb", "")
+        table.require_writing(who)
+        with seated():
+            if not verb:
+                table.requests.close(who)
+                return writes.Reply(True, render("said", words="You have taken it back."))
+            if verb not in KINDS or lacks(RULE_SETS[table.as_players_see_it().rules], verb):
+                raise Refusal("That cannot be asked for.", code="forbidden")
+            table.requests.ask(who, verb)
+        return writes.Reply(True, render("said", words="Your request was sent."))
+
+    @seat.post("/ask")
+    def ask() -> Response:
+        return writes.replying(_ask)
+
+    return seat

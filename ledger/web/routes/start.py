@@ -1,0 +1,83 @@
+"""A first visit: starting a campaign, or restoring one."""
+
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import BinaryIO, cast
+
+from flask import Blueprint, Response, request
+
+from ledger.campaign import Campaign
+from ledger.store.backup import describe
+from ledger.table.table import Table
+from ledger.text.shown.comparison import COMPARISON
+from ledger.web.forms.submissions import WrongField
+from ledger.web.pages import render
+from ledger.web.routes.writes import Reply, replying
+from projections.gametime.calendars import CALENDARS
+from projections.refusal import LedgerError, Refusal
+from projections.rulesets import DEFAULT, RULE_SETS, rule_set
+
+
+def page() -> Response:
+    rule_sets = [RULE_SETS[name] for name in COMPARISON]
+    return Response(render("start", rule_sets=rule_sets, comparison=COMPARISON, default=DEFAULT, calendars=CALENDARS))
+
+
+def _create(location: str) -> Campaign:
+    form, upload = request.form, request.files.get("calendar_file")
+    rules, options = rule_set(form.get("rules", "")), {}
+    for option in rules.options:
+        field = f"{rules.name}.{option.name}"
+        try:
+            options[option.name] = option.read(form.get(field, option.default))
+        except Refusal as refusal:
+            raise WrongField(field, refusal.message) from None
+    with tempfile.TemporaryDirectory() as folder:
+        calendar: str | Path = form.get("calendar", "days")
+        if upload and upload.filename:
+            upload.save(calendar := Path(folder, "calendar.json"))
+        elif calendar not in CALENDARS:
+            raise WrongField("calendar", "Choose one of these.")
+        try:
+            return Campaign.create(
+                location, rules.name, options=options, calendar=calendar, start=form.get("start") or None
+            )
+        except Refusal as refusal:
+            field = {"bad-file": "calendar_file", "bad-value": "start"}.get(refusal.code, "")
+            raise WrongField(field, refusal.message, *refusal.details) from None
+
+
+def _restore(location: str) -> Campaign:
+    upload = request.files.get("backup")
+    if not (upload and upload.filename):
+        raise WrongField("backup", "Choose a backup.")
+    try:
+        return Campaign.restore(
+            location, cast(BinaryIO, upload.stream), name=upload.filename, salvage="salvage" in request.form
+        )
+    except LedgerError as error:
+        raise WrongField("backup", error.message, *error.details) from None
+
+
+def routes(table: Table) -> Blueprint:
+    start = Blueprint("start", __name__)
+
+    def found(make: Callable[[str], Campaign]) -> Reply:
+        with table.lock:
+            if table.opened:
+                raise Refusal("A campaign has been started here already. Open this page again.", code="exists")
+            table.opened = make(table.location)
+        if salvaged := table.opened.salvaged:
+            return Reply(True, render("salvaged", said=describe(salvaged)))
+        return Reply(True)
+
+    @start.post("/start")
+    def begin() -> Response:
+        return replying(lambda: found(_create))
+
+    @start.post("/restore")
+    def restore() -> Response:
+        return replying(lambda: found(_restore))
+
+    return start

@@ -1,0 +1,1 @@
+"""Adding characters, and changing them by hand."""

@@ -1,0 +1,198 @@
+"""Adding characters, and changing their sheets."""
+
+from msgspec.structs import asdict, replace
+
+from projections.character import Character
+from projections.refusal import LimitRefusal, Refusal, advise, refusal_of
+from projections.rules.core import abilities, pools, uses, withdrawal
+from projections.rules.core.judges import judges
+from projections.rules.core.protocol import RuleSet, Workings
+from projections.rules.effects import effects
+from projections.rules.turns import endings
+from projections.stored import events as e
+from projections.stored.sheet import UNLIVING_TRAITS
+from projections.words import nearest, word_key
+from projections.workings import RULING, Rule
+
+OTHER_FEAT = Rule("sheet.feat", RULING, "A feat that the rule set does not name is recorded, and has no effect.")
+RULES = (OTHER_FEAT,)
+MOST_LEVELS = 1000
+
+
+def add(work: Workings, event: e.Added) -> Character:
+    _require_free(work, event.name, event.who, "Choose another, or give `count` 1 for the next number.")
+    if work.state.find(event.who):
+        raise Refusal(f"{event.name} has already been added.", code="name-taken")
+    rolls = event.rolls or (0,) * event.level
+    c: Character = work.rules.character(
+        event.who,
+        event.name,
+        event.role,
+        work.state.added,
+        event.sheet,
+        rolls,
+        event.hit_die,
+        event.hit_die,
+        event.favored,
+    )
+    _require_fitting_traits(c)
+    c.given_modifier, c.last_busy = work.rules.con_for_each_level(c), work.moment("was added")
+    # A creature's listed feats may come in any order, and a prerequisite may be among them.
+    for name in sorted(event.feats, key=lambda name: _feats_needed_for(work.rules, name)):
+        _learn(work, c, name, is_granted=event.feats_granted)
+    pools.fit(work, c, given=event.vp)
+    if not c.living and not c.vp_max:
+        raise Refusal(
+            f"{c.name} is unliving, so with 0 {work.rules.vitality.label} they would be destroyed at once.",
+            "Give `vp` as 1 or more.",
+            code="unliving",
+        )
+    c.encounter = event.encounter
+    work.state.added += 1
+    work.state.claim_name(c)
+    return c
+
+
+def _feats_needed_for(rules: RuleSet, name: str) -> int:
+    feat = rules.feat(name)
+    return 1 + _feats_needed_for(rules, feat.needs_feat) if feat and feat.needs_feat else 0
+
+
+def _require_fitting_traits(c: Character) -> None:
+    unliving = [trait for trait in c.sheet.traits or () if trait in UNLIVING_TRAITS]
+    if len(unliving) > 1:
+        raise Refusal(f"{c.name} cannot be both undead and a construct.", code="conflict")
+    if unliving and c.living:
+        hint = "Add them with no `con`, or amend the entry that added them."
+        raise Refusal(f"{c.name} has a Con score, so they cannot have the trait {unliving[0]}.", hint, code="conflict")
+
+
+def _require_free(work: Workings, name: str, who: str, hint: str) -> None:
+    holder = work.state.named(name)
+    if holder and holder.id != who:
+        raise Refusal(
+            f"The name {holder.name} is taken" + (", by someone retired." if holder.retired else "."),
+            hint,
+            code="name-taken",
+        )
+
+
+def refit(work: Workings, c: Character, before: Character, given: int | None = None) -> None:
+    pools.fit(work, c, given)
+    pools.settle(work, c, before)
+
+
+@judges(e.SheetChanged, for_the_dead=True)
+def change_sheet(work: Workings, c: Character, event: e.SheetChanged) -> None:
+    if event.sheet.con is not None and not c.living:
+        raise Refusal(
+            f"{c.name} is unliving, and has no Con.",
+            "If that is a mistake, amend the entry that added them.",
+            code="unliving",
+        )
+    before = c.copy()
+    changes = {name: value for name, value in asdict(event.sheet).items() if value is not None}
+    if work.follows("saves-follow-scores"):
+        changes |= abilities.saves_that_follow(work, c.sheet, event.sheet)
+    c.sheet = replace(c.sheet, **changes)
+    _require_fitting_traits(c)
+    if c.sheet.regeneration and not c.sheet.regeneration.amount:
+        c.sheet = replace(c.sheet, regeneration=None)
+    effects.heed_immunities(work, c)
+    refit(work, c, before, event.vp_max)
+
+
+@judges(e.LevelGained)
+def gain_level(work: Workings, c: Character, event: e.LevelGained) -> None:
+    if c.level >= MOST_LEVELS:
+        raise Refusal(f"The limit for a level is {MOST_LEVELS:,}.", code="past-limit")
+    before = c.copy()
+    c.rolls, c.hit_die = (*c.rolls, event.roll), event.hit_die or c.hit_die
+    if event.favored:
+        c.favored += 1
+    work.announce(pools.LEVELS, "level {}, with a hit die result of {}", c.level, event.roll)
+    refit(work, c, before)
+
+
+@judges(e.FeatTaken)
+def take_feat(work: Workings, c: Character, event: e.FeatTaken) -> None:
+    before = c.copy()
+    _learn(work, c, event.feat)
+    refit(work, c, before)
+
+
+def _learn(work: Workings, c: Character, name: str, *, is_granted: bool = False) -> None:
+    feat = work.rules.feat(name)
+    if feat is None:
+        if near := nearest(name, (each.name for each in work.rules.feats)):
+            words = "{} is recorded, and has no effect here. Did you mean {}?"
+            work.announce(OTHER_FEAT, words, name, near, advice=advise("If so", "undo"))
+        else:
+            work.announce(OTHER_FEAT, "{} is recorded, and has no effect here", name)
+        if word_key(name) not in map(word_key, c.feats):
+            c.feats += (name,)
+        return
+    if feat.name in c.feats and not feat.stacks_in(work.state.options):
+        raise Refusal(f"{c.name} already has {feat.name}, and it does not stack.", code="nothing-to-do")
+    lacks_something = c.con < feat.needs_con or (feat.needs_feat and feat.needs_feat not in c.feats)
+    if lacks_something and not (is_granted or work.lifts("prerequisite")):
+        lacks = f"has Con {c.con}" if c.con < feat.needs_con else f"lacks {feat.needs_feat}"
+        needs = f"Con {feat.needs_con} and {feat.needs_feat}" if feat.needs_con else feat.needs_feat
+        raise LimitRefusal(f"{feat.name} needs {needs}, and {c.name} {lacks}.", code="prerequisite")
+    work.explain(feat.rule, "takes {}", feat.name)
+    c.feats += (feat.name,)
+
+
+@judges(e.ConDamaged)
+def damage_con(work: Workings, c: Character, event: e.ConDamaged) -> None:
+    if not c.living:
+        raise Refusal(f"{c.name} is unliving, and has no Con.", code="unliving")
+    abilities.change(work, c, "con", event.amount)
+
+
+@judges(e.Renamed, for_the_dead=True)
+def rename(work: Workings, c: Character, event: e.Renamed) -> None:
+    _require_free(work, event.name, c.id, "Choose another.")
+    c.name = event.name
+    work.state.claim_name(c)
+
+
+@judges(e.Retired, for_the_dead=True)
+def retire(work: Workings, c: Character, _: e.Retired) -> None:
+    withdrawal.stand_down(work, c)
+    c.retired = True
+
+
+@judges(e.Recalled, for_the_dead=True)
+def recall(work: Workings, c: Character, _: e.Recalled) -> None:
+    if not c.retired:
+        raise Refusal(f"{c.name} is not retired.", code="nothing-to-do")
+    c.retired = False
+    endings.catch_up(work, c)
+    uses.renew_with_time(work, c)
+    # Options may have changed in the meantime.
+    refit(work, c, c.copy())
+
+
+@judges(e.Entered)
+def enter(work: Workings, c: Character, _: e.Entered) -> None:
+    if not c.encounter:
+        raise refusal_of(c.name, "is already in play", code="nothing-to-do")
+    c.encounter, c.last_busy = "", work.moment("came into play")
+    # Options may have changed in the meantime.
+    refit(work, c, c.copy())
+
+
+@judges(e.Concealed, for_the_dead=True)
+def conceal(work: Workings, c: Character, event: e.Concealed) -> None:
+    if c.role == "party":
+        raise refusal_of(c.name, "is one of the party, whom the players always see", code="not-allowed")
+    if c.hidden != event.revealed:
+        raise refusal_of(c.name, "is already hidden" if c.hidden else "is not hidden", code="nothing-to-do")
+    c.hidden = not event.revealed
+
+
+@judges(e.Killed)
+def kill(work: Workings, c: Character, event: e.Killed) -> None:
+    work.explain(pools.DEATH, "dead outright")
+    pools.die(work, c, of_damage=False)

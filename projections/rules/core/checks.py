@@ -1,0 +1,150 @@
+"""Acting, first aid, and settling a check that is owed."""
+
+from projections.character import Character
+from projections.refusal import Advice, Refusal, advise, refusal_of
+from projections.rules.core.declarations import Check, Result
+from projections.rules.core.judges import judges
+from projections.rules.core.protocol import Workings
+from projections.rules.effects import effects
+from projections.stored.events import Acted, Checked, FirstAidGiven
+from projections.stored.sheet import modifier
+from projections.stored.terms import Save
+from projections.workings import CORE, RULING, Rule
+
+CHECK = Rule("check.roll", CORE, "A check is d20 + bonus against the DC as it stands when rolled. Meeting it passes.")
+FIRST_AID = Rule("check.first-aid", CORE, "First aid is a Heal check at DC 15.")
+ONCE_A_ROUND = Rule(
+    "check.once-a-round", RULING, "A check that is due once a round is still taken a second time, with a warning."
+)
+RULES = (CHECK, ONCE_A_ROUND, FIRST_AID)
+
+
+def con_bonus(c: Character) -> int:
+    return c.con_modifier + c.con_shift - c.con_loss - len(c.drains)
+
+
+def fortitude(c: Character) -> int:
+    own = c.con_modifier if c.sheet.fort is None else c.sheet.fort
+    return own + c.con_shift - c.con_loss + c.bonus("fort") - len(c.drains)
+
+
+def reflex(c: Character) -> int:
+    from_dex = 0 if c.sheet.dex is None else modifier(c.sheet.dex)
+    own = from_dex if c.sheet.ref is None else c.sheet.ref
+    return own - c.damage_to("dex") // 2 + c.bonus("ref") - len(c.drains)
+
+
+def will(c: Character) -> int:
+    return (c.sheet.will or 0) - c.damage_to("wis") // 2 + c.bonus("will") - len(c.drains)
+
+
+def save_bonus(c: Character, save: Save) -> int:
+    return {"fort": fortitude, "ref": reflex, "will": will}[save](c)
+
+
+def settle_it(c: Character) -> Advice:
+    return advise("Settle the check", "check", "roll", name=c.name)
+
+
+def ways_to_stabilise(c: Character) -> tuple[Advice, Advice]:
+    return settle_it(c), advise("Give first aid", "first-aid", name=c.name)
+
+
+def require_settled(c: Character, check: str, title: str) -> None:
+    if check in c.owed:
+        raise Refusal(f"{c.name} must first make {title}.", settle_it(c), code="check-owed")
+
+
+def require_living(c: Character, or_else: str) -> None:
+    if not c.living:
+        raise refusal_of(c.name, f"is unliving, and {or_else}", code="unliving")
+
+
+def require_conscious(work: Workings, c: Character, to: str) -> None:
+    if work.rules.is_unconscious(c):
+        raise refusal_of(
+            c.name, f"is unconscious, and cannot {to}", "Healing or first aid may wake them.", code="unconscious"
+        )
+
+
+def remind_of_acting(work: Workings, c: Character, rule: Rule, cost: str) -> None:
+    """As a turn begins in which an action would cost them."""
+    work.announce(rule, cost, advice=advise("If they take one", "act", name=c.name))
+
+
+@judges(Acted)
+def act(work: Workings, c: Character, _: Acted) -> None:
+    require_conscious(work, c, "act")
+    c.last_busy, c.rested_until = work.moment("acted"), None
+    work.rules.act(work, c)
+
+
+@judges(Checked)
+def check(work: Workings, c: Character, event: Checked) -> None:
+    if event.check not in c.owed:
+        raise Refusal(f"{c.name} owes no {event.check} check.", code="no-check-owed")
+    owed = work.rules.check(work.state.options, c, event.check)
+    face = event.total if owed.plain and event.total is not None else event.face
+    if owed.plain and not 1 <= face <= 20:
+        raise Refusal(f"A {owed.title} is a plain d20, so its total is 1 to 20.")
+    margin, working = outcome(owed, face, event.total)
+    work.announce(CHECK, "{}: {}", owed.title, working)
+    if owed.once_a_round and (combat := work.state.combat):
+        if combat.check_made_in.get(c.id) == combat.round:
+            work.announce(ONCE_A_ROUND, "that is a second one in round {}, where one is due", combat.round)
+        combat.check_made_in = combat.check_made_in | {c.id: combat.round}
+    c.cancel_check(event.check)
+    work.rules.checked(work, c, Result(event.check, face, margin, event.then))
+
+
+def has_rolled_this_round(work: Workings, c: Character) -> bool:
+    """Whether all that they owe is a check that is next due in another round."""
+    combat, owed = work.state.combat, work.rules.owed(work.state.options, c)
+    if combat is None or combat.check_made_in.get(c.id) != combat.round:
+        return False
+    owes_a_save = c.coups or any(effect.owes_save for effect in c.effects)
+    return all(each.once_a_round for each in owed) and not owes_a_save
+
+
+def note_those_due(work: Workings, c: Character) -> None:
+    """As their turn begins."""
+    combat, due = work.state.combat, work.rules.owed(work.state.options, c)
+    owed = next((each for each in due if each.once_a_round), None)
+    if combat is None or owed is None:
+        return
+    last_round = combat.round - 1
+    if combat.check_due_in.get(c.id) == last_round and combat.check_made_in.get(c.id, -1) < last_round:
+        work.announce(ONCE_A_ROUND, "the {} of round {} was never rolled", owed.title, last_round)
+    combat.check_due_in = combat.check_due_in | {c.id: combat.round}
+
+
+def outcome(owed: Check, face: int, total: int | None) -> tuple[int, str]:
+    """The margin, which is 0 or more if it passed, and its working. `face` is 0 if only a total is known."""
+    total = face + owed.bonus if total is None else total
+    margin = total - owed.dc
+    if margin < 0:
+        natural = face == 20 and (owed.naturals or owed.twenty_passes)
+    else:
+        natural = face == 1 and owed.naturals
+    if natural:
+        margin = 0 if face == 20 else -1
+    rolled = f"d20 [{face}] {owed.bonus:+} = " if face and not owed.plain else ""
+    verdict = ("passes" if margin >= 0 else "fails") + (f" on a natural {face}" if natural else "")
+    return margin, f"{rolled}{total} against DC {owed.dc} {verdict}"
+
+
+@judges(FirstAidGiven)
+def first_aid(work: Workings, c: Character, event: FirstAidGiven) -> None:
+    require_living(c, "the Heal skill does nothing for them")
+    is_bleeding = any(effect.terms.kind == "bleed" for effect in c.effects)
+    if not (is_bleeding or work.rules.needs_first_aid(c)):
+        raise Refusal(
+            f"First aid has nothing to do for {c.name}.", "It restores no points: healing does.", code="nothing-to-do"
+        )
+    if event.total is not None and event.total < 15:
+        work.announce(FIRST_AID, "Heal {} against DC 15 fails", event.total)
+        return
+    work.explain(FIRST_AID, "Heal {}against DC 15 passes", "" if event.total is None else f"{event.total} ")
+    effects.end_bleeds(work, c)
+    if work.rules.needs_first_aid(c):
+        work.rules.first_aid(work, c)

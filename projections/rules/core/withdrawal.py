@@ -1,0 +1,19 @@
+"""Leaving a combat."""
+
+from projections.character import REGENERATION_OFF, Character
+from projections.rules.core.protocol import Workings
+
+
+def stand_down(work: Workings, c: Character) -> None:
+    """If they are in one."""
+    combat = work.state.combat
+    if combat and c.id in combat.places:
+        del combat.places[c.id]
+        combat.left += (c.id,)
+        withdraw(work, c)
+
+
+def withdraw(work: Workings, c: Character) -> None:
+    c.unmark("surprised", REGENERATION_OFF)
+    c.last_busy = work.moment("was in a combat")
+    work.rules.leave_combat(work, c)

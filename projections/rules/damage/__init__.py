@@ -1,0 +1,1 @@
+"""What harms: blows, the defences that meet them, and the ticks of effects."""

@@ -1,0 +1,1 @@
+"""What is given for a time: conditions, effects, their durations and their sealed dice."""

@@ -1,0 +1,1 @@
+"""What heals: magic, first aid, rest, regeneration and coming back from death."""

@@ -1,0 +1,1 @@
+"""What moves time: the clock, combat and its order."""

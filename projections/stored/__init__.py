@@ -1,0 +1,1 @@
+"""What is stored: entries, events, sheets and the terms of effects. None of it may change its meaning."""
