@@ -38,7 +38,7 @@ lasting = st.one_of(
     st.builds(w.Effect, names, st.just("burn"), damage=st.sampled_from(["2", "3:fire", "1:con", "2:str"]),
               every=st.sampled_from([6, 3 * 3600, 86_400]), times=st.integers(1, 6)),
     st.builds(w.Effect, names, st.sampled_from(["rage", "bears-endurance", "stoneskin", "bleed:1", "summoned"])),
-    st.builds(w.Effect, names, st.just("shield-other"), by=names),
+    st.builds(w.Effect, names, st.just("shield-other"), by=names, caster_level=st.just(3)),
     st.builds(w.Effect, names, st.just("fast"), no_rest=st.just(True), duration=hours),
     st.builds(w.Effect, names, st.sampled_from(["rage", "burn", "bleed"]), remove=st.just(True)),
     st.builds(w.AbilityDamage, names, st.sampled_from(["con", "str", "wis"]), st.integers(1, 5)),
@@ -57,23 +57,23 @@ creatures = st.one_of(
     st.builds(w.Set, names, hardness=st.integers(0, 3)),
 )
 immunities = st.sampled_from(["bludgeoning,piercing,slashing", "fire", "poison", "fear,fatigue", "stun", "none"])
-# What decides how a later entry is judged, and the entries that it decides.
+# What decides how a later entry is judged. A spell keeps its caster level in a refold, so these give it.
 sheets = st.one_of(
     st.builds(w.Set, names, immune=immunities),
     st.builds(w.Set, names, resist=st.just("fire:3"), dr=st.sampled_from(["4/silver", "none"]), init=st.integers(0, 3)),
     st.builds(w.Set, names, fort=st.integers(0, 5), regeneration=st.sampled_from(["2/fire", "none"])),
     st.builds(w.Effect, names, st.just("ward"), immune=immunities, traits=st.sampled_from(["swarm", "evasion"])),
     st.builds(w.Effect, names, st.just("mend"), regeneration=st.just("2/fire"), duration=hours),
-    st.builds(w.Effect, names, st.sampled_from(["delay-poison", "stoneskin", "bears-endurance"]), by=names),
+    st.builds(
+        w.Effect, names, st.sampled_from(["delay-poison", "stoneskin", "bears-endurance"]), caster_level=st.just(2)
+    ),
     st.builds(
         w.Effect, names, st.just("venom"), kind=st.just("poison"), damage=st.just("1"), every=hours, times=st.just(4)
     ),
     st.builds(w.Condition, names, st.sampled_from(["shaken", "exhausted", "fatigued", "asleep"])),
-    st.builds(w.Heal, names, st.just("heal"), by=names),
-    st.builds(w.Heal, names, st.just("cure-light"), by=names, faces=st.just([4])),
+    st.builds(w.Heal, names, st.just("cure-light"), faces=st.just([4])),
     st.builds(w.Heal, names, st.just("breath-of-life"), faces=st.just([1] * 5)),
     st.builds(w.Drain, names, st.just(1), permanent=st.booleans()),
-    st.builds(w.LevelUp, names, st.just(3)),
     st.builds(w.Kill, names),
     st.builds(w.Revive, names, st.sampled_from(["raise-dead", "resurrection"])),
 )

@@ -86,8 +86,7 @@ def known(context: Context, typed: str, bearer: Character, by: Character | None,
     stem, _, argument = limits.word(typed, "an effect's name").partition(":")
     if (name := _KNOWN_KEYS.get(_key(stem))) is None:
         return None
-    terms = _built_in(name, KNOWN[name], argument.strip(), by, caster_level)
-    return terms if level else replace(terms, follows_the_level=KNOWN[name].by_level)
+    return _built_in(name, KNOWN[name], argument.strip(), by, caster_level)
 
 
 def level_of(by: Character | None, bearer: Character) -> int:

@@ -183,7 +183,6 @@ class Healed(Event, frozen=True):
     nth: int = 0  # of several healings in one entry, each of which takes a use
     grouped: bool = False  # its target came in a group, which skips the undead
     to: Target = ""
-    follows_the_level: bool = False  # of its caster, if a correction moves that
     seed: int = 0  # of dice that only a correction calls for
 
 

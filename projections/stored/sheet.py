@@ -81,6 +81,8 @@ class Regeneration(Fact, frozen=True):
         return next((" and ".join(group) for group in groups if all(kind in types for kind in group)), None)
 
     def __str__(self) -> str:
+        if not self.amount:
+            return "none"
         if self.stopped_by_all_of:
             return f"{self.amount}/{' or '.join([*self.stopped_by, *map(' and '.join, self.stopped_by_all_of)])}"
         return f"{self.amount}/{','.join(self.stopped_by) or '-'}"

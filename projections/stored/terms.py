@@ -86,7 +86,6 @@ class Terms(Fact, frozen=True):
     dismisses: bool = False  # the bearer is retired when it ends
     # Since format 3.
     rolled_rounds: Quantity | None = None  # of a defined effect, which are rolled each time that it is given
-    follows_the_level: tuple[str, ...] = ()  # the fields that a correction to its giver's level moves
 
     @property
     def ticks(self) -> bool:

@@ -3,7 +3,9 @@
 from msgspec.structs import replace
 
 from projections.character import Character
+from projections.rules.core import checks, pools
 from projections.rules.core.protocol import Workings
+from projections.rules.damage import blows
 from projections.state import State
 from projections.stored import entries as a
 from projections.stored import events as e
@@ -13,8 +15,10 @@ from projections.views.changes import Change
 from projections.views.headlines import Headline
 from projections.views.sight import Sight, owed
 from projections.views.steps import reasons
+from projections.workings import Step
 
 _OF_THE_GM = "An entry of the GM's"
+_ARITHMETIC = (blows.ROLL, blows.HALF, blows.SPILL, pools.DAMAGE, pools.TEMP, checks.CHECK)
 
 
 class OwnAccounts:
@@ -38,7 +42,7 @@ class OwnAccounts:
         entry, is_open = work.recorded.entry, self.is_open(work)
         named = {*accounts.named_in(work.recorded), *work.changes}
         known, concerned = self.sight.state(work.state, also=named), self._concerned(work)
-        steps = [replace(step, advice=None) for step in work.steps if step.who in concerned and not step.secret]
+        steps = [replace(step, advice=None) for step in work.steps if step.who in concerned and _is_told(work, step)]
         return Account(
             entry=work.place,
             verb=entry.verb if is_open else "",
@@ -88,6 +92,14 @@ class OwnAccounts:
             before=before and change.before and replace(change.before, owes=owed(work.state, before)),
             after=change.after and replace(change.after, owes=owed(work.state, after)),
         )
+
+
+def _is_told(work: Workings, step: Step) -> bool:
+    """Any rule may tell of a secret defence in meeting it, so its bearer is told the bare arithmetic alone."""
+    if step.rule in _ARITHMETIC or step.secret:
+        return not step.secret
+    effects = [effect for side in work.changes[step.who] if side for effect in side.effects]
+    return not any(effect.terms.secret and effect.terms.defences for effect in effects)
 
 
 def _is_secret(work: Workings, event: e.Event) -> bool:

@@ -42,12 +42,15 @@ class Sight:
         return not (c.unseen or (now and now.unseen))
 
     def known(self, c: Character) -> Character:
-        return replace(
+        known = replace(
             c,
             name=self.name_of(c),
             conditions=tuple(each for each in c.conditions if not each.secret),
             effects=tuple(each for each in c.effects if not each.terms.secret),
         )
+        if not known.regeneration:
+            known.unmark(REGENERATION_OFF)
+        return known
 
     def name_of(self, c: Character) -> str:
         """To show Cutpurse 3 would tell of two more, so the unseen are not counted."""

@@ -113,3 +113,12 @@ def test_a_number_does_not_count_the_hidden(campaign):
     assert seen() == ["Cutpurse 1", "Cutpurse 2"]
     campaign.record(w.Reveal("Cutpurse 2"))
     assert seen() == ["Cutpurse 1", "Cutpurse 2", "Cutpurse 3"]
+
+
+def test_a_secret_defence_is_not_named_as_it_meets_a_blow(campaign):
+    campaign.record(w.Effect("Ana", "gift", regeneration="2/fire", traits="evasion", immune="cold", secret=True))
+    campaign.record(w.StartCombat())
+    for kind in ("fire", "cold"):
+        campaign.record(w.Hit("Ana", 8, types=kind, area=True))
+    told = text([campaign.log(asker=ANA), campaign.status(asker=ANA)])
+    assert [word for word in ("regenerat", "evasion", "immune") if word in told] == []

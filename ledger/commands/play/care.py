@@ -84,7 +84,6 @@ class Heal(Limited, frozen=True, tag="heal"):
             flags=tuple(flag for flag, given in (("mercy", self.mercy), ("vp-only", self.vp_only)) if given),
             augment=limits.optional(self.augment, "`augment`", 1, 2) or 0,
             to=blow_words.aimed_at(context.rules, self.to),
-            follows_the_level=self._takes_the_casters_level(source),
         )
         limits.at_most_one(to=event.to or None, vp_only=self.vp_only)
         is_rolled = context.rules.rolls_healing(event)
@@ -107,7 +106,7 @@ class Heal(Limited, frozen=True, tag="heal"):
                 events.append(
                     replace(event, who=c.id, roll=roll if is_rolled_for else None, nth=nth, grouped=is_grouped)
                 )
-        a_correction_may_need_dice = source and (not is_rolled or (event.follows_the_level and not source.d8s))
+        a_correction_may_need_dice = source and not is_rolled
         if a_correction_may_need_dice:
             seed = context.roller.sealed_seed()
             events = [replace(each, seed=seed) for each in events]
@@ -122,13 +121,10 @@ class Heal(Limited, frozen=True, tag="heal"):
             raise Refusal(f"{times} healings take {counted(times * each, 'face')}, not {len(self.faces)}.")
         return [self.faces[nth * each : (nth + 1) * each] for nth in range(times)]
 
-    def _takes_the_casters_level(self, source: Source | None) -> bool:
-        return bool(self.by) and self.caster_level is None and not (source and source.bottled)
-
     def _level(self, source: Source | None, caster: Character | None) -> int:
         if self.caster_level is not None:
             return limits.number(self.caster_level, "a caster level", 1, MOST_LEVELS)
-        if caster and self._takes_the_casters_level(source):
+        if caster and not (source and source.bottled):
             return caster.caster_level
         return source.caster_level if source else 1
 
@@ -183,7 +179,7 @@ class Heal(Limited, frozen=True, tag="heal"):
             targets_of(recorded),
             spell.source or typed_total or 0,
             total=typed_total if spell.source else None,
-            caster_level=None if spell.follows_the_level else spell.caster_level,
+            caster_level=spell.caster_level,
             by=identity(spell.by),
             mercy="mercy" in spell.flags,
             augment=spell.augment or None,

@@ -91,7 +91,7 @@ def _remark_on_nights_lost(context: Context, passed: TimePassed) -> None:
     until_bedtime = (int(state.options["bedtime"]) * HOUR - state.now) % DAY
     hurt = [c.name for c in able_to_rest(state.everyone()) if context.rules.is_hurt(c) and c.role == "party"]
     if hurt and length >= until_bedtime + NIGHT:
-        context.remarks.append(f"Nobody rested, so {listed(hurt)} healed nothing.")
+        context.remarks.append(f"Nobody rested, so {listed(hurt)} had no night's healing.")
         context.advice.append(advise_with_blanks("For days with their nights, undo this and then", "downtime", "days"))
 
 

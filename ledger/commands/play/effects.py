@@ -69,8 +69,7 @@ class _WithTerms(Command, frozen=True, kw_only=True):
         changes |= {name: True for name in ("no_rest", "secret") if getattr(self, name)}
         if "defences" in changes:
             defences.remark_on_own_types(changes["defences"], context.remarks)
-        still_its_own = tuple(field for field in base.follows_the_level if field not in changes)
-        return terms.require_sense(replace(base, **changes, follows_the_level=still_its_own))
+        return terms.require_sense(replace(base, **changes))
 
     def _duration(self, context: Context) -> dict[str, Any]:
         limits.at_most_one(rounds=self.rounds, duration=self.duration)

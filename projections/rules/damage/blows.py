@@ -187,7 +187,8 @@ class Landing:
             return
         if stopping := regeneration.stopping(counting_as(types) if self.defences.knows_types else types):
             self.regenerating = False
-            self.work.announce(REGENERATION, "{} stops regeneration", stopping)
+            how_long = "" if self.work.is_fighting(self.c) else ", for this blow alone outside a combat"
+            self.work.announce(REGENERATION, "{} stops regeneration{}", stopping, how_long)
             self.c.mark(REGENERATION_OFF)
 
     def spill(self, amount: int) -> None:

@@ -45,6 +45,7 @@ EVASION = Rule(
     "works while unconscious, helpless, paralyzed or asleep.",
 )  # fmt: skip
 RULES = (UNDEAD, CONSTRUCT, INCORPOREAL, INCORPOREAL_ENERGY, SWARM, NO_CRITICALS, EVASION)
+_HELPLESS = ("helpless", "paralyzed", "asleep")
 _WITHOUT_CRITICALS = ("no-criticals", "swarm", "incorporeal")
 
 
@@ -102,9 +103,10 @@ def after_the_save(work: Workings, c: Character, blow: Blow, amount: int) -> int
     """What evasion leaves of a part. None where it does not come into it."""
     if "area" not in blow.flags or work.rules.is_unconscious(c):
         return None
-    if c.was_given("helpless", "paralyzed", "asleep") and work.follows("the-helpless-do-not-evade"):
+    if c.was_given(*_HELPLESS) and work.follows("the-helpless-do-not-evade"):
         if c.has_trait("evasion") or c.has_trait("improved-evasion"):
-            work.explain(EVASION, "helpless, so evasion does nothing")
+            with work.secretly(any(map(c.has_the_secret, _HELPLESS))):
+                work.explain(EVASION, "helpless, so evasion does nothing")
         return None
     if blow.half and (c.has_trait("evasion") or c.has_trait("improved-evasion")):
         work.announce(EVASION, "evasion: the save leaves nothing of {}", amount)

@@ -9,7 +9,7 @@ from projections.refusal import LimitRefusal, Refusal, advise, refusal_of
 from projections.rules.core import pools, uses, withdrawal
 from projections.rules.core.judges import judges
 from projections.rules.core.protocol import Workings
-from projections.rules.effects import conditions, known_effects, sealed, spans
+from projections.rules.effects import conditions, sealed, spans
 from projections.state import State
 from projections.stored.events import ConditionRemoved, EffectEnded, EffectGiven
 from projections.stored.terms import Terms
@@ -113,9 +113,6 @@ def _is_too_tired(work: Workings, c: Character) -> bool:
 
 
 def give(work: Workings, c: Character, terms: Terms, seed: int) -> None:
-    if terms.follows_the_level:
-        giver = work.state.find(terms.by)
-        terms = known_effects.at_level(terms, giver.caster_level if giver else c.level)
     old = find(c, terms.name)
     if old and old.terms.secret:
         terms = replace(terms, secret=True)

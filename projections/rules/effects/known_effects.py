@@ -29,7 +29,6 @@ class Known(Struct, frozen=True):
     lowest_level: int = 1
     needs_a_giver: bool = False
     source: Source = CORE
-    by_level: tuple[str, ...] = ()  # the fields of its terms that depend on the caster level
 
 
 def _dice(count: int, sides: int, bonus: int = 0) -> Quantity:
@@ -72,7 +71,6 @@ KNOWN: dict[str, Known] = {
         "2d4 acid each round, CL / 3 times and at most 6. Record the first 2d4 as an ordinary hit.",
         lambda given: Terms(given.name, damage=(Harm(_dice(2, 4), "acid"),), times=min(6, given.level // 3)),
         lowest_level=3,
-        by_level=("times",),
     ),
     "rage": Known(
         "Con +4 and Will +2; from level 11, +6 and +3; at level 20, +8 and +4.",
@@ -83,22 +81,18 @@ KNOWN: dict[str, Known] = {
             spends="rage",
             aftermath="fatigued" if given.level < 17 else "",
         ),
-        by_level=("bonuses", "aftermath"),
     ),
     "bears-endurance": Known(
         "Con +4, for 1 minute for each CL.",
         lambda given: Terms(given.name, bonuses=(("con", 4),), seconds=MINUTE * given.level),
-        by_level=("seconds",),
     ),
     "delay-poison": Known(
         "Immunity to poison, which holds back one that is at work, for 1 hour for each CL.",
         lambda given: Terms(given.name, defences=Sheet(immune=("poison",)), seconds=HOUR * given.level),
-        by_level=("seconds",),
     ),
     "false-life": Known(
         "1d10 + CL (at most +10) temporary points, for 1 hour for each CL.",
         lambda given: Terms(given.name, temp=_dice(1, 10, min(10, given.level)), seconds=HOUR * given.level),
-        by_level=("temp", "seconds"),
     ),
     "stoneskin": Known(
         "DR 10/adamantine, which absorbs 10 x CL (at most 150), for 10 minutes for each CL.",
@@ -108,7 +102,6 @@ KNOWN: dict[str, Known] = {
             absorbs=min(150, 10 * given.level),
             seconds=10 * MINUTE * given.level,
         ),
-        by_level=("absorbs", "seconds"),
     ),
     "protection-from-energy": Known(
         "A ward of 12 x CL (at most 120) against that energy, for 10 minutes for each CL.",
@@ -116,7 +109,6 @@ KNOWN: dict[str, Known] = {
             given.name, ward=given.energy, absorbs=min(120, 12 * given.level), seconds=10 * MINUTE * given.level
         ),
         argument="TYPE",
-        by_level=("absorbs", "seconds"),
     ),
     "resist-energy": Known(
         "Resistance 10 to that energy, 20 from CL 7 and 30 from CL 11, for 10 minutes for each CL.",
@@ -126,7 +118,6 @@ KNOWN: dict[str, Known] = {
             seconds=10 * MINUTE * given.level,
         ),
         argument="TYPE",
-        by_level=("defences", "seconds"),
     ),
     "shield-other": Known(
         "Shares damage with its caster, and gives +1 on saves, for 1 hour for each CL.",
@@ -134,12 +125,10 @@ KNOWN: dict[str, Known] = {
             given.name, shares=given.by, bonuses=(("fort", 1), ("ref", 1), ("will", 1)), seconds=HOUR * given.level
         ),
         needs_a_giver=True,
-        by_level=("seconds",),
     ),
     "summoned": Known(
         "Lasts CL rounds. When it ends, other than by being removed, its bearer is retired.",
         lambda given: Terms(given.name, rounds=given.level, dismisses=True),
-        by_level=("rounds",),
     ),
     "starving": Known(
         "1d6 nonlethal damage each day, with no check. Neither rest nor time heals its bearer.",
@@ -169,11 +158,3 @@ def built_in(given: Giving) -> Terms:
         said = f"{stem} needs a caster level of {known.lowest_level} or more, and this is {given.level}."
         raise Refusal(said, "Name its caster with `by`.")
     return replace(known.terms(given), by=given.by, caster_level=given.level)
-
-
-def at_level(terms: Terms, level: int) -> Terms:
-    """The stored values stand, unless a correction has moved the level that they came from."""
-    if level == terms.caster_level:
-        return terms
-    anew = built_in(Giving(terms.name, level, terms.by, terms.name.partition(":")[2], terms.damage))
-    return replace(terms, caster_level=level, **{field: getattr(anew, field) for field in terms.follows_the_level})

@@ -21,7 +21,9 @@ def ease(work: Workings, c: Character, rested_until: int) -> None:
         c.conditions = tuple(each for each in c.conditions if each is not exhausted)
         with work.secretly(exhausted.secret):
             work.explain(EASING, "an hour of rest: exhausted becomes fatigued")
-            conditions.give(work, c, replace(exhausted, name="fatigued"), keep_later=False)
+            conditions.give(
+                work, c, replace(exhausted, name="fatigued", since=exhausted.since + HOUR), keep_later=False
+            )
     if fatigued := _rested_off(c, "fatigued", 8 * HOUR, rested_until):
         c.conditions = tuple(each for each in c.conditions if each is not fatigued)
         with work.secretly(fatigued.secret):

@@ -1,10 +1,9 @@
 """The sources of magical healing."""
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from projections.character import Character
-from projections.refusal import Refusal, is_dead, refusal_of
+from projections.refusal import is_dead, refusal_of
 from projections.rules.core import abilities, pools, uses
 from projections.rules.core.declarations import Dice
 from projections.rules.core.judges import judges
@@ -15,6 +14,7 @@ from projections.rules.effects import conditions, effects, sealed
 from projections.rules.recovery import revival
 from projections.stored.events import Blow, Healed, Part, Roll
 from projections.stored.sheet import ABILITIES
+from projections.stored.terms import Quantity
 from projections.workings import CORE, Rule
 
 SOURCE = Rule(
@@ -77,8 +77,6 @@ def heal(work: Workings, c: Character, spell: Healed) -> None:
         raise is_dead(c.name)
     if c.dead:
         revival.require_within_a_breath(work, c)
-    if spell.follows_the_level and (caster := work.state.find(spell.by)) and caster.caster_level != spell.caster_level:
-        spell = _at_level(spell, caster.caster_level)
     if spell.source in SOURCES and c.has_trait("construct"):
         hint = "Dice as the source still mend it."
         raise refusal_of(c.name, f"is a construct, which {spell.source} does not heal", hint, code="unliving")
@@ -91,24 +89,10 @@ def heal(work: Workings, c: Character, spell: Healed) -> None:
         work.paid = spell.nth
 
 
-def _at_level(spell: Healed, level: int) -> Healed:
-    """For when a correction has moved its caster's. The dice keep their faces, and a typed total stands."""
-    source = SOURCES.get(spell.source)
-    if source is None:
-        return replace(spell, caster_level=level)
-    dice, roll = source.dice(level), spell.roll
-    count = sum(count for count, _ in dice.terms)
-    if dice.terms and not count:
-        raise Refusal(f"At caster level {level}, {spell.source} has no dice.")
-    if roll and (roll.faces or roll.bonus == source.dice(spell.caster_level).bonus):
-        roll = _thrown(spell, dice, roll.faces)
-    return replace(spell, caster_level=level, dice=count, roll=roll)
-
-
-def _thrown(spell: Healed, dice: Dice, kept: tuple[int, ...] = ()) -> Roll:
+def _thrown(spell: Healed) -> Roll:
+    dice = SOURCES[spell.source].dice(spell.caster_level)
     sides = tuple(sides for count, sides in dice.terms for _ in range(count))
-    faces = sealed.faces(f"{spell.seed}:healing:{spell.nth}", sides)
-    return Roll(dice.text, dice.bonus, sides, (*kept[: len(sides)], *faces[len(kept) :]))
+    return sealed.roll(f"{spell.seed}:healing:{spell.nth}", Quantity(dice.text, dice.bonus, sides))
 
 
 def _burn_the_undead(work: Workings, c: Character, spell: Healed) -> None:
@@ -117,7 +101,7 @@ def _burn_the_undead(work: Workings, c: Character, spell: Healed) -> None:
         raise refusal_of(c.name, f"is undead, and is not healed by {spell.source}", hint, code="unliving")
     if spell.roll is None and not spell.seed:
         raise refusal_of(c.name, "is undead, and no damage was rolled for them", code="unliving")
-    roll = spell.roll or _thrown(spell, SOURCES[spell.source].dice(spell.caster_level))
+    roll = spell.roll or _thrown(spell)
     work.announce(traits.UNDEAD, "undead: {} deals {} positive damage", spell.source, roll.total())
     blow = Blow((Part(roll.dice, roll.bonus, roll.sides, roll.faces),), ("positive",))
     landing, all_but_one = Landing(work, c, blow, 0, origin="tick"), c.temp + c.vp - 1
@@ -147,9 +131,10 @@ def _cleanse(work: Workings, c: Character) -> None:
 
 
 def _restore(work: Workings, c: Character, spell: Healed) -> None:
+    before = c.copy()
     if _is_the_heal_spell(work, spell):
         _cleanse(work, c)
-    if not (work.rules.is_hurt(c) or spell.nth):
+    if not (work.rules.is_hurt(c) or spell.nth or c != before):
         work.announce(pools.DAMAGE, "was already at full")
     if spell.roll:
         working = (spell.roll, 1) if spell.dice or not spell.source else None

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from projections.character import Character
 from projections.gametime.durations import DAY, ROUND
 from projections.lasting import Drain
-from projections.refusal import Refusal, advise, advise_with_blanks, refusal_of
+from projections.refusal import Refusal, advise, advise_with_blanks, is_dead, refusal_of
 from projections.rules.core import abilities, pools
 from projections.rules.core.judges import judges
 from projections.rules.core.protocol import Workings
@@ -97,7 +97,9 @@ def _leave_barely_alive(work: Workings, c: Character) -> None:
 
 def require_within_a_breath(work: Workings, c: Character) -> None:
     raise_them = advise("To raise them", "revive", name=c.name, spell="raise-dead")
-    if c.fell_at is None or not c.living:
+    if not c.living:
+        raise is_dead(c.name)
+    if c.fell_at is None:
         raise refusal_of(c.name, "is dead, and not of damage that breath-of-life can heal", raise_them, code="dead")
     if work.state.now - c.fell_at > ROUND:
         said = f"died at {work.when(c.fell_at)}, and breath-of-life must come within 6 seconds"
@@ -110,7 +112,8 @@ def breathe_life(work: Workings, c: Character, spell: Healed) -> None:
     work.rules.heal(work, c, spell)
     _judge_as_if_just_struck_down(work, c)
     if c.dead:
-        work.announce(BREATH, "that is still death")
+        could_be_aimed = "to" in work.rules.features and not spell.to
+        work.announce(BREATH, "that is still death{}", ": aim it at WP" if could_be_aimed else "")
         c.fell_at = fell_at
         return
     work.announce(BREATH, "lives, with a negative level until {:time}", work.state.now + DAY)
@@ -118,7 +121,7 @@ def breathe_life(work: Workings, c: Character, spell: Healed) -> None:
     pools.follow_what_passes(work, c)
     pools.move_the_excess(work, c)
     if (past_death := -work.rules.endurance(c)) > 0:
-        work.explain(LAST_BREATH, "the negative level stops one point short of death")
+        work.announce(LAST_BREATH, "the negative level stops one point short of death")
         work.rules.wounds.set_damage(c, work.rules.wounds.damage(c) - past_death)
     _judge_as_if_just_struck_down(work, c)
     if "dying" in c.marks:

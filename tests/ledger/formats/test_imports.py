@@ -191,7 +191,7 @@ def test_a_calendar_whose_day_is_not_24_hours_is_refused():
 @pytest.mark.parametrize("cell", ['"1,150"', '"1,150.00"', "1 150", "1'150"])
 def test_a_rosters_thousands_may_be_grouped(game, cell):
     Path("big.csv").write_text(f"name,level,con,hp\nTitan,20,30,{cell}\n")
-    game.play("import big.csv\nexpect titan vp=1150")
+    assert game.json("import big.csv")["changes"][0]["after"]["vp"] == 1150
 
 
 def test_a_point_that_may_group_thousands_is_refused(game):

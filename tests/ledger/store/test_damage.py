@@ -73,7 +73,7 @@ def test_a_rewritten_chain_passes_but_its_outcomes_do_not(six):
 
 @pytest.mark.parametrize(
     ("old", "new"),
-    [("hit.v1", "hit.v2"), ('"bonus":3', '"luck":3'), ('"format":1', '"format":3'), ('"bloodied"', '"unearthed"')],
+    [("hit.v1", "hit.v2"), ('"bonus":3', '"luck":3'), ('"format":3', '"format":4'), ('"bloodied"', '"unearthed"')],
 )
 def test_what_is_not_known_is_from_a_newer_version_and_never_skipped(six, old, new):
     reseal(six, old, new)

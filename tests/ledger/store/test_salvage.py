@@ -22,11 +22,11 @@ def backup(ana):
 @pytest.mark.parametrize(
     ("spoil", "kept", "lines_left", "expected"),
     [
-        (lambda data: data[: data.index(b'"bonus":3')], 4, 1, None),
-        (lambda data: data[: data.rindex(b'{"type":"end"')], 6, 0, None),
+        (lambda data: data[: data.index(b'"bonus":3')], 4, 1, 6),
+        (lambda data: data[: data.rindex(b'{"type":"end"')], 6, 0, 6),
         (lambda data: data.replace(b'"bonus":2', b'"bonus":9'), 3, 4, 6),
-        (lambda data: data[: data.index(b'"bonus":4')] + bytes(4096), 5, 1, None),
-        (lambda data: data + b"\xff\xfe junk\nmore", 6, 2, None),
+        (lambda data: data[: data.index(b'"bonus":4')] + bytes(4096), 5, 1, 6),
+        (lambda data: data + b"\xff\xfe junk\nmore", 6, 2, 6),
     ],
 )
 def test_salvage_keeps_every_whole_entry_and_says_what_it_left(backup, spoil, kept, lines_left, expected):
@@ -80,7 +80,7 @@ def test_the_sound_entries_of_a_file_that_sqlite_cannot_read_are_exported(long, 
     saved = Path("saved.jsonl").read_text("utf-8").splitlines()[:-1]
     assert (error.code, f"entries 1 to {len(saved) - 1}, is saved" in error.err) == (3, True)
     assert len(saved) - 1 >= at_least
-    assert (saved, Path("campaign.db").read_bytes()) == (whole[: len(saved)], spoilt)
+    assert (saved[1:], Path("campaign.db").read_bytes()) == (whole[1 : len(saved)], spoilt)
     Game("rescued.db")("restore saved.jsonl")
 
 

@@ -96,4 +96,4 @@ def test_a_blow_that_may_not_be_what_was_meant_says_how_it_was_taken(ana):
 
 
 def test_a_defence_against_an_unusual_word_says_what_will_meet_it(ana):
-    assert "only blows of that very type" in ana("set ana --immune sleep")
+    assert "only blows of that very type" in ana("set ana --immune petrification")

@@ -24,7 +24,7 @@ from tests.projections.scene import Scene
 
 
 @pytest.fixture
-def table():
+def scene():
     return Scene("bloodied", Add("Ana", level=3, vp=20, con=14))
 
 

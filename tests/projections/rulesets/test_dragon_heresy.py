@@ -21,7 +21,7 @@ from tests.projections.scene import Scene
 
 
 @pytest.fixture
-def table():
+def scene():
     return Scene(
         "dragon-heresy",
         Add("Ana", level=3, vp=11, con=16, threat_dc=12, hit_dc=22),

@@ -22,7 +22,7 @@ from tests.projections.scene import Scene
 
 
 @pytest.fixture
-def table():
+def scene():
     return Scene("dying-points", Add("Ana", level=2, vp=10, con=10))
 
 

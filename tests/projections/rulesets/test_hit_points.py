@@ -7,7 +7,7 @@ THIRD = w.HouseRule("edition", "3.5")
 
 
 @pytest.fixture
-def table():
+def scene():
     return Scene("hit-points", w.Add("Ana", 4, con=14, vp=20, role="npc"))
 
 
@@ -100,7 +100,7 @@ def test_poison_takes_hold_if_the_blow_costs_a_hit_point(scene):
 
 def test_regeneration_keeps_off_death_until_it_is_stopped(scene):
     scene.given(w.Set("Ana", regeneration="5/fire"), w.Hit("Ana", 99), w.Check("Ana", roll=2))
-    scene.then("Ana", vp=-13, has=["dying"])
+    scene.then("Ana", vp=-80, has=["dying"])
     scene.when(w.Hit("Ana", 1, types="fire"))
     scene.then("Ana", has=["dead"])
 

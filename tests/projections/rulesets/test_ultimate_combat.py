@@ -5,7 +5,7 @@ from tests.projections.scene import Scene
 
 
 @pytest.fixture
-def table():
+def scene():
     return Scene("ultimate-combat", w.Add("Ana", 5, con=14, vp=20))
 
 

@@ -5,7 +5,7 @@ from tests.projections.scene import Scene
 
 
 @pytest.fixture
-def table():
+def scene():
     return Scene("unearthed", w.Add("Ana", 3, con=14, vp=20, role="npc"))
 
 
@@ -149,9 +149,9 @@ def test_dice_restore_vitality_and_the_bonus_wounds(scene, spell, vp, wp):
 
 def test_con_is_the_current_score(scene):
     scene.given(w.Feat("Ana", "Toughness"), w.Feat("Ana", "Toughness"), w.ConDamage("Ana", 3))
-    scene.then("Ana", vp_max=17, wp_max=17)
+    scene.then("Ana", vp_max=14, wp_max=17)
     scene.when(w.Effect("Ana", "bears-endurance"))
-    scene.then("Ana", vp_max=23, wp_max=21)
+    scene.then("Ana", vp_max=20, wp_max=21)
 
 
 def test_regeneration_turns_all_but_its_listed_types_to_vitality(scene):

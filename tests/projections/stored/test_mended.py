@@ -286,3 +286,8 @@ def test_dice_for_rounds_are_rolled_once_for_all():
     for command in (w.Condition("all", "dazed", rounds="1d100"), w.Effect("all", "slow", rounds="1d100")):
         receipt = scene.when(command)
         assert len({str(change.after.lasting) for change in receipt.changes}) == 1
+
+
+def test_rest_before_they_were_exhausted_does_not_cure_them_in_an_hour():
+    scene = Scene("bloodied", ANA, w.Rest(duration="7h"), w.Condition("Ana", "exhausted"), w.Rest(duration="1h"))
+    scene.then("Ana", conditions=["fatigued"])

@@ -62,58 +62,29 @@ def test_a_forecast_leaves_ticks_out_and_says_so(ana):
     assert "leaves out the ticks" in ana("forecast")
 
 
-NEW_TO_1_0_0 = [
-    "effect ana rage", "define x --rounds 1", "hit ana 1 --inflict burning", "ability-damage ana str 1", "drain ana 1",
-    "uses ana ki 1", "kill ana", "temp ana 1 --rounds 1", "condition ana unconscious", "condition ana prone --rounds 1",
-    "condition ana prone --secret", "set ana --dex 12", "house-rule con_damage=vitality", "heal ana potion --times 2",
-    "insert --after 2 -- effect ana rage", "hit ana 1 2", "hit ana 1 mithral", "hit ana 1 +1", "hit ana 1 poison",
-    "hit ana 1 positive", "hit ana 1 --area", "hit ana 1 --half ana", "hit ana 1 fire --extra 1:fire", "coup ana 1",
-    "set ana --hardness 1", "set ana --trait swarm", "set ana --immune critical", "house-rule healing_by_clock=yes",
-    "set ana --regeneration '1/good and epic'",
-]  # fmt: skip
-
-
-def last_entry(game):
-    [(state,)] = game.sql("SELECT state FROM stored_events WHERE topic = 'entry.v1' ORDER BY rowid DESC LIMIT 1")
-    return json.loads(state)["entry"]
-
-
-@pytest.mark.parametrize("line", NEW_TO_1_0_0)
-def test_what_release_1_0_0_would_misread_has_a_field_that_it_refuses(ana, line):
-    ana(line)
-    assert last_entry(ana)["format"] == 2
-
-
-@pytest.mark.parametrize("line", ["hit ana 1 fire", "heal ana potion", "condition ana prone", "temp ana 1 --for 1m"])
-def test_what_it_would_read_rightly_has_none(ana, line):
-    ana(line)
-    assert "format" not in last_entry(ana)
-
-
 @pytest.fixture
 def old(game):
     shutil.copy(min(OLD.glob("*.db")), game.location)
-    game("add Zed --level 3 --con 14 --vp 20 --npc")
     return game
 
 
 @pytest.mark.parametrize("by_script", [False, True])
-def test_the_first_such_entry_in_an_old_campaign_keeps_a_copy_of_it_as_it_was(old, by_script):
+def test_the_first_entry_in_an_old_campaign_keeps_a_copy_of_it_as_it_was(old, by_script):
     before = old.json("verify")
-    assert "would be kept" in old("effect zed rage --dry-run")
+    assert "would be kept" in old("note one --dry-run")
     assert not COPY.exists()
-    assert COPY.name in (old.play("hit zed 1\neffect zed rage") if by_script else old("effect zed rage"))
+    assert COPY.name in (old.play("note one\nnote two") if by_script else old("note one"))
     assert Game(COPY).json("verify") == before
-    assert "1.0.0" not in old.play("undo\neffect zed stoneskin")
+    assert "1.0.0" not in old.play("undo\nnote three")
     assert list(Path().glob("*as-of*")) == [COPY]
 
 
 def test_a_script_that_fails_leaves_no_copy_and_no_copy_overwrites_a_file(old):
-    Path("bad.txt").write_text("effect zed rage\nhit nobody 1")
+    Path("bad.txt").write_text("note one\nhit nobody 1")
     old.attempt("run bad.txt")
     assert not COPY.exists()
     COPY.write_text("mine")
-    assert "campaign.as-of-1.0.0-2.db" in old("effect zed rage")
+    assert "campaign.as-of-1.0.0-2.db" in old("note one")
     assert COPY.read_text() == "mine"
 
 

@@ -22,11 +22,9 @@ def test_an_inserted_immunity_meets_a_plain_blow_as_if_typed_in_that_order(ana):
     ana.play("hit ana 10\ninsert --after 2 -- set ana --immune bludgeoning,piercing,slashing\nexpect ana vp=20")
 
 
-def test_a_corrected_drain_moves_the_spells_of_its_bearer(ana):
-    ana.play("add Kyra --level 5 --con 12 --vp 40\ndrain kyra 2\nhit ana 19\nheal ana channel --by kyra --faces 1,2")
-    ana.play("effect ana stoneskin --by kyra --for 1d\nexpect ana vp=4\nvoid 4")
-    after = ana.json("status ana")["characters"][0]
-    assert (5 <= after["vp"] <= 10, after["lasting"]) == (True, {"stoneskin": "50 left, 1d"})
+def test_a_spell_keeps_the_caster_level_that_it_was_cast_at(ana):
+    ana.play("add Kyra --level 5 --con 12 --vp 40\ndrain kyra 2\nhit ana 19\nheal ana cure-light --by kyra --faces 4")
+    ana.play("expect ana vp=8\nvoid 4\nexpect ana vp=8")
 
 
 def test_an_amended_blow_has_todays_rule_and_the_old_turns_after_it_do_not_kill_the_troll(game):

@@ -27,7 +27,7 @@ STOPPERS = {
     "epic and good": Regeneration(4, (), (("epic", "good"),)),
 }
 NAMES = ["Mirelurk", "Elder Bog Hound", "2nd-Rank Pikeman", "Zoë d'Arc", "Marsh Hag (Beast Form)", "Keeper of the Ford"]
-UNPLAYED = ["sleep", "mind-affecting effects", "fire absorption", "cold (60 points)"]
+UNPLAYED = ["polymorph", "mind-affecting effects", "fire absorption", "cold (60 points)"]
 
 
 class Made:

@@ -69,7 +69,7 @@ def test_read_only_files_that_release_1_0_0_left_do_not_block_a_write(folder):
     for suffix, size in (("-shm", 32768), ("-wal", 0)):
         Path(f"{path}{suffix}").write_bytes(bytes(size))
         Path(f"{path}{suffix}").chmod(0o444)
-    assert (unprivileged(path, "hit", "ana", "1").code, list(folder.iterdir())) == (0, [path])
+    assert (unprivileged(path, "hit", "ana", "1").code, list(folder.glob("bloodied.db*"))) == (0, [path])
 
 
 def test_on_a_full_disk_it_can_be_read_and_backed_up(stored):

@@ -1,4 +1,5 @@
 import pytest
+from msgspec.structs import replace
 
 import ledger as w
 from projections.fold import fold, unrecorded
@@ -135,7 +136,8 @@ def test_a_blow_that_release_1_0_0_stored_means_what_it_meant():
     who = scene.state.everyone()[0].id
     cold = Part(bonus=6, kind="extra", type="cold")
     old = [Blow((Part(bonus=9), cold, cold), ("mithral",), who=who), Blow((Part(bonus=3),), ("positive",), who=who)]
-    fold(scene.state, unrecorded(scene.state, TimePassed(), *old), 9)
+    recorded = unrecorded(scene.state, TimePassed(), *old)
+    fold(scene.state, replace(recorded, entry=replace(recorded.entry, revision=0)), 9)
     scene.then("Ana", vp=50 - 4 - 1 - 1 - 3)
 
 

@@ -10,14 +10,14 @@ def cast(rules="bloodied"):
 
 
 @pytest.fixture
-def table():
+def scene():
     return cast()
 
 
 @pytest.fixture
 def fight(scene):
     scene.given(w.StartCombat({"Bo": 20, "Ana": 10}))
-    return table
+    return scene
 
 
 def a_round():
