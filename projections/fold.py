@@ -1,5 +1,7 @@
 """Applies one entry to a state. The same function serves a new command and a refold of the past."""
 
+from collections.abc import Sequence
+
 from msgspec.structs import replace
 
 from projections.character import Character
@@ -7,11 +9,10 @@ from projections.gametime.durations import ROUND
 from projections.refusal import Refusal, advise, is_dead, refusal_of
 from projections.rules.characters import roster
 from projections.rules.core import doubts
-from projections.rules.core.judges import JUDGES
-from projections.rules.core.protocol import Workings
 from projections.rules.damage import ticks
 from projections.rules.damage.blows import FULL_ATTACK
 from projections.rules.effects import effects
+from projections.rules.shared import JUDGES
 from projections.rules.turns import clock, combat
 from projections.rulesets import RULE_SETS
 from projections.state import State
@@ -19,7 +20,7 @@ from projections.stored import entries as a
 from projections.stored import events as e
 from projections.stored.revisions import REVISION
 from projections.words import word_key
-from projections.workings import WorkingsUnder
+from projections.workings import Share, Workings
 
 _WHILE_WAITING = (e.SheetChanged, e.Renamed, e.Retired, e.Recalled, e.FeatTaken, e.Entered)
 
@@ -27,10 +28,11 @@ _WHILE_WAITING = (e.SheetChanged, e.Renamed, e.Retired, e.Recalled, e.FeatTaken,
 def fold(state: State, recorded: a.Recorded, place: int, stop: int | None = None, *, explains: bool = True) -> Workings:
     """Changes `state`. What the rules refuse is stranded: it is noted, and the rest goes ahead.
 
-    With `stop`, time that passes ends at that moment. Without `explains`, most steps are not kept."""
+    With `stop`, time that passes ends at that moment. Without `explains`, most steps are not kept.
+    A state that names its rule set before the first entry folds the history under that one."""
     action, events = recorded.entry.action, recorded.events
-    rules = RULE_SETS[action.rules if type(action) is a.Begun else state.rules]
-    work = WorkingsUnder(rules, state, recorded, place, explains)
+    rules = RULE_SETS[action.rules if type(action) is a.Begun and not state.rules else state.rules]
+    work = Workings(rules, state, recorded, place, explains, state.now, state.now)
     doubt = doubts.doer_who_is_down(rules, state, recorded) if events and action is None else None
     try:
         if action is not None:
@@ -39,11 +41,12 @@ def fold(state: State, recorded: a.Recorded, place: int, stop: int | None = None
         work.refused.append((None, refusal))
     else:
         if stop is not None and work.ends > stop:
-            work.ends, events = stop, [event for event in events if JUDGES[type(event)].gradual]
+            work.ends, events = stop, [event for event in events if _is_gradual(event)]
+        shares: list[Share] = []
         for event in events:
-            judge(work, event)
+            shares += judge(work, event)
         if state.timed:
-            _follow_up(work)
+            _follow_up(work, shares)
         if type(action) is a.CombatStarted:
             combat.first_turn(work)
         elif type(action) is a.TimePassed:
@@ -55,11 +58,15 @@ def fold(state: State, recorded: a.Recorded, place: int, stop: int | None = None
     return work
 
 
-def _follow_up(work: Workings) -> None:
+def _is_gradual(event: e.Event) -> bool:
+    return type(event) in JUDGES and JUDGES[type(event)].gradual
+
+
+def _follow_up(work: Workings, shares: list[Share]) -> None:
     """What the events of an entry bring on others, once all of them have had their own."""
-    for who, of, amount, is_nonlethal in work.shares:
-        if who in work.state.active and not work.state.active[who].dead:
-            ticks.take_a_share(work, who, of, amount, is_nonlethal)
+    for share in shares:
+        if share.who in work.state.active and not work.state.active[share.who].dead:
+            ticks.take_a_share(work, share)
     effects.end_what_cannot_go_on(work)
 
 
@@ -74,27 +81,32 @@ def _note_the_stranded(work: Workings) -> None:
         work.state.own_archive().stranded[work.place] = stranded
 
 
-def judge(work: Workings, event: e.Event) -> None:
+def judge(work: Workings, event: e.Event) -> Sequence[Share]:
     """One event, on a working copy of its character: either all of it happens or none."""
-    steps, shares, work.who = len(work.steps), work.shares, event.who
+    steps, work.who, shares = len(work.steps), event.who, None
     is_dead_by_now = event.who in work.changes and work.changes[event.who][1].dead
     if is_dead_by_now and (nth := getattr(event, "nth", 0)) and getattr(event, "source", "") != "breath-of-life":
         work.announce(FULL_ATTACK, "already dead, so number {} is passed over", nth + 1)
         work.who = ""
-        return
+        return ()
     try:
         if type(event) is e.Added:
             c = roster.add(work, event)
         else:
-            its_judge = JUDGES[type(event)]
+            its_judge = JUDGES.get(type(event)) or work.rules.judges.get(type(event))
+            if its_judge is None or work.rules.lacked_by(event):
+                lacked = work.rules.lacked_by(event) or e.VERBS_OF[type(event)][0]
+                raise Refusal(f"{work.rules.name} has no {lacked}.", code="not-in-rules")
             c = _subject(work, event, its_judge.for_the_dead)
-            its_judge.function(work, c, event)
+            shares = its_judge.function(work, c, event)
     except Refusal as refusal:
         del work.steps[steps:]
         work.refused.append((event, refusal.with_traceback(None)))
-        work.shares, work.who = shares, ""
+        work.who = ""
     else:
         work.keep(c)
+        work.done.append(event)
+    return shares or ()
 
 
 def trial(state: State, event: e.Event, seconds: int = 0) -> Workings:
@@ -149,7 +161,7 @@ def _open(work: Workings, action: a.Action) -> None:
     elif type(action) is a.CombatEnded:
         combat.end(work, action.keep)
     elif type(action) is a.OptionSet:
-        state.options = {**state.options, action.option: action.value, **state.pinned}
+        state.options = {**state.options, work.rules.option(action.option).name: action.value, **state.pinned}
         for who in list(state.active):
             steps, c = len(work.steps), work.working_copy(who)
             roster.refit(work, c, state.active[who])
@@ -162,10 +174,10 @@ def _open(work: Workings, action: a.Action) -> None:
         state.defined = {**state.defined, word_key(action.terms.name): action.terms}
         work.announce(effects.EFFECT, "{:terms}", action.terms)
     elif type(action) is a.Begun:
-        state.rules, state.calendar = action.rules, action.calendar
+        state.rules, state.calendar = work.rules.name, action.calendar
         state.options = work.rules.options_as_played(action.options) | state.pinned
         state.start = state.now = work.began = work.ends = action.start
-        work.rules.begin(work)
+        work.rules.conditions.begin(work)
 
 
 def finish_time(state: State, action: a.Action | None) -> int:

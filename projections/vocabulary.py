@@ -6,9 +6,8 @@ temporary points and types of damage are the GM's own words, and are open."""
 from typing import get_args
 
 from projections.rules.core.declarations import Options
-from projections.rules.core.protocol import RuleSet
+from projections.rules.core.rule_set import RuleSet
 from projections.rules.recovery.healing import SOURCES
-from projections.rulesets import lacks
 from projections.stored import entries as a
 from projections.stored import events as e
 from projections.stored.sheet import ENERGY
@@ -31,7 +30,7 @@ def unknown_word(recorded: a.Recorded, rules: RuleSet) -> str | None:
         return _unknown_option({entry.action.option: entry.action.value}, rules)
     for event in recorded.events:
         verb = e.VERBS_OF[type(event)][0]
-        if lacks(rules, verb):
+        if verb in rules.lacking:
             return f"kind of entry {verb!r} under {rules.name}"
         if word := _unknown_in(event, rules):
             return word
@@ -47,36 +46,33 @@ def _unknown_option(stored: Options, rules: RuleSet) -> str | None:
 
 
 def _unknown_in(event: e.Event, rules: RuleSet) -> str | None:
-    if isinstance(event, (e.Blow, e.Healed)) and event.to and lacks(rules, "to"):
-        return f"pool to aim at {event.to!r}"
+    if lacked := rules.lacked_by(event):
+        return f"{lacked!r} under {rules.name}"
     if isinstance(event, e.Blow):
         known_flags = _ATTACK_FLAGS if type(event) is e.Attacked else _BLOW_FLAGS
-        return _unknown_flag(event.flags, known_flags, rules) if event.flags else None
+        return _unknown_flag(event.flags, known_flags) if event.flags else None
     if isinstance(event, e.Healed):
-        return _unknown_in_healing(event, rules)
-    if isinstance(event, e.Checked) and event.check not in rules.checks:
+        return _unknown_in_healing(event)
+    if isinstance(event, e.Checked) and event.check not in rules.conditions.checks:
         return f"check {event.check!r}"
     if isinstance(event, e.Lifted) and event.condition not in rules.liftable:
         return f"condition to lift {event.condition!r}"
     if isinstance(event, e.TempGranted) and event.only and event.only not in ENERGY:
         return f"energy {event.only!r}"
-    if isinstance(event, e.Adjusted):
-        known = [pool.key for pool in (*rules.healable, *rules.counters)]
-        return next((f"pool {key!r}" for key, _, _ in event.changes if key not in known), None)
     return None
 
 
-def _unknown_in_healing(spell: e.Healed, rules: RuleSet) -> str | None:
+def _unknown_in_healing(spell: e.Healed) -> str | None:
     is_dice = spell.source[:1].isdigit()
     if spell.source and not is_dice and spell.source not in SOURCES:
         return f"source of healing {spell.source!r}"
-    if spell.augment and (spell.augment > 2 or lacks(rules, "augment")):
+    if spell.augment > 2:
         return f"augment {spell.augment}"
-    return _unknown_flag(spell.flags, _HEALING_FLAGS, rules)
+    return _unknown_flag(spell.flags, _HEALING_FLAGS)
 
 
-def _unknown_flag(flags: tuple[str, ...], known: tuple[str, ...], rules: RuleSet) -> str | None:
+def _unknown_flag(flags: tuple[str, ...], known: tuple[str, ...]) -> str | None:
     for flag in flags:
-        if flag not in known or lacks(rules, flag):
+        if flag not in known:
             return f"flag {flag!r}"
     return None

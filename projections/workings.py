@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from typing import Generic, Literal, TypeVar
+from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
 
@@ -12,6 +12,9 @@ from projections.state import State
 from projections.stored.entries import Limit, Recorded
 from projections.stored.events import Event, Regimen
 from projections.stored.revisions import BROUGHT_BY, revision_of
+
+if TYPE_CHECKING:
+    from projections.rules.core.rule_set import RuleSet
 
 Source = Literal["article", "core", "ruling"]
 ARTICLE: Source = "article"
@@ -53,6 +56,15 @@ class Harmed(Struct, gc=False):
     is_critical: bool
 
 
+class Share(Struct, gc=False):
+    """Damage that one character is to take for another."""
+
+    who: str
+    of: str
+    amount: int
+    is_nonlethal: bool
+
+
 class Resting(Struct, gc=False):
     """One character's rest within one entry, which the clock carries on."""
 
@@ -64,51 +76,24 @@ class Resting(Struct, gc=False):
 
 
 _OPENLY = nullcontext()
-R = TypeVar("R")  # the rule set, whose own module needs this one
 
 
-class WorkingsUnder(Generic[R]):
-    """The rules know it as `Workings`."""
-
-    __slots__ = (
-        "began",
-        "changes",
-        "critical",
-        "ends",
-        "explains",
-        "harms",
-        "lifted",
-        "paid",
-        "place",
-        "recorded",
-        "refused",
-        "resting",
-        "rules",
-        "shares",
-        "state",
-        "steps",
-        "through",
-        "who",
-    )  # fmt: skip
-
-    def __init__(self, rules: R, state: State, recorded: Recorded, place: int, explains: bool) -> None:
-        self.explains = explains  # False where only the state is wanted
-        self.rules = rules
-        self.state = state
-        self.recorded = recorded
-        self.place = place  # the entry number that it stands under: an amendment has that of its target
-        self.began = self.ends = state.now
-        self.who = ""  # whom the steps are about
-        self.critical = False  # whether a critical landed, which only the rule set can say
-        self.through = 0  # what the latest blow got past the defences
-        self.lifted: tuple[Limit, ...] = ()
-        self.harms: list[Harmed] = []  # only if it explains
-        self.steps: list[Step] = []
-        self.resting: dict[str, Resting] = {}
-        self.shares: tuple[tuple[str, str, int, bool], ...] = ()  # who is to take how much for whom, and if nonlethal
-        self.paid: int | None = None  # the latest healing of the entry whose use has been spent
-        self.changes: dict[str, tuple[Character | None, Character]] = {}
-        self.refused: list[tuple[Event | None, Refusal]] = []  # None: the entry's own action
+class Workings(Struct):
+    rules: "RuleSet"
+    state: State
+    recorded: Recorded
+    place: int  # the entry number that it stands under: an amendment has that of its target
+    explains: bool  # False where only the state is wanted
+    began: int
+    ends: int
+    who: str = ""  # whom the steps are about
+    lifted: tuple[Limit, ...] = ()
+    harms: list[Harmed] = []  # only if it explains
+    steps: list[Step] = []
+    resting: dict[str, Resting] = {}
+    changes: dict[str, tuple[Character | None, Character]] = {}
+    done: list[Event] = []
+    refused: list[tuple[Event | None, Refusal]] = []  # None: the entry's own action
 
     def follows(self, change: str) -> bool:
         """Whether this entry was written after that change to the rules."""
@@ -169,9 +154,6 @@ class WorkingsUnder(Generic[R]):
     def is_unseen(self, who: str) -> bool:
         found = self.state.find(who)
         return found is not None and found.unseen
-
-    def number(self, option: str) -> int:
-        return int(self.state.options[option])
 
     def moment(self, what: str = "", time: int | None = None) -> Moment:
         return Moment(self.state.now if time is None else time, self.place, what)

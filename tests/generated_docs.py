@@ -10,7 +10,8 @@ import ledger
 from ledger.commands.declaring.declaration import verb_of
 from ledger.text.shown.comparison import COMPARISON
 from ledger.text.typed.parsing import wounds
-from projections.rulesets import NAMES, SHARED_RULES
+from projections.rules.shared import SHARED_RULES
+from projections.rulesets import NAMES
 from projections.views.reports import rulebook
 from tests.harness import ROOT
 from tests.transcripts_in_docs import played

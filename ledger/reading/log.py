@@ -16,7 +16,6 @@ from projections.fold import fold
 from projections.history import JUMPS, Survey
 from projections.refusal import Refusal
 from projections.rules.core import doubts
-from projections.rules.core.protocol import Workings
 from projections.state import State
 from projections.stored.entries import Recorded
 from projections.views import accounts
@@ -24,6 +23,7 @@ from projections.views.accounts import Account, Standing
 from projections.views.own_accounts import OwnAccounts
 from projections.vocabulary import VERBS
 from projections.words import listed, shown, word_key
+from projections.workings import Workings
 
 _Made = TypeVar("_Made")
 _ALSO_CALLED = {"travel": "downtime", "critical": "crit"}

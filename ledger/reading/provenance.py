@@ -15,10 +15,9 @@ from projections.gametime.durations import write_duration
 from projections.refusal import Refusal
 from projections.rules.core import uses
 from projections.rules.core.nights import next_night
-from projections.rules.core.protocol import Workings
 from projections.rules.effects import effects
 from projections.rules.recovery import rest
-from projections.rules.recovery.vigor import SECOND_WINDS
+from projections.rules.recovery.second_wind import SECOND_WINDS
 from projections.rulesets import RULE_SETS, every_rule_set, pool_called, require
 from projections.state import State
 from projections.stored import events as e
@@ -30,7 +29,7 @@ from projections.views.own_accounts import OwnAccounts
 from projections.views.reports import Provenance
 from projections.views.steps import reasons
 from projections.words import counted, listed, shown, word_key
-from projections.workings import Step
+from projections.workings import Step, Workings
 
 _MOST_ENTRIES = 30
 Test = Callable[[State, Any], object]
@@ -68,10 +67,8 @@ def _subject(state: State, c: Character, typed: str) -> _Subject:
         return _Subject(answer, lambda _, each: tally.damage(each), lambda _, each: not tally.damage(each))
     if pool := pool_called(rules, key):
         return _of_pool(state, c, pool)
-    if any(mark.startswith(f"{key} ") for mark in rules.marks_on_the_sheet(c)):
-        return replace(
-            _of_pool(state, c, rules.wounds), answer=[f"{c.name} has {listed(rules.marks_on_the_sheet(c))}."]
-        )
+    if any(mark.startswith(f"{key} ") for mark in rules.maxima.figures(c)):
+        return replace(_of_pool(state, c, rules.wounds), answer=[f"{c.name} has {listed(rules.maxima.figures(c))}."])
     if key == "condamage":
         answer = [f"{c.name} has {c.con_damage} Con damage."]
         return _Subject(answer, lambda _, each: each.con_damage, lambda _, each: not each.con_damage)
@@ -145,7 +142,7 @@ def _of_condition(state: State, c: Character, typed: str) -> _Subject:
     def holds(then: State, each: Character) -> bool:
         return word_key(typed) in map(word_key, (*status.conditions(then, each), *each.owed))
 
-    known = ("dead", "surprised", "poisoned", "diseased", *RULE_SETS[state.rules].worked_out)
+    known = ("dead", "surprised", "poisoned", "diseased", *RULE_SETS[state.rules].conditions.worked_out)
     answer = _condition(status.character(state, c), typed, known)
     # An effect that is over shows its ticks too.
     return _Subject(
@@ -210,7 +207,7 @@ def _second_wind(state: State, c: Character) -> list[str]:
 
 def _has(condition: str) -> str:
     """The GM's own word may be a noun, such as bleed."""
-    worked_out = (word for rules in every_rule_set() for word in rules.worked_out)
+    worked_out = (word for rules in every_rule_set() for word in rules.conditions.worked_out)
     is_an_adjective = condition in ("dead", "surprised", *USUAL_CONDITIONS, *worked_out)
     return f"is {condition}" if is_an_adjective else f"has the condition {condition}"
 

@@ -6,7 +6,6 @@ from itertools import dropwhile
 from ledger.reading.states.timeline import Timeline
 from projections.character import Character
 from projections.refusal import Refusal, advise
-from projections.rules.core.protocol import Workings
 from projections.rulesets import RULE_SETS
 from projections.state import State, in_order
 from projections.stored.entries import CombatStarted
@@ -14,6 +13,7 @@ from projections.views import accounts, status
 from projections.views.own_accounts import OwnAccounts
 from projections.views.reports import Frame, Replay
 from projections.views.status import CharacterStatus
+from projections.workings import Workings
 
 _MOST_FRAMES = 10_000
 

@@ -7,12 +7,12 @@ from ledger.store import codec
 from ledger.store.errors import Damaged, StoreError
 from ledger.store.journal import Journal
 from projections.refusal import Refusal
-from projections.rules.core.protocol import Workings
 from projections.state import State
 from projections.stored.entries import Begun, Entry, Recorded
 from projections.views import changes, status
 from projections.views.reports import Verdict
 from projections.words import shown
+from projections.workings import Workings
 
 _MOST_SHOWN = 50
 

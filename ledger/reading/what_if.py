@@ -3,12 +3,12 @@
 from ledger.reading.states.timeline import Timeline
 from projections.fold import fold
 from projections.refusal import Refusal, advise
-from projections.rules.core.protocol import Workings
 from projections.rulesets import RULE_SETS
 from projections.state import State
 from projections.stored.entries import Setting
 from projections.views import accounts, changes, status
 from projections.views.reports import Divergence, WhatIf
+from projections.workings import Workings
 
 _MOST_EXAMPLES = 10
 

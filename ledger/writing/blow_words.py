@@ -7,7 +7,7 @@ from ledger.writing import defences, lookup
 from ledger.writing.dice import Amount, looks_like_dice
 from ledger.writing.lookup import Targets
 from projections.refusal import Refusal
-from projections.rules.core.protocol import RuleSet
+from projections.rules.core.rule_set import RuleSet
 from projections.state import State
 from projections.stored.events import Target
 from projections.words import listed, shown, word_key

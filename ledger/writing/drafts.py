@@ -18,7 +18,6 @@ from ledger.writing.version import VERSION
 from projections.fold import fold
 from projections.refusal import LimitRefusal, Refusal, advise
 from projections.rules.core import checks, doubts
-from projections.rules.core.protocol import Workings
 from projections.rules.turns.admission import admit
 from projections.state import State
 from projections.stored.entries import FORMAT, Entry, Limit, Recorded, Reference, TurnStarted
@@ -29,6 +28,7 @@ from projections.views.accounts import Account
 from projections.views.downtime import convalescence
 from projections.views.reports import Receipt
 from projections.words import counted, listed
+from projections.workings import Workings
 
 Planner = Callable[[Context], Plan]
 _MOST_REASONS = 8

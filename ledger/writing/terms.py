@@ -49,14 +49,14 @@ def as_word(typed: str, what: str) -> str:
 
 def worked_out(context: Context, word: str) -> str | None:
     """The condition of that name that the rules work out, if there is one."""
-    known = ("dead", "surprised", REGENERATION_OFF, *context.rules.worked_out)
+    known = ("dead", "surprised", REGENERATION_OFF, *context.rules.conditions.worked_out)
     return next((each for each in known if word_key(each) == word_key(word)), None)
 
 
 def own_name(context: Context, typed: str) -> str:
     """Of an effect that is not a known one."""
     name = as_word(typed, "an effect's name")
-    if worked_out(context, name) or word_key(name) in map(word_key, (*context.rules.checks, DRAIN, COUP)):
+    if worked_out(context, name) or word_key(name) in map(word_key, (*context.rules.conditions.checks, DRAIN, COUP)):
         raise Refusal(f"The rules use the word {name} themselves, so it cannot name an effect.", code="not-allowed")
     return name
 

@@ -4,14 +4,8 @@ from importlib import import_module
 
 from projections.character import Pool
 from projections.refusal import Refusal, advise
-from projections.rules.characters import adjustments, roster
-from projections.rules.core import abilities, checks, doubts, pools, uses
 from projections.rules.core.features import INSTEAD
-from projections.rules.core.protocol import RuleSet
-from projections.rules.damage import blows, ticks, traits
-from projections.rules.effects import conditions, effects, known_effects
-from projections.rules.recovery import healing, mending, rest, revival
-from projections.rules.turns import combat, turn_order
+from projections.rules.core.rule_set import RuleSet
 from projections.words import listed, shown, word_key
 
 NAMES = ("bloodied", "dying-points", "dragon-heresy", "ultimate-combat", "unearthed", "hit-points")
@@ -27,17 +21,6 @@ class _Loaded(dict[str, RuleSet]):
 
 
 RULE_SETS = _Loaded()
-SHARED_RULES = {
-    "Pools": (*pools.RULES, *adjustments.RULES, *roster.RULES),
-    "A blow, in order": blows.RULES,
-    "Rest": rest.RULES,
-    "Checks and healing": (*checks.RULES, *healing.RULES, *revival.RULES),
-    "Traits": traits.RULES,
-    "Combat": (*turn_order.RULES, *combat.RULES, *mending.RULES, *doubts.RULES),
-    "Conditions and effects": (*conditions.RULES, *effects.RULES, *ticks.RULES),
-    "Abilities, levels and uses": (*abilities.RULES, *uses.RULES),
-    "Known effects": known_effects.RULES,
-}
 
 
 def every_rule_set() -> list[RuleSet]:
@@ -53,17 +36,13 @@ def rule_set(typed: str) -> RuleSet:
 
 def having(feature: str) -> list[str]:
     """The rule sets that have a verb or a flag. None are listed if every one has it."""
-    return [rules.name for rules in every_rule_set() if feature in rules.features] if feature in INSTEAD else []
-
-
-def lacks(rules: RuleSet, feature: str) -> bool:
-    return feature in INSTEAD and feature not in rules.features
+    return [rules.name for rules in every_rule_set() if feature not in rules.lacking] if feature in INSTEAD else []
 
 
 def require(rules: RuleSet, feature: str) -> None:
     """Refuses a verb, or a command's field, that belongs to other rule sets."""
     dashed = feature.replace("_", "-")
-    if lacks(rules, dashed):
+    if dashed in rules.lacking:
         raise Refusal(
             f"This campaign plays {rules.name}, which has no `{feature}`: it belongs to {listed(having(dashed))}.",
             rules.instead.get(dashed, INSTEAD[dashed]),

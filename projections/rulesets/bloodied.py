@@ -1,16 +1,18 @@
 """The default rule set, from "Wounds and Vitality (ie: Vigor)"."""
 
-from projections.character import Pool
+from projections.character import Character, Pool
 from projections.refusal import LimitRefusal, Refusal, advise, advise_with_blanks, refusal_of
 from projections.rules.core import checks, pools
-from projections.rules.core.declarations import Amounts, Check, Feat, Option, Options, Recovery, Result, Throw
-from projections.rules.core.pools import CON_DAMAGE_OPTION
-from projections.rules.core.protocol import FirstLevel, Rules, Workings
+from projections.rules.core.declarations import Amounts, Check, Feat, Option, Options, Result, Throw
+from projections.rules.core.features import Feature, Flags
+from projections.rules.core.judges import Judge
+from projections.rules.core.parts import Blows, Conditions, FirstLevel, Maxima
+from projections.rules.core.rule_set import RuleSet
 from projections.rules.damage import criticals, traits
 from projections.rules.damage.blows import Landing
-from projections.rules.recovery import rest, treatment, vigor
-from projections.stored.events import Blow, Healed
-from projections.workings import ARTICLE, RULING, Rule
+from projections.rules.recovery import rest, second_wind, treatment, vigor
+from projections.stored.events import Blow, Healed, Lifted
+from projections.workings import ARTICLE, RULING, Rule, Workings
 
 POOLS = Rule("bloodied.pools", ARTICLE, "WP equal the Con score. VP come from every level after the first.")
 CRITICAL = Rule(
@@ -68,69 +70,29 @@ UNCANNY_DODGE = Rule("feat.uncanny-dodge", ARTICLE, "Uncanny Dodge: never flat-f
 
 _RELIEFS = ("first-aid", "mercy")
 _UNSTRUCK = "unstruck"
-_GENTLER = ("conscious_dc", "below-zero")
+FIRST_LEVEL_VP = Option(
+    "first_level_vp", "none", "Whether the first level grants VP too, at its highest", ("none", "max")
+)
+CONSCIOUS_DC = Option(
+    "conscious_dc", "total",
+    "The DC to stay conscious is 10 + all WP damage (as written), or 10 + the points below zero",
+    ("total", "below-zero"),
+)  # fmt: skip
 
 
-class BloodiedCharacter(vigor.WithSecondWind):
+class BloodiedCharacter(second_wind.WithSecondWind):
     pass
 
 
-class Bloodied(Rules[BloodiedCharacter]):
-    name = "bloodied"
-    article = "Wounds and Vitality (ie: Vigor)"
-    summary = "A 2013 Pathfinder house rule. Vitality soaks damage first; at 0 wound points every action costs one."
-    character = BloodiedCharacter
-    pools = (
-        Pool("vp", "VP", "vp_max", "vp_damage", also_called=("vigor", "vitality")),
-        Pool("wp", "WP", "wp_max", "wp_damage", goes_below_zero=True, holds_wounds=True, also_called=("wounds",)),
-    )
-    counters = (vigor.SECOND_WINDS,)
-    options = (
-        Option("first_level_vp", "none", "Whether the first level grants VP too, at its highest", ("none", "max")),
-        Option(
-            "conscious_dc", "total",
-            "The DC to stay conscious is 10 + all WP damage (as written), or 10 + the points below zero",
-            ("total", "below-zero"),
-        ),
-        CON_DAMAGE_OPTION,
-        *rest.OPTIONS,
-    )  # fmt: skip
-    features = frozenset({"second-wind", "treat", "mercy", "multiplier"})
-    feats = (
-        Feat("Diehard", DIEHARD),
-        Feat("Combat Endurance", ENDURANCE),
-        Feat(
-            "Improved Second Wind",
-            MORE_WIND,
-            stacks=True,
-            needs_con=14,
-            needs_feat="Combat Endurance",
-            also_typed="Second Wind, Improved",
-        ),
-        Feat("Toughness", TOUGHNESS),
-        Feat("Uncanny Dodge", UNCANNY_DODGE),
-    )
-    checks = ("conscious",)
-    worked_out = ("bloodied", "staggered", "unconscious", "flat-footed", *_RELIEFS)
-    liftable = ("bloodied",)
-    rules = (
-        *(POOLS, CRITICAL, CRITICAL_DICE, SURPRISE, BLOODIED, ACTING, WAKING, FIRST_AID, MERCY, RELIEF),
-        *(*vigor.RULES, TREAT, treatment.LIMITS, DIEHARD, FEROCITY, ENDURANCE, MORE_WIND, TOUGHNESS, UNCANNY_DODGE),
-    )
-    recovery_rules = vigor.RECOVERY_RULES
-
-    def begin(self, work: Workings) -> None:
-        if work.state.options["conscious_dc"] == "total":
-            words = "As written, the check to stay conscious is out of reach for most characters."
-            option, value = _GENTLER
-            work.announce(ACTING, words, advice=advise("For a gentler one", "house-rule", option=option, value=value))
-
+class _Maxima(Maxima[BloodiedCharacter]):
     def first_level(self, work: Workings, c: BloodiedCharacter) -> FirstLevel:
-        return "max" if work.state.options["first_level_vp"] == "max" else "none"
+        return "max" if FIRST_LEVEL_VP.is_set_to("max", work.state.options) else "none"
+
+    def passing_con_for_each_level(self, options: Options, c: BloodiedCharacter) -> int:
+        return vigor.passing_con(options, c)
 
     def fit(self, work: Workings, c: BloodiedCharacter) -> int:
         c.wp_max = c.con
-        c.winds_max = max(1, c.con_modifier) + c.feats.count("Improved Second Wind")
         if c.living:
             work.explain(POOLS, "Con {0} gives {0} WP", c.con)
             if "Toughness" in c.feats:
@@ -141,10 +103,12 @@ class Bloodied(Rules[BloodiedCharacter]):
         work.explain(ENDURANCE, "Combat Endurance adds {} VP", max(3, c.level))
         return max(3, c.level)
 
+
+class _Blows(Blows[BloodiedCharacter]):
     def throws(self, options: Options, blow: Blow, typed: list[Throw], attacker_level: int) -> list[Throw]:
         return criticals.multiplied(blow, typed)
 
-    def strike(self, work: Workings, c: BloodiedCharacter, blow: Blow) -> None:
+    def strike(self, work: Workings, c: BloodiedCharacter, blow: Blow) -> Landing:
         multiplier = criticals.explained_multiplier(work, blow, CRITICAL_DICE)
         landing = Landing(work, c, blow, multiplier)
         landing.reduce()
@@ -158,6 +122,18 @@ class Bloodied(Rules[BloodiedCharacter]):
             c.unmark(_UNSTRUCK)
             if not (multiplier or traits.against_criticals(c, blow)):
                 _threaten(work, blow)
+        return landing
+
+
+class _Conditions(Conditions[BloodiedCharacter]):
+    checks = ("conscious",)
+    worked_out = ("bloodied", "staggered", "unconscious", "flat-footed", *_RELIEFS)
+
+    def begin(self, work: Workings) -> None:
+        if CONSCIOUS_DC.is_set_to("total", work.state.options):
+            words = "As written, the check to stay conscious is out of reach for most characters."
+            gentler = advise("For a gentler one", "house-rule", option=CONSCIOUS_DC.name, value="below-zero")
+            work.announce(ACTING, words, advice=gentler)
 
     def surprise(self, work: Workings, c: BloodiedCharacter) -> None:
         if "Uncanny Dodge" in c.feats:
@@ -169,7 +145,7 @@ class Bloodied(Rules[BloodiedCharacter]):
     def begin_turn(self, work: Workings, c: BloodiedCharacter) -> None:
         if c.marks:
             self.leave_combat(work, c)
-        if _pays_to_act(c) and not self.is_unconscious(c):
+        if _pays_to_act(c) and not work.rules.is_unconscious(c):
             checks.remind_of_acting(work, c, ACTING, "bloodied: an action costs 1 WP.")
 
     def leave_combat(self, work: Workings, c: BloodiedCharacter) -> None:
@@ -201,7 +177,7 @@ class Bloodied(Rules[BloodiedCharacter]):
         if "Diehard" in c.feats or c.has_trait("ferocity"):
             c.cancel_check("conscious")
 
-    def conditions(self, c: BloodiedCharacter) -> list[str]:
+    def of(self, c: BloodiedCharacter) -> list[str]:
         shown = [mark for mark in c.marks if mark in self.worked_out] if c.marks else []
         if c.wp_damage < c.wp_max or not c.living or "mercy" in c.marks:
             return shown
@@ -225,9 +201,11 @@ class Bloodied(Rules[BloodiedCharacter]):
         pools.settle(work, c, before, damaged=True)
 
     def check(self, options: Options, c: BloodiedCharacter, name: str) -> Check:
-        as_written = options["conscious_dc"] == "total"
-        dc = 10 + (c.wp_damage if as_written else -c.wp)
-        return Check(name, "Con check", ACTING, dc, checks.con_bonus(c), gentler=_GENTLER if as_written else None)
+        if CONSCIOUS_DC.is_set_to("below-zero", options):
+            return Check(name, "Con check", ACTING, 10 - c.wp, checks.con_bonus(c))
+        return Check(
+            name, "Con check", ACTING, 10 + c.wp_damage, checks.con_bonus(c), gentler=(CONSCIOUS_DC, "below-zero")
+        )
 
     def checked(self, work: Workings, c: BloodiedCharacter, result: Result) -> None:
         if result.margin < 0:
@@ -241,43 +219,40 @@ class Bloodied(Rules[BloodiedCharacter]):
         work.explain(FIRST_AID, "awake, and acts at no cost until they next lose WP")
         _relieve(c, "first-aid")
 
-    def heal(self, work: Workings, c: BloodiedCharacter, spell: Healed) -> None:
-        mercy = "mercy" in spell.flags
-        if mercy and spell.source != "lay-on-hands":
+
+class _Mercy(Feature):
+    words = ("mercy",)
+    liftable = ("bloodied",)
+
+    def judges(self) -> tuple[Judge[Lifted]]:
+        return (Judge(Lifted, self.lift),)
+
+    def healed(self, work: Workings, c: BloodiedCharacter, spell: Healed) -> None:
+        if "mercy" not in spell.flags:
+            return
+        if spell.source != "lay-on-hands":
             raise Refusal("A mercy comes only with lay-on-hands.", code="conflict")
-        if mercy and spell.caster_level < 6 and not work.lifts("prerequisite"):
+        if spell.caster_level < 6 and not work.lifts("prerequisite"):
             raise LimitRefusal(
                 f"A mercy needs a paladin of level 6 or more, not {spell.caster_level}.",
                 "Give `caster_level`.",
                 code="prerequisite",
             )
-        vigor.heal(work, c, spell)
-        if mercy and c.living and c.wp <= 0:
+        if c.living and c.wp <= 0:
             work.explain(MERCY, "the mercy lifts bloodied and staggered")
             _relieve(c, "mercy")
 
-    def lift(self, work: Workings, c: BloodiedCharacter, condition: str) -> None:
-        if condition not in self.conditions(c):
-            raise refusal_of(c.name, f"is not {condition}", code="nothing-to-do")
+    def lift(self, work: Workings, c: BloodiedCharacter, event: Lifted) -> None:
+        if event.condition not in work.rules.conditions.of(c):
+            raise refusal_of(c.name, f"is not {event.condition}", code="nothing-to-do")
         work.explain(MERCY, "as by a mercy, bloodied and staggered are lifted")
         _relieve(c, "mercy")
 
-    def treatment(self, work: Workings, c: BloodiedCharacter, margin: int) -> Amounts:
-        amounts = {"vp": vigor.breather(c), "wp": 1 + margin // 10}
-        work.explain(TREAT, "at level {}, and {} over the DC: {:points}", c.level, margin, amounts)
-        return amounts
 
-    def recovery(self, c: BloodiedCharacter) -> Recovery:
-        return vigor.recovery(self, c)
-
-    def damaged(self, c: BloodiedCharacter) -> None:
-        c.winded = False
-
-    def end_combat(self, work: Workings, c: BloodiedCharacter) -> None:
-        c.winded = False
-
-    def night(self, work: Workings, c: BloodiedCharacter) -> None:
-        c.winds_used = 0
+def _treated(work: Workings, c: Character, margin: int) -> Amounts:
+    amounts = {"vp": second_wind.breather(c), "wp": 1 + margin // 10}
+    work.explain(TREAT, "at level {}, and {} over the DC: {:points}", c.level, margin, amounts)
+    return amounts
 
 
 def _is_saved_against(work: Workings, blow: Blow) -> bool:
@@ -309,4 +284,43 @@ def _relieve(c: BloodiedCharacter, relief: str) -> None:
     c.cancel_check("conscious")
 
 
-RULE_SET = Bloodied()
+RULE_SET = RuleSet(
+    name="bloodied",
+    article="Wounds and Vitality (ie: Vigor)",
+    summary="A 2013 Pathfinder house rule. Vitality soaks damage first; at 0 wound points every action costs one.",
+    character=BloodiedCharacter,
+    pools=(
+        Pool("vp", "VP", "vp_max", "vp_damage", also_called=("vigor", "vitality")),
+        Pool("wp", "WP", "wp_max", "wp_damage", goes_below_zero=True, holds_wounds=True, also_called=("wounds",)),
+    ),
+    options=(FIRST_LEVEL_VP, CONSCIOUS_DC, vigor.CON_DAMAGE, *rest.OPTIONS),
+    features=(
+        second_wind.SecondWind("Improved Second Wind"),
+        treatment.Treatment(_treated),
+        _Mercy(),
+        Flags("multiplier"),
+    ),
+    feats=(
+        Feat("Diehard", DIEHARD),
+        Feat("Combat Endurance", ENDURANCE),
+        Feat(
+            "Improved Second Wind",
+            MORE_WIND,
+            stacks=True,
+            needs_con=14,
+            needs_feat="Combat Endurance",
+            also_typed="Second Wind, Improved",
+        ),
+        Feat("Toughness", TOUGHNESS),
+        Feat("Uncanny Dodge", UNCANNY_DODGE),
+    ),
+    rules=(
+        *(POOLS, CRITICAL, CRITICAL_DICE, SURPRISE, BLOODIED, ACTING, WAKING, FIRST_AID, MERCY, RELIEF),
+        *(*vigor.RULES, *second_wind.RULES, TREAT, treatment.LIMITS),
+        *(DIEHARD, FEROCITY, ENDURANCE, MORE_WIND, TOUGHNESS, UNCANNY_DODGE),
+    ),
+    maxima=_Maxima(),
+    blows=_Blows(),
+    conditions=_Conditions(),
+    healing=vigor.VigorHealing(),
+)

@@ -5,14 +5,17 @@ from msgspec.structs import replace
 from projections.character import Pool
 from projections.refusal import Refusal, advise_with_blanks, refusal_of
 from projections.rules.core import checks, pools
-from projections.rules.core.declarations import Check, Dice, Option, Options, Recovery, Result, Throw
-from projections.rules.core.pools import CON_DAMAGE_OPTION
-from projections.rules.core.protocol import FirstLevel, Rules, Workings
+from projections.rules.core.declarations import Check, Dice, Option, Options, Result, Throw
+from projections.rules.core.features import Feature
+from projections.rules.core.judges import Judge
+from projections.rules.core.parts import Blows, Conditions, FirstLevel, Maxima
+from projections.rules.core.rule_set import RuleSet
+from projections.rules.damage import blows
 from projections.rules.damage.blows import Landing
-from projections.rules.recovery import rest, vigor
-from projections.stored.events import Attacked, Blow, Critical, Healed
+from projections.rules.recovery import rest, second_wind, vigor
+from projections.stored.events import Attacked, Blow, Critical
 from projections.stored.sheet import by_size
-from projections.workings import ARTICLE, CORE, RULING, Rule
+from projections.workings import ARTICLE, CORE, RULING, Rule, Workings
 
 POOLS = Rule("dragon-heresy.pools", ARTICLE, "The wound maximum is Con + Str modifier, more or less for size.")
 SIZE = Rule(
@@ -57,52 +60,37 @@ WAKING = Rule(
     "The last two wake anyone whose wounds are at most the maximum.",
 )  # fmt: skip
 
+CRIT_DOUBLES = Option(
+    "crit_doubles", "dice", "Whether a critical doubles the dice alone, or modifiers too", ("dice", "all")
+)
+MORALE_DC = Option("morale_dc", 10, "The DC of a morale check")
+CONSCIOUS_DC = Option("conscious_check_dc", 10, "The DC of the check to stay conscious")
 _REACTION = "reaction-spent"
 
 
-class HeresyCharacter(vigor.WithSecondWind):
+class HeresyCharacter(second_wind.WithSecondWind):
     passes: int = 0  # of death checks
     failures: int = 0
 
 
-class DragonHeresy(Rules[HeresyCharacter]):
-    name = "dragon-heresy"
-    article = "Wounds, Vigor, and Fragility"
-    summary = "The wounds, frantic defense and sneak attack of Dragon Heresy. The article is not the whole game."
-    character = HeresyCharacter
-    pools = (
-        Pool("vp", "Vigor", "vp_max", "vp_damage", also_called=("vigor", "vitality")),
-        Pool(
-            "wp", "Wounds left", "wp_max", "wp_damage", goes_below_zero=True, holds_wounds=True, also_called=("wounds",)
-        ),
-    )
-    counters = (vigor.SECOND_WINDS,)
-    options = (
-        Option("crit_doubles", "dice", "Whether a critical doubles the dice alone, or modifiers too", ("dice", "all")),
-        Option("morale_dc", 10, "The DC of a morale check"),
-        Option("conscious_check_dc", 10, "The DC of the check to stay conscious"),
-        CON_DAMAGE_OPTION,
-        *rest.OPTIONS,
-    )
-    features = frozenset({"second-wind", "attack", "threat", "frantic", "sneak", "halve-dr", "threat-dc", "hit-dc"})
-    checks = ("morale", "conscious", "death")
-    worked_out = ("demoralized", "unconscious", "dying", "stable")
-    rules = (POOLS, SIZE, HIT, THREAT, FRANTIC, ATTACK, CRITICAL, SNEAK, WOUNDS, MORALE, DEATH, WAKING, *vigor.RULES)
-    not_played = ("The rest of Dragon Heresy. Rest and healing are those of bloodied.",)
-    recovery_rules = vigor.RECOVERY_RULES
-
+class _Maxima(Maxima[HeresyCharacter]):
     def first_level(self, work: Workings, c: HeresyCharacter) -> FirstLevel:
         return "max"
 
+    def passing_con_for_each_level(self, options: Options, c: HeresyCharacter) -> int:
+        return vigor.passing_con(options, c)
+
     def fit(self, work: Workings, c: HeresyCharacter) -> int:
         base, size = c.con + c.str_modifier, c.sheet.size or "medium"
-        c.wp_max, c.winds_max = by_size(base, size), max(1, c.con_modifier)
+        c.wp_max = by_size(base, size)
         if c.living:
             work.explain(POOLS, "Con {} and {:+} for Str: a wound maximum of {}", c.con, c.str_modifier, max(1, base))
             if c.wp_max != max(1, base):
                 work.explain(SIZE, "{}: {}", size, c.wp_max)
         return 0
 
+
+class _Blows(Blows[HeresyCharacter]):
     def throws(self, options: Options, blow: Blow, typed: list[Throw], attacker_level: int) -> list[Throw]:
         if "threat" in blow.flags and (type(blow) is not Blow or {"frantic", "sneak"} & set(blow.flags)):
             raise Refusal(
@@ -120,24 +108,24 @@ class DragonHeresy(Rules[HeresyCharacter]):
         return _critical(blow)
 
     def repeats_modifier(self, options: Options) -> bool:
-        return options["crit_doubles"] == "all"
+        return CRIT_DOUBLES.is_set_to("all", options)
 
-    def strike(self, work: Workings, c: HeresyCharacter, blow: Blow) -> None:
+    def strike(self, work: Workings, c: HeresyCharacter, blow: Blow) -> Landing | None:
         if isinstance(blow, Attacked):
             result = _decide(work, c, blow)
         else:
             result = "threat" if "threat" in blow.flags else "hit"
         if result == "miss":
-            return
+            return None
         frantic, critical = result == "hit" and "frantic" in blow.flags, _critical(blow)
         if frantic:
-            _react(work, c)
+            _FranticDefense.react(work, c)
         if "sneak" in blow.flags:
             _sneak(work, blow)
         if critical and blow.parts[0].faces:
             work.explain(CRITICAL, "a critical rolls every die twice")
         landing = Landing(work, c, blow, multiplier=2 if critical else 0)
-        if frantic or (result == "threat" and not self.is_unconscious(c)):
+        if frantic or (result == "threat" and not work.rules.is_unconscious(c)):
             _spend_vigor(landing, 2 if frantic else 1, FRANTIC if frantic else THREAT)
         landing.reduce(halved_by=SNEAK if {"sneak", "halve-dr"} & set(blow.flags) else None)
         if landing.nonlethal:
@@ -147,10 +135,11 @@ class DragonHeresy(Rules[HeresyCharacter]):
         landing.finish()
         if landing.wounded and not c.dead:
             _after_wound(landing, c)
+        return landing
 
     def land(self, work: Workings, c: HeresyCharacter, landing: Landing) -> None:
         """As a threat, but it owes no check."""
-        if c.living and not (self.is_unconscious(c) or landing.nonlethal):
+        if c.living and not (work.rules.is_unconscious(c) or landing.nonlethal):
             _spend_vigor(landing, 1, THREAT)
         if landing.nonlethal:
             landing.bruise()
@@ -159,6 +148,11 @@ class DragonHeresy(Rules[HeresyCharacter]):
         landing.finish()
         if landing.wounded and not c.dead and "dying" in landing.before.marks:
             _after_wound(landing, c)
+
+
+class _Conditions(Conditions[HeresyCharacter]):
+    checks = ("morale", "conscious", "death")
+    worked_out = ("demoralized", "unconscious", "dying", "stable")
 
     def endurance(self, c: HeresyCharacter) -> int:
         return c.wp + c.wp_max
@@ -181,27 +175,14 @@ class DragonHeresy(Rules[HeresyCharacter]):
         if not c.wp_damage:
             c.cancel_check("morale")
 
-    def conditions(self, c: HeresyCharacter) -> list[str]:
+    def of(self, c: HeresyCharacter) -> list[str]:
         return [mark for mark in c.marks if mark in self.worked_out]
-
-    def begin_turn(self, work: Workings, c: HeresyCharacter) -> None:
-        c.unmark(_REACTION)
-
-    def end_combat(self, work: Workings, c: HeresyCharacter) -> None:
-        c.unmark("demoralized", _REACTION)
-        c.winded = False
-
-    def night(self, work: Workings, c: HeresyCharacter) -> None:
-        c.unmark("demoralized")
-        c.winds_used = 0
 
     def check(self, options: Options, c: HeresyCharacter, name: str) -> Check:
         if name == "morale":
-            return Check(name, "morale check", MORALE, int(options["morale_dc"]), checks.will(c))
+            return Check(name, "morale check", MORALE, MORALE_DC.number(options), checks.will(c))
         if name == "conscious":
-            return Check(
-                name, "check to stay conscious", WOUNDS, int(options["conscious_check_dc"]), checks.fortitude(c)
-            )
+            return Check(name, "check to stay conscious", WOUNDS, CONSCIOUS_DC.number(options), checks.fortitude(c))
         tally = f"once a round; {c.passes} passed, {c.failures} failed"
         return Check(name, "death check", DEATH, 10, 0, plain=True, once_a_round=True, remark=tally)
 
@@ -232,14 +213,41 @@ class DragonHeresy(Rules[HeresyCharacter]):
             c.unmark("unconscious", "dying", "stable")
             c.cancel_check("death")
 
-    def heal(self, work: Workings, c: HeresyCharacter, spell: Healed) -> None:
-        vigor.heal(work, c, spell)
 
-    def recovery(self, c: HeresyCharacter) -> Recovery:
-        return vigor.recovery(self, c)
+class _Morale(Feature):
+    def end_combat(self, c: HeresyCharacter) -> None:
+        c.unmark("demoralized")
 
-    def damaged(self, c: HeresyCharacter) -> None:
-        c.winded = False
+    def night(self, c: HeresyCharacter) -> None:
+        c.unmark("demoralized")
+
+
+class _Attacks(Feature):
+    words = ("attack", "threat", "threat-dc", "hit-dc", "sneak", "halve-dr")
+
+    def judges(self) -> tuple[Judge[Attacked]]:
+        return (Judge(Attacked, blows.strike),)
+
+
+class _FranticDefense(Feature):
+    words = ("frantic",)
+
+    @staticmethod
+    def react(work: Workings, c: HeresyCharacter) -> None:
+        bars = {"unconscious": "is unconscious", "surprised": "is surprised", _REACTION: "has used their reaction"}
+        marks = ("unconscious", *c.marks) if c.knocked_out else c.marks
+        bar = "is a mook" if c.role == "mook" else next((why for mark, why in bars.items() if mark in marks), "")
+        if bar:
+            hint = "Record the blow without `frantic`."
+            raise refusal_of(c.name, f"{bar}, and cannot defend frantically", hint, code="not-allowed")
+        if work.is_fighting(c):
+            c.mark(_REACTION)
+
+    def begin_turn(self, c: HeresyCharacter) -> None:
+        c.unmark(_REACTION)
+
+    def end_combat(self, c: HeresyCharacter) -> None:
+        c.unmark(_REACTION)
 
 
 def _critical(blow: Blow) -> bool:
@@ -267,18 +275,6 @@ def _decide(work: Workings, c: HeresyCharacter, attack: Attacked) -> str:
     result = "hit" if attack.total >= hit_dc else "threat"
     work.announce(ATTACK, "a {}: {} against Threat DC {} and Hit DC {}", result, attack.total, threat_dc, hit_dc)
     return result
-
-
-def _react(work: Workings, c: HeresyCharacter) -> None:
-    bars = {"unconscious": "is unconscious", "surprised": "is surprised", _REACTION: "has used their reaction"}
-    marks = ("unconscious", *c.marks) if c.knocked_out else c.marks
-    bar = "is a mook" if c.role == "mook" else next((why for mark, why in bars.items() if mark in marks), "")
-    if bar:
-        raise refusal_of(
-            c.name, f"{bar}, and cannot defend frantically", "Record the blow without `frantic`.", code="not-allowed"
-        )
-    if work.is_fighting(c):
-        c.mark(_REACTION)
 
 
 def _sneak(work: Workings, blow: Blow) -> None:
@@ -342,4 +338,27 @@ def _stabilise(work: Workings, c: HeresyCharacter, rule: Rule) -> None:
     c.cancel_check("death")
 
 
-RULE_SET = DragonHeresy()
+RULE_SET = RuleSet(
+    name="dragon-heresy",
+    article="Wounds, Vigor, and Fragility",
+    summary="The wounds, frantic defense and sneak attack of Dragon Heresy. The article is not the whole game.",
+    character=HeresyCharacter,
+    pools=(
+        Pool("vp", "Vigor", "vp_max", "vp_damage", also_called=("vigor", "vitality")),
+        Pool(
+            "wp", "Wounds left", "wp_max", "wp_damage", goes_below_zero=True, holds_wounds=True, also_called=("wounds",)
+        ),
+    ),
+    options=(CRIT_DOUBLES, MORALE_DC, CONSCIOUS_DC, vigor.CON_DAMAGE, *rest.OPTIONS),
+    features=(second_wind.SecondWind(), _Attacks(), _FranticDefense(), _Morale()),
+    rules=(
+        *(POOLS, SIZE, HIT, THREAT, FRANTIC, ATTACK, CRITICAL, SNEAK, WOUNDS, MORALE, DEATH, WAKING),
+        *vigor.RULES,
+        *second_wind.RULES,
+    ),
+    not_played=("The rest of Dragon Heresy. Rest and healing are those of bloodied.",),
+    maxima=_Maxima(),
+    blows=_Blows(),
+    conditions=_Conditions(),
+    healing=vigor.VigorHealing(),
+)

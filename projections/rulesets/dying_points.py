@@ -6,12 +6,14 @@ from projections.character import Pool, WithWounds
 from projections.refusal import LimitRefusal, refusal_of
 from projections.rules.core import checks, pools
 from projections.rules.core.declarations import CON, Amounts, Check, Feat, Option, Options, Recovery, Result, Throw
-from projections.rules.core.protocol import FirstLevel, Rules, Workings
+from projections.rules.core.features import Flags
+from projections.rules.core.parts import Blows, Conditions, FirstLevel, Healing, Maxima
+from projections.rules.core.rule_set import RuleSet
 from projections.rules.damage.blows import Landing
 from projections.rules.damage.dice_sizes import enlarged
 from projections.rules.recovery import rest
 from projections.stored.events import Blow, Critical, Healed
-from projections.workings import ARTICLE, CORE, RULING, Rule
+from projections.workings import ARTICLE, CORE, RULING, Rule, Workings
 
 POOLS = Rule(
     "dying-points.pools", ARTICLE,
@@ -71,6 +73,14 @@ DIEHARD = Rule("feat.diehard", ARTICLE, "Diehard: owes no Will save, and is stab
 TOUGHNESS = Rule("feat.toughness", ARTICLE, "Toughness: +1 VP for each level, +1 WP and +1 DP. Stacks.")
 GREAT_HEALER = Rule("feat.great-healer", ARTICLE, "Great Healer: may augment a cure twice.")
 
+BIG_CRITS = Option(
+    "big_crits", "vitality", "A multiplier above 2 adds rolls that go to VP, or makes the dice larger",
+    ("vitality", "size"), changes_dice=True,
+)  # fmt: skip
+DYING_SAVE = Option("dying_save", "fortitude", "The article's save, or Unearthed Arcana's", ("fortitude", "unearthed"))
+DAY_OF_HEALING = Option(
+    "day_of_healing", "night", "Which day's healing one spell level is worth", ("night", "full-day")
+)
 _AWAKE = "awake"
 
 
@@ -80,40 +90,12 @@ class DyingPointsCharacter(WithWounds):
     saves_made: int = 0  # since they last became dying
 
 
-class DyingPoints(Rules[DyingPointsCharacter]):
-    name = "dying-points"
-    article = "Hit Points (Wound and Vitality)"
-    summary = (
-        "A variant of the Unearthed Arcana rules. Criticals go straight to wounds, and a third pool holds off death."
-    )
-    character = DyingPointsCharacter
-    pools = (
-        Pool("vp", "VP", "vp_max", "vp_damage", also_called=("vigor", "vitality")),
-        Pool("wp", "WP", "wp_max", "wp_damage", goes_below_zero=True, holds_wounds=True, also_called=("wounds",)),
-        Pool("dp", "DP", "dp_max", "dp_damage", goes_below_zero=True, holds_wounds=True),
-    )
-    options = (
-        Option(
-            "big_crits", "vitality", "A multiplier above 2 adds rolls that go to VP, or makes the dice larger",
-            ("vitality", "size"), changes_dice=True,
-        ),
-        Option("dying_save", "fortitude", "The article's save, or Unearthed Arcana's", ("fortitude", "unearthed")),
-        Option("day_of_healing", "night", "Which day's healing one spell level is worth", ("night", "full-day")),
-        *rest.OPTIONS,
-    )  # fmt: skip
-    features = frozenset({"augment", "spell-level", "multiplier"})
-    instead = {"to": "An augmented cure heals wounds: give `augment`."}
-    feats = (Feat("Diehard", DIEHARD), Feat("Toughness", TOUGHNESS, stacks=True), Feat("Great Healer", GREAT_HEALER))
-    checks = ("will", "fortitude")
-    worked_out = ("wounded", "partial-action", "unconscious", "dying", "stable")
-    rules = (
-        *(POOLS, FIRST_LEVEL, CRITICAL, WOUNDED, DYING, BOTH_COUNT, SAVE, UNEARTHED, STABLE),
-        *(NIGHT, FULL_DAY, CARE, MAGIC, AUGMENT, SHARES, DIEHARD, TOUGHNESS, GREAT_HEALER),
-    )
-    recovery_rules = (NIGHT, FULL_DAY, CARE)
-
+class _Maxima(Maxima[DyingPointsCharacter]):
     def first_level(self, work: Workings, c: DyingPointsCharacter) -> FirstLevel:
         return "roll" if c.role == "mook" else "max"
+
+    def passing_con_for_each_level(self, options: Options, c: DyingPointsCharacter) -> int:
+        return c.con_shift
 
     def fit(self, work: Workings, c: DyingPointsCharacter) -> int:
         tough, wp = c.feats.count("Toughness"), max(1, c.con + c.str_modifier) + c.level
@@ -126,18 +108,20 @@ class DyingPoints(Rules[DyingPointsCharacter]):
             work.explain(TOUGHNESS, "Toughness adds {0} VP, {1} WP and {1} DP", tough * c.level, tough)
         return tough * c.level
 
+
+class _Blows(Blows[DyingPointsCharacter]):
     def throws(self, options: Options, blow: Blow, typed: list[Throw], attacker_level: int) -> list[Throw]:
         main, steps = typed[0], blow.multiplier - 2 if isinstance(blow, Critical) else 0
         if not (steps and main.dice.terms):
             return typed
-        if options["big_crits"] == "size":
+        if BIG_CRITS.is_set_to("size", options):
             return [replace(main, dice=enlarged(main.dice, steps)), *typed[1:]]
         return [main, replace(main, kind="repeat", times=steps), *typed[1:]]
 
     def enlarges_dice(self, options: Options, blow: Blow) -> bool:
-        return options["big_crits"] == "size" and isinstance(blow, Critical) and blow.multiplier > 2
+        return BIG_CRITS.is_set_to("size", options) and isinstance(blow, Critical) and blow.multiplier > 2
 
-    def strike(self, work: Workings, c: DyingPointsCharacter, blow: Blow) -> None:
+    def strike(self, work: Workings, c: DyingPointsCharacter, blow: Blow) -> Landing:
         multiplier = blow.multiplier if isinstance(blow, Critical) else 0
         landing = Landing(work, c, blow, multiplier)
         landing.reduce()
@@ -150,12 +134,18 @@ class DyingPoints(Rules[DyingPointsCharacter]):
         else:
             landing.spill(sum(landing.amounts))
         if multiplier > 2 and not blow.parts[0].faces:
-            sized = work.state.options["big_crits"] == "size"
+            sized = BIG_CRITS.is_set_to("size", work.state.options)
             words = "roll dice that are larger by {}" if sized else "add {} more of the same roll as extra parts"
             work.announce(
                 CRITICAL, "a typed number is not multiplied: for a x{} critical, " + words, multiplier, multiplier - 2
             )
         landing.finish()
+        return landing
+
+
+class _Conditions(Conditions[DyingPointsCharacter]):
+    checks = ("will", "fortitude")
+    worked_out = ("wounded", "partial-action", "unconscious", "dying", "stable")
 
     def endurance(self, c: DyingPointsCharacter) -> int:
         return c.wp + c.dp_max - c.dp_damage
@@ -193,14 +183,14 @@ class DyingPoints(Rules[DyingPointsCharacter]):
             c.saves_made = 0
             c.owe("fortitude")
 
-    def conditions(self, c: DyingPointsCharacter) -> list[str]:
+    def of(self, c: DyingPointsCharacter) -> list[str]:
         shown = ["wounded"] if c.wp_damage else []
         if _unconscious(c):
             shown.append("unconscious")
         return shown + [mark for mark in c.marks if mark in self.worked_out]
 
     def begin_turn(self, work: Workings, c: DyingPointsCharacter) -> None:
-        if c.wp_damage and not self.is_unconscious(c) and "Diehard" not in c.feats:
+        if c.wp_damage and not work.rules.is_unconscious(c) and "Diehard" not in c.feats:
             work.explain(WOUNDED, "wounded: owes a Will save at DC 5 + {}", c.wp_damage)
             c.unmark("partial-action")
             c.owe("will")
@@ -215,7 +205,7 @@ class DyingPoints(Rules[DyingPointsCharacter]):
     def check(self, options: Options, c: DyingPointsCharacter, name: str) -> Check:
         if name == "will":
             return Check(name, "Will save", WOUNDED, 5 + c.wp_damage, checks.will(c), naturals=True)
-        rule, dc = (UNEARTHED, 10 + c.saves_made) if options["dying_save"] == "unearthed" else (SAVE, 15)
+        rule, dc = (UNEARTHED, 10 + c.saves_made) if DYING_SAVE.is_set_to("unearthed", options) else (SAVE, 15)
         return Check(
             name,
             "Fortitude save",
@@ -235,7 +225,7 @@ class DyingPoints(Rules[DyingPointsCharacter]):
             return
         c.saves_made += 1
         c.owe("fortitude")
-        if work.state.options["dying_save"] == "unearthed":
+        if DYING_SAVE.is_set_to("unearthed", work.state.options):
             _unearthed_save(work, c, result.margin)
         elif result.margin >= 0:
             _stabilise(work, c, SAVE)
@@ -251,6 +241,10 @@ class DyingPoints(Rules[DyingPointsCharacter]):
     def first_aid(self, work: Workings, c: DyingPointsCharacter) -> None:
         _stabilise(work, c, STABLE)
 
+
+class _Healing(Healing[DyingPointsCharacter]):
+    recovery_rules = (NIGHT, FULL_DAY, CARE)
+
     def recovery(self, c: DyingPointsCharacter) -> Recovery:
         return Recovery(_nights(c, 1), _nights(c, 2), _nights(c, 4))
 
@@ -265,7 +259,7 @@ class DyingPoints(Rules[DyingPointsCharacter]):
             raise LimitRefusal("`augment` 2 needs a caster with Great Healer.", hint, code="prerequisite")
         if spell.augment and not c.living:
             raise refusal_of(c.name, "is unliving, and has no wounds for an augmented cure to heal", code="unliving")
-        share = _nights(c, spell.spell_level * (2 if work.state.options["day_of_healing"] == "full-day" else 1))
+        share = _nights(c, spell.spell_level * (2 if DAY_OF_HEALING.is_set_to("full-day", work.state.options) else 1))
         healed_pools = ("vp",) if "vp-only" in spell.flags or not c.living else ("vp", "wp", "dp")
         amounts = {key: share[key] for key in healed_pools}
         work.explain(MAGIC, "{} at spell level {}: {:points}", spell.source, spell.spell_level, amounts)
@@ -314,4 +308,26 @@ def _unearthed_save(work: Workings, c: DyingPointsCharacter, margin: int) -> Non
             c.mark(_AWAKE)
 
 
-RULE_SET = DyingPoints()
+RULE_SET = RuleSet(
+    name="dying-points",
+    article="Hit Points (Wound and Vitality)",
+    summary="A variant of Unearthed Arcana's. Criticals go straight to wounds, and a third pool holds off death.",
+    character=DyingPointsCharacter,
+    pools=(
+        Pool("vp", "VP", "vp_max", "vp_damage", also_called=("vigor", "vitality")),
+        Pool("wp", "WP", "wp_max", "wp_damage", goes_below_zero=True, holds_wounds=True, also_called=("wounds",)),
+        Pool("dp", "DP", "dp_max", "dp_damage", goes_below_zero=True, holds_wounds=True),
+    ),
+    options=(BIG_CRITS, DYING_SAVE, DAY_OF_HEALING, *rest.OPTIONS),
+    features=(Flags("augment", "spell-level", "multiplier"),),
+    instead={"to": "An augmented cure heals wounds: give `augment`."},
+    feats=(Feat("Diehard", DIEHARD), Feat("Toughness", TOUGHNESS, stacks=True), Feat("Great Healer", GREAT_HEALER)),
+    rules=(
+        *(POOLS, FIRST_LEVEL, CRITICAL, WOUNDED, DYING, BOTH_COUNT, SAVE, UNEARTHED, STABLE),
+        *(NIGHT, FULL_DAY, CARE, MAGIC, AUGMENT, SHARES, DIEHARD, TOUGHNESS, GREAT_HEALER),
+    ),
+    maxima=_Maxima(),
+    blows=_Blows(),
+    conditions=_Conditions(),
+    healing=_Healing(),
+)

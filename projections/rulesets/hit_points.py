@@ -15,13 +15,14 @@ from projections.rules.core.declarations import (
     Result,
     Throw,
 )
-from projections.rules.core.features import INSTEAD
-from projections.rules.core.protocol import FirstLevel, Rules, Workings
+from projections.rules.core.features import INSTEAD, Flags
+from projections.rules.core.parts import Blows, Conditions, FirstLevel, Healing, Maxima
+from projections.rules.core.rule_set import RuleSet
 from projections.rules.damage import blows, criticals
 from projections.rules.damage.blows import Landing
 from projections.rules.recovery import mending, rest, treatment
-from projections.stored.events import Blow, Healed
-from projections.workings import CORE, RULING, Rule
+from projections.stored.events import Blow, Healed, Treated
+from projections.workings import CORE, RULING, Rule, Workings
 
 POOLS = Rule(
     "hit-points.pools", CORE,
@@ -88,6 +89,7 @@ TOUGHNESS = Rule(
     "feat.toughness", CORE, "Toughness: +3 hit points, and +1 for each level past 3. In 3.5 it is +3, and stacks."
 )
 
+EDITION = Option("edition", "pathfinder", "Whose core rules are played", ("pathfinder", "3.5"))
 _NONLETHAL = Tally("nonlethal", "nonlethal")
 _IN_PLACE_OF = {
     pools.LEVELS: POOLS,
@@ -117,40 +119,7 @@ class HitPointCharacter(Character):
         return self.living and (self.vp == 0 or (self.vp < 0 and self.is_diehard))
 
 
-class HitPoints(Rules[HitPointCharacter]):
-    name = "hit-points"
-    article = "Pathfinder Roleplaying Game Core Rulebook"
-    summary = "Plain hit points, with one pool. With edition=3.5 they are those of the Player's Handbook v.3.5."
-    character = HitPointCharacter
-    pools = (
-        Pool(
-            "vp", "HP", "vp_max", "vp_damage", goes_below_zero=True, holds_wounds=True, also_called=("hp", "hitpoints")
-        ),
-    )
-    tallies = (_NONLETHAL,)
-    hourly = Hourly(_NONLETHAL, HOURS)
-    options = (Option("edition", "pathfinder", "Whose core rules are played", ("pathfinder", "3.5")), *rest.OPTIONS)
-    features = frozenset({"multiplier", "treat"})
-    instead = {"to": "Leave it out: there is one pool."}
-    feats = (Feat("Diehard", DIEHARD), Feat("Toughness", TOUGHNESS, stacks_under=("edition", "3.5")))
-    checks = ("stabilize",)
-    worked_out = ("disabled", "staggered", "unconscious", "dying", "stable")
-    rules = (
-        *(POOLS, DAMAGE, CRITICAL, DOWN, STABILIZE, STABLE, TENDED, NONLETHAL, HOURS, MAGIC, NIGHT, FULL_DAY, CARE),
-        *(TREAT, treatment.LIMITS, MAXIMUM, REGROWTH, DIEHARD, FEROCITY, STAYING_UP, TOUGHNESS),
-    )
-    recovery_rules = (NIGHT, FULL_DAY, CARE)
-    in_place_of = _IN_PLACE_OF
-    not_played = (
-        "Death from massive damage. Record it with kill.",
-        "Regeneration and ferocity as 3.5 has them. Both editions play Pathfinder's.",
-        "That undead, constructs and plants take no criticals in 3.5. Give such a creature the trait no-criticals.",
-        "The hourly checks of a stable character whom nobody tends.",
-        "The healer's Wis modifier in treating deadly wounds.",
-        "A stabilising check that bleed fails by itself.",
-        "Regeneration below 0 for the unliving, which stop at 1 hit point while it works.",
-    )
-
+class _Maxima(Maxima[HitPointCharacter]):
     def first_level(self, work: Workings, c: HitPointCharacter) -> FirstLevel:
         return "roll" if c.role == "mook" else "max"
 
@@ -162,22 +131,19 @@ class HitPoints(Rules[HitPointCharacter]):
         work.explain(TOUGHNESS, "Toughness adds {} HP", added)
         return added
 
-    def passing_con_for_each_level(self, options: Options, c: HitPointCharacter) -> int:
-        return c.con_shift - c.con_loss
-
-    def is_of_3_5(self, options: Options) -> bool:
-        return not _is_pathfinder(options)
-
-    def marks_on_the_sheet(self, c: HitPointCharacter) -> list[str]:
+    def figures(self, c: HitPointCharacter) -> list[str]:
         return [f"dead at {c.dead_at}"]
 
+
+class _Blows(Blows[HitPointCharacter]):
     def throws(self, options: Options, blow: Blow, typed: list[Throw], attacker_level: int) -> list[Throw]:
         return criticals.multiplied(blow, typed)
 
-    def strike(self, work: Workings, c: HitPointCharacter, blow: Blow) -> None:
+    def strike(self, work: Workings, c: HitPointCharacter, blow: Blow) -> Landing:
         landing = Landing(work, c, blow, criticals.explained_multiplier(work, blow, CRITICAL))
         landing.reduce()
         self.land(work, c, landing)
+        return landing
 
     def land(self, work: Workings, c: HitPointCharacter, landing: Landing) -> None:
         lethal = sum(landing.amounts)
@@ -193,6 +159,11 @@ class HitPoints(Rules[HitPointCharacter]):
         landing.has_a_floor = not (c.living and work.follows("regeneration-without-a-floor"))
         landing.wound(lethal, DAMAGE)
         landing.finish()
+
+
+class _Conditions(Conditions[HitPointCharacter]):
+    checks = ("stabilize",)
+    worked_out = ("disabled", "staggered", "unconscious", "dying", "stable")
 
     def endurance(self, c: HitPointCharacter) -> int:
         return c.vp - c.dead_at - 1
@@ -217,13 +188,15 @@ class HitPoints(Rules[HitPointCharacter]):
     def _regenerates_past_death(self, work: Workings, c: HitPointCharacter, before: HitPointCharacter) -> bool:
         """One whom a correction has taken past it is not killed by the older entries that follow."""
         was_past_it = before.vp <= before.dead_at
-        if not (blows.cannot_be_killed(self, c) and (was_past_it or work.follows("regeneration-without-a-floor"))):
+        if not (
+            blows.cannot_be_killed(work.rules, c) and (was_past_it or work.follows("regeneration-without-a-floor"))
+        ):
             return False
         if not was_past_it:
             work.announce(REGROWTH, "past death at {}, but alive while it regenerates", c.dead_at)
         return True
 
-    def conditions(self, c: HitPointCharacter) -> list[str]:
+    def of(self, c: HitPointCharacter) -> list[str]:
         if (c.vp > 0 and not c.nonlethal) or not c.living:
             return []
         stays_up, left = c.is_diehard or c.is_ferocious, c.vp + c.temp
@@ -244,7 +217,7 @@ class HitPoints(Rules[HitPointCharacter]):
         if c.vp < 0 and c.is_ferocious:
             work.announce(FEROCITY, "ferocity costs 1 HP a turn")
             self._lose_a_point(work, c, FEROCITY, "fighting on")
-        elif c.is_disabled and not self.is_unconscious(c):
+        elif c.is_disabled and not work.rules.is_unconscious(c):
             checks.remind_of_acting(work, c, DOWN, "disabled: a standard action costs 1 HP.")
 
     def act(self, work: Workings, c: HitPointCharacter) -> None:
@@ -254,7 +227,7 @@ class HitPoints(Rules[HitPointCharacter]):
 
     def _lose_a_point(self, work: Workings, c: HitPointCharacter, rule: Rule, what_for: str) -> None:
         has_a_floor = not work.follows("regeneration-without-a-floor")
-        if has_a_floor and self.endurance(c) <= 0 and blows.cannot_be_killed(self, c):
+        if has_a_floor and self.endurance(c) <= 0 and blows.cannot_be_killed(work.rules, c):
             work.announce(REGROWTH, "regeneration keeps them one point short of death")
             return
         before = c.copy()
@@ -284,6 +257,11 @@ class HitPoints(Rules[HitPointCharacter]):
         _stop_dying(c)
         c.mark("stable")
 
+
+class _Healing(Healing[HitPointCharacter]):
+    hourly = Hourly(_NONLETHAL, HOURS)
+    recovery_rules = (NIGHT, FULL_DAY, CARE)
+
     def needs_a_source(self, spell: Healed) -> bool:
         return False
 
@@ -296,20 +274,24 @@ class HitPoints(Rules[HitPointCharacter]):
             work.explain(MAGIC, "it also removes up to {} nonlethal", total)
         pools.heal(work, c, self.heal_by_a_number(c, total))
 
-    def require_treatment(self, options: Options) -> None:
-        if not _is_pathfinder(options):
-            raise Refusal("In 3.5 deadly wounds cannot be treated.", INSTEAD["treat"], code="not-in-rules")
-
-    def treatment(self, work: Workings, c: HitPointCharacter, margin: int) -> Amounts:
-        work.explain(TREAT, "1 for each level: {} HP", c.level)
-        return {"vp": c.level}
-
     def recovery(self, c: HitPointCharacter) -> Recovery:
         return Recovery(*({"vp": nights * c.level, CON: nights} for nights in (1, 2, 4)))
 
 
+class _Treatment(treatment.Treatment):
+    def treat(self, work: Workings, c: Character, event: Treated) -> None:
+        if not _is_pathfinder(work.state.options):
+            raise Refusal("In 3.5 deadly wounds cannot be treated.", INSTEAD["treat"], code="not-in-rules")
+        super().treat(work, c, event)
+
+
+def _treated(work: Workings, c: Character, margin: int) -> Amounts:
+    work.explain(TREAT, "1 for each level: {} HP", c.level)
+    return {"vp": c.level}
+
+
 def _is_pathfinder(options: Options) -> bool:
-    return options["edition"] == "pathfinder"
+    return EDITION.is_set_to("pathfinder", options)
 
 
 def _why_not_dying(c: HitPointCharacter) -> Rule | None:
@@ -337,4 +319,38 @@ def _stop_dying(c: HitPointCharacter) -> None:
     c.cancel_check("stabilize")
 
 
-RULE_SET = HitPoints()
+RULE_SET = RuleSet(
+    name="hit-points",
+    article="Pathfinder Roleplaying Game Core Rulebook",
+    summary="Plain hit points, with one pool. With edition=3.5 they are those of the Player's Handbook v.3.5.",
+    character=HitPointCharacter,
+    pools=(
+        Pool(
+            "vp", "HP", "vp_max", "vp_damage", goes_below_zero=True, holds_wounds=True, also_called=("hp", "hitpoints")
+        ),
+    ),
+    tallies=(_NONLETHAL,),
+    options=(EDITION, *rest.OPTIONS),
+    edition=EDITION,
+    features=(Flags("multiplier"), _Treatment(_treated)),
+    instead={"to": "Leave it out: there is one pool."},
+    feats=(Feat("Diehard", DIEHARD), Feat("Toughness", TOUGHNESS, stacks_under=(EDITION, "3.5"))),
+    rules=(
+        *(POOLS, DAMAGE, CRITICAL, DOWN, STABILIZE, STABLE, TENDED, NONLETHAL, HOURS, MAGIC, NIGHT, FULL_DAY, CARE),
+        *(TREAT, treatment.LIMITS, MAXIMUM, REGROWTH, DIEHARD, FEROCITY, STAYING_UP, TOUGHNESS),
+    ),
+    in_place_of=_IN_PLACE_OF,
+    not_played=(
+        "Death from massive damage. Record it with kill.",
+        "Regeneration and ferocity as 3.5 has them. Both editions play Pathfinder's.",
+        "That undead, constructs and plants take no criticals in 3.5. Give such a creature the trait no-criticals.",
+        "The hourly checks of a stable character whom nobody tends.",
+        "The healer's Wis modifier in treating deadly wounds.",
+        "A stabilising check that bleed fails by itself.",
+        "Regeneration below 0 for the unliving, which stop at 1 hit point while it works.",
+    ),
+    maxima=_Maxima(),
+    blows=_Blows(),
+    conditions=_Conditions(),
+    healing=_Healing(),
+)

@@ -6,13 +6,15 @@ from projections.character import Pool, WithWounds
 from projections.refusal import Refusal, refusal_of
 from projections.rules.core import checks, pools
 from projections.rules.core.declarations import CON, Check, Feat, Options, Recovery, Result, Throw
-from projections.rules.core.protocol import FirstLevel, Rules, Workings
+from projections.rules.core.features import Flags
+from projections.rules.core.parts import Blows, Conditions, FirstLevel, Healing, Maxima
+from projections.rules.core.rule_set import RuleSet
 from projections.rules.damage import criticals
 from projections.rules.damage.blows import Landing
 from projections.rules.recovery import rest
 from projections.stored.events import Blow, Healed, Part
 from projections.words import counted
-from projections.workings import ARTICLE, RULING, Rule
+from projections.workings import ARTICLE, RULING, Rule, Workings
 
 POOLS = Rule(
     "ultimate-combat.pools", ARTICLE,
@@ -89,38 +91,7 @@ class VigorCharacter(WithWounds):
         return self.is_wounded and "Deathless Master" not in self.feats
 
 
-class UltimateCombat(Rules[VigorCharacter]):
-    name = "ultimate-combat"
-    article = "Wounds and Vigor"
-    summary = "The variant in Pathfinder's Ultimate Combat. Vigor, which the shared rules call VP, returns overnight."
-    character = VigorCharacter
-    pools = (
-        Pool("vp", "Vigor", "vp_max", "vp_damage", also_called=("vigor", "vitality")),
-        Pool("wp", "WP", "wp_max", "wp_damage", goes_below_zero=True, holds_wounds=True, also_called=("wounds",)),
-    )
-    options = rest.OPTIONS
-    features = frozenset({"multiplier", "to"})
-    instead = {"augment": "To heal wound points, give `to` as wp."}
-    feats = (
-        Feat("Toughness", TOUGHNESS),
-        Feat("Diehard", DIEHARD),
-        Feat("Deathless Initiate", INITIATE, needs_feat="Diehard"),
-        Feat("Deathless Master", MASTER, needs_feat="Deathless Initiate"),
-    )
-    checks = ("conscious",)
-    worked_out = ("wounded", "staggered", "unconscious")
-    rules = (
-        *(POOLS, PRINTED, CRITICAL, PAST_DR, WOUNDED, ACTING, WAKING, MAGIC, NEGATIVE, NEGATIVE_SAVE),
-        *(NIGHT, FULL_DAY, CARE, LOST_CON, MORE_CON, TOUGHNESS, DIEHARD, INITIATE, MASTER),
-    )
-    recovery_rules = (NIGHT, FULL_DAY, CARE)
-    in_place_of = _IN_PLACE_OF
-    not_played = (
-        "The other prerequisites of the Deathless feats.",
-        "The harm spell. Record what it takes with adjust.",
-        "Con drain as a thing apart from a lower score.",
-    )
-
+class _Maxima(Maxima[VigorCharacter]):
     def first_level(self, work: Workings, c: VigorCharacter) -> FirstLevel:
         return "roll" if c.role == "mook" else "max"
 
@@ -152,9 +123,11 @@ class UltimateCombat(Rules[VigorCharacter]):
             )
         c.wp_max, c.threshold = maximum, c.con + bonus
 
-    def marks_on_the_sheet(self, c: VigorCharacter) -> list[str]:
+    def figures(self, c: VigorCharacter) -> list[str]:
         return [f"threshold {c.threshold}"]
 
+
+class _Blows(Blows[VigorCharacter]):
     def throws(self, options: Options, blow: Blow, typed: list[Throw], attacker_level: int) -> list[Throw]:
         negative = [throw for throw in typed if _is_negative(blow, throw)]
         if blow.to and not negative:
@@ -163,11 +136,12 @@ class UltimateCombat(Rules[VigorCharacter]):
             raise Refusal("Aimed at WP it takes 1 for each die, so give its dice, such as 3d6.", code="conflict")
         return criticals.multiplied(blow, typed)
 
-    def strike(self, work: Workings, c: VigorCharacter, blow: Blow) -> None:
+    def strike(self, work: Workings, c: VigorCharacter, blow: Blow) -> Landing:
         multiplier = criticals.explained_multiplier(work, blow, CRITICAL)
         landing = Landing(work, c, blow, multiplier, counted=_dice_aimed_at_wounds(work, c, blow))
         landing.reduce()
         self.land(work, c, landing)
+        return landing
 
     def land(self, work: Workings, c: VigorCharacter, landing: Landing) -> None:
         if landing.nonlethal:
@@ -184,6 +158,11 @@ class UltimateCombat(Rules[VigorCharacter]):
                     landing.scratch(damage, NEGATIVE, "negative energy takes vigor alone")
             criticals.wound_by_the_multiplier(landing, CRITICAL)
         landing.finish()
+
+
+class _Conditions(Conditions[VigorCharacter]):
+    checks = ("conscious",)
+    worked_out = ("wounded", "staggered", "unconscious")
 
     def endurance(self, c: VigorCharacter) -> int:
         return c.wp - 1
@@ -206,7 +185,7 @@ class UltimateCombat(Rules[VigorCharacter]):
             c.unmark("unconscious")
             c.cancel_check("conscious")
 
-    def conditions(self, c: VigorCharacter) -> list[str]:
+    def of(self, c: VigorCharacter) -> list[str]:
         if not c.is_wounded:
             return []
         if "unconscious" in c.marks:
@@ -214,7 +193,7 @@ class UltimateCombat(Rules[VigorCharacter]):
         return ["wounded"] if "Deathless Initiate" in c.feats else ["wounded", "staggered"]
 
     def begin_turn(self, work: Workings, c: VigorCharacter) -> None:
-        if c.pays_to_act and not self.is_unconscious(c):
+        if c.pays_to_act and not work.rules.is_unconscious(c):
             checks.remind_of_acting(work, c, ACTING, "wounded: an action costs 1 WP.")
 
     def act(self, work: Workings, c: VigorCharacter) -> None:
@@ -243,6 +222,10 @@ class UltimateCombat(Rules[VigorCharacter]):
     def first_aid(self, work: Workings, c: VigorCharacter) -> None:
         work.explain(WAKING, "awake, and still wounded")
         c.unmark("unconscious")
+
+
+class _Healing(Healing[VigorCharacter]):
+    recovery_rules = (NIGHT, FULL_DAY, CARE)
 
     def rolls_healing(self, spell: Healed) -> bool:
         return not spell.to
@@ -291,4 +274,36 @@ def _dice_aimed_at_wounds(work: Workings, c: VigorCharacter, blow: Blow) -> dict
     return dice
 
 
-RULE_SET = UltimateCombat()
+RULE_SET = RuleSet(
+    name="ultimate-combat",
+    article="Wounds and Vigor",
+    summary="The variant in Pathfinder's Ultimate Combat. Vigor, which the shared rules call VP, returns overnight.",
+    character=VigorCharacter,
+    pools=(
+        Pool("vp", "Vigor", "vp_max", "vp_damage", also_called=("vigor", "vitality")),
+        Pool("wp", "WP", "wp_max", "wp_damage", goes_below_zero=True, holds_wounds=True, also_called=("wounds",)),
+    ),
+    options=rest.OPTIONS,
+    features=(Flags("multiplier", "to"),),
+    instead={"augment": "To heal wound points, give `to` as wp."},
+    feats=(
+        Feat("Toughness", TOUGHNESS),
+        Feat("Diehard", DIEHARD),
+        Feat("Deathless Initiate", INITIATE, needs_feat="Diehard"),
+        Feat("Deathless Master", MASTER, needs_feat="Deathless Initiate"),
+    ),
+    rules=(
+        *(POOLS, PRINTED, CRITICAL, PAST_DR, WOUNDED, ACTING, WAKING, MAGIC, NEGATIVE, NEGATIVE_SAVE),
+        *(NIGHT, FULL_DAY, CARE, LOST_CON, MORE_CON, TOUGHNESS, DIEHARD, INITIATE, MASTER),
+    ),
+    in_place_of=_IN_PLACE_OF,
+    not_played=(
+        "The other prerequisites of the Deathless feats.",
+        "The harm spell. Record what it takes with adjust.",
+        "Con drain as a thing apart from a lower score.",
+    ),
+    maxima=_Maxima(),
+    blows=_Blows(),
+    conditions=_Conditions(),
+    healing=_Healing(),
+)

@@ -7,16 +7,19 @@ from projections.lasting import Condition
 from projections.refusal import refusal_of
 from projections.rules.core import checks, pools
 from projections.rules.core.declarations import CON, Check, Dice, Feat, Hourly, Options, Recovery, Result, Throw
-from projections.rules.core.protocol import FirstLevel, Rules, Workings
+from projections.rules.core.features import Feature, Flags
+from projections.rules.core.judges import Judge
+from projections.rules.core.parts import Blows, Conditions, FirstLevel, Healing, Maxima
+from projections.rules.core.rule_set import RuleSet
 from projections.rules.damage import blows
 from projections.rules.damage.blows import Landing
 from projections.rules.damage.damage_types import counting_as
 from projections.rules.effects import conditions, spans
 from projections.rules.recovery import healing, mending, rest
-from projections.stored.events import Blow, Critical, Healed
+from projections.stored.events import Blow, Critical, Healed, Lifted
 from projections.stored.sheet import by_size
 from projections.words import counted
-from projections.workings import ARTICLE, CORE, RULING, Rule
+from projections.workings import ARTICLE, CORE, RULING, Rule, Workings
 
 POOLS = Rule(
     "unearthed.pools", ARTICLE,
@@ -102,34 +105,7 @@ class UnearthedCharacter(WithWounds):
     saves_made: int = 0  # since they last became dying
 
 
-class Unearthed(Rules[UnearthedCharacter]):
-    name = "unearthed"
-    article = "Vitality and Wound Points"
-    summary = "The variant in Unearthed Arcana, for 3.5. Criticals go straight to wounds, and vitality returns hourly."
-    character = UnearthedCharacter
-    pools = (_VP, Pool("wp", "WP", "wp_max", "wp_damage", holds_wounds=True, also_called=("wounds",)))
-    hourly = Hourly(_VP, HOURS, care_counts_twice=True)
-    options = rest.OPTIONS
-    features = frozenset({"multiplier"})
-    instead = {"second-wind": "VP return by the hour, so use wait or rest."}
-    feats = (Feat("Toughness", TOUGHNESS, stacks=True),)
-    checks = ("stun", "collapse", "fortitude")
-    dice_on_failing = {"stun": Dice("1d4", ((1, 4),), 0)}
-    worked_out = ("fatigued", *_AT_ZERO)
-    liftable = ("fatigued",)
-    rules = (
-        *(POOLS, CRITICAL, NONLETHAL, FATIGUE, STUN, COLLAPSE, AT_ZERO, DYING, TENDED, NATURALS, HOURS),
-        *(NIGHT, FULL_DAY, CARE, MAGIC, CURRENT_CON, REGENERATION, LISTED_TYPES, TOUGHNESS),
-    )
-    recovery_rules = (NIGHT, FULL_DAY, CARE)
-    in_place_of = _IN_PLACE_OF
-    not_played = (
-        "The hourly rolls of a stable character whom nobody tends.",
-        "The save by which a regenerating creature turns a listed type's damage to VP.",
-        "That undead, constructs and plants take no criticals in 3.5. Give such a creature the trait no-criticals.",
-        "Threat ranges, and the change to a monster's CR. Both are for the table.",
-    )
-
+class _Maxima(Maxima[UnearthedCharacter]):
     def first_level(self, work: Workings, c: UnearthedCharacter) -> FirstLevel:
         if c.role != "mook":
             return "max"
@@ -145,12 +121,6 @@ class Unearthed(Rules[UnearthedCharacter]):
             work.explain(POOLS, "a mook's levels give no VP")
         return 0
 
-    def passing_con_for_each_level(self, options: Options, c: UnearthedCharacter) -> int:
-        return c.con_shift - c.con_loss
-
-    def is_of_3_5(self, options: Options) -> bool:
-        return True
-
     def follow_passing_con(self, work: Workings, c: UnearthedCharacter) -> None:
         moved = c.bonus("con") - c.con_damage
         was, c.wp_max = c.wp_max, max(1, _own_wp(c) + moved)
@@ -158,10 +128,12 @@ class Unearthed(Rules[UnearthedCharacter]):
         if c.wp_max != was:
             work.explain(CURRENT_CON, "WP maximum {}, and {:+} for Con: {}", _own_wp(c), moved, c.wp_max)
 
+
+class _Blows(Blows[UnearthedCharacter]):
     def throws(self, options: Options, blow: Blow, typed: list[Throw], attacker_level: int) -> list[Throw]:
         return typed
 
-    def strike(self, work: Workings, c: UnearthedCharacter, blow: Blow) -> None:
+    def strike(self, work: Workings, c: UnearthedCharacter, blow: Blow) -> Landing:
         multiplier = blow.multiplier if isinstance(blow, Critical) else 0
         if multiplier > 2:
             words = "x{} adds no damage: it widens the weapon's threat range by {}"
@@ -170,10 +142,11 @@ class Unearthed(Rules[UnearthedCharacter]):
         landing.reduce(ignoring_dr=multiplier > 0)
         self.land(work, c, landing)
         if landing.wounded and c.wp > 0 and not c.dead:
-            taken = self.wounds.left(landing.before) - c.wp
+            taken = work.rules.wounds.left(landing.before) - c.wp
             work.explain(STUN, "owes a Fortitude save at DC 5 + {}", taken)
             c.stuns = (*_stuns_owed(c), 5 + taken)
             c.owe("stun")
+        return landing
 
     def land(self, work: Workings, c: UnearthedCharacter, landing: Landing) -> None:
         damage = sum(landing.amounts)
@@ -191,6 +164,12 @@ class Unearthed(Rules[UnearthedCharacter]):
 
     def has_the_shared_regeneration(self, c: UnearthedCharacter) -> bool:
         return not c.living
+
+
+class _Conditions(Conditions[UnearthedCharacter]):
+    checks = ("stun", "collapse", "fortitude")
+    dice_on_failing = {"stun": Dice("1d4", ((1, 4),), 0)}
+    worked_out = ("fatigued", *_AT_ZERO)
 
     def endurance(self, c: UnearthedCharacter) -> int:
         return c.wp
@@ -216,19 +195,10 @@ class Unearthed(Rules[UnearthedCharacter]):
         elif went_past_zero:
             _start_dying(work, c, "took damage at 0 WP")
 
-    def conditions(self, c: UnearthedCharacter) -> list[str]:
+    def of(self, c: UnearthedCharacter) -> list[str]:
         shown = [mark for mark in c.marks if mark in self.worked_out]
         is_spent = c.regeneration and c.vp <= 0 and c.living
         return ["fatigued", *shown] if is_spent and "fatigued" not in shown else shown
-
-    def lift(self, work: Workings, c: UnearthedCharacter, condition: str) -> None:
-        given = conditions.find(c, condition)
-        if not (given or condition in c.marks):
-            why = "is fatigued until it has VP" if condition in self.conditions(c) else "is not fatigued"
-            raise refusal_of(c.name, why, code="nothing-to-do")
-        work.explain(FATIGUE, "the fatigue is lifted")
-        c.unmark(condition)
-        c.conditions = tuple(each for each in c.conditions if each is not given)
 
     def begin_turn(self, work: Workings, c: UnearthedCharacter) -> None:
         if "disabled" in c.marks:
@@ -273,6 +243,11 @@ class Unearthed(Rules[UnearthedCharacter]):
         if "dying" in c.marks:
             _stabilise(work, c)
 
+
+class _Healing(Healing[UnearthedCharacter]):
+    hourly = Hourly(_VP, HOURS, care_counts_twice=True)
+    recovery_rules = (NIGHT, FULL_DAY, CARE)
+
     def heal(self, work: Workings, c: UnearthedCharacter, spell: Healed) -> None:
         total = spell.roll.total() if spell.roll else 0
         heals_wounds = c.living and "vp-only" not in spell.flags
@@ -295,7 +270,24 @@ class Unearthed(Rules[UnearthedCharacter]):
     def recovery(self, c: UnearthedCharacter) -> Recovery:
         return Recovery(*({"wp": nights * c.level, CON: nights} for nights in (1, 2, 4)))
 
-    def night(self, work: Workings, c: UnearthedCharacter) -> None:
+
+class _Fatigue(Feature):
+    liftable = ("fatigued",)
+
+    def judges(self) -> tuple[Judge[Lifted]]:
+        return (Judge(Lifted, self.lift),)
+
+    def lift(self, work: Workings, c: UnearthedCharacter, event: Lifted) -> None:
+        given = conditions.find(c, event.condition)
+        if not (given or event.condition in c.marks):
+            is_spent = event.condition in work.rules.conditions.of(c)
+            why = "is fatigued until it has VP" if is_spent else f"is not {event.condition}"
+            raise refusal_of(c.name, why, code="nothing-to-do")
+        work.explain(FATIGUE, "the fatigue is lifted")
+        c.unmark(event.condition)
+        c.conditions = tuple(each for each in c.conditions if each is not given)
+
+    def night(self, c: UnearthedCharacter) -> None:
         c.unmark("fatigued")
 
 
@@ -366,4 +358,30 @@ def _stabilise(work: Workings, c: UnearthedCharacter) -> None:
     c.cancel_check("fortitude")
 
 
-RULE_SET = Unearthed()
+RULE_SET = RuleSet(
+    name="unearthed",
+    article="Vitality and Wound Points",
+    summary="The variant in Unearthed Arcana, for 3.5. Criticals go straight to wounds, and vitality returns hourly.",
+    character=UnearthedCharacter,
+    pools=(_VP, Pool("wp", "WP", "wp_max", "wp_damage", holds_wounds=True, also_called=("wounds",))),
+    options=rest.OPTIONS,
+    features=(Flags("multiplier"), _Fatigue()),
+    edition="3.5",
+    instead={"second-wind": "VP return by the hour, so use wait or rest."},
+    feats=(Feat("Toughness", TOUGHNESS, stacks=True),),
+    rules=(
+        *(POOLS, CRITICAL, NONLETHAL, FATIGUE, STUN, COLLAPSE, AT_ZERO, DYING, TENDED, NATURALS, HOURS),
+        *(NIGHT, FULL_DAY, CARE, MAGIC, CURRENT_CON, REGENERATION, LISTED_TYPES, TOUGHNESS),
+    ),
+    in_place_of=_IN_PLACE_OF,
+    not_played=(
+        "The hourly rolls of a stable character whom nobody tends.",
+        "The save by which a regenerating creature turns a listed type's damage to VP.",
+        "That undead, constructs and plants take no criticals in 3.5. Give such a creature the trait no-criticals.",
+        "Threat ranges, and the change to a monster's CR. Both are for the table.",
+    ),
+    maxima=_Maxima(),
+    blows=_Blows(),
+    conditions=_Conditions(),
+    healing=_Healing(),
+)

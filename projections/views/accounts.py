@@ -6,7 +6,6 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from projections.refusal import Code
-from projections.rules.core.protocol import Workings
 from projections.state import State
 from projections.stored import events as e
 from projections.stored.entries import Defined, Entry, Outcome, Recorded, TurnStarted
@@ -16,6 +15,7 @@ from projections.views.headlines import Headline
 from projections.views.status import Clock
 from projections.views.steps import Reason, reasons
 from projections.words import listed
+from projections.workings import Workings
 
 
 class Omission(Struct, frozen=True):
@@ -100,7 +100,7 @@ def account(work: Workings) -> Account:
         turn=state.name_of(state.combat.turn) if state.combat and state.combat.turn else None,
         veiled=_as_a_sentence(veiled.of_deed()) if veiled else "",
         turn_is_hidden=bool(up and up.hidden),
-        critical=work.critical,
+        critical=any(harm.is_critical for harm in work.harms),
         secret=_is_secret(work),
         changes=[change for who, change in every.items() if change.summary or who in aimed_at],
         steps=reasons(state, work.steps),

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from msgspec import Struct
 
 from projections.character import Character
-from projections.rules.core.protocol import RuleSet
+from projections.rules.core.rule_set import RuleSet
 from projections.rulesets import RULE_SETS
 from projections.state import State
 from projections.stored.entries import Outcome

@@ -2,13 +2,12 @@
 
 from projections.character import Character
 from projections.rules.core import doubts
-from projections.rules.core.protocol import Workings
 from projections.state import State
 from projections.stored import entries as a
 from projections.views import status
 from projections.views.recap import Deeds, Fate, Fight, HardestBlow
 from projections.views.sight import Sight
-from projections.workings import Harmed
+from projections.workings import Harmed, Workings
 
 
 class Chronicle:

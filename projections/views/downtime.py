@@ -5,13 +5,13 @@ from msgspec import Struct
 from projections.character import Character
 from projections.fold import trial
 from projections.gametime.durations import DAY, MOST_DAYS
-from projections.rules.core.protocol import Workings
 from projections.rules.recovery.recovered import Recovered, recovered
 from projections.rules.recovery.rest import REGIMENS
 from projections.rulesets import RULE_SETS
 from projections.state import State
 from projections.stored.events import DaysSpent, Regimen
 from projections.views.status import Clock, clock
+from projections.workings import Workings
 
 _CHART_POINTS = 60
 

@@ -4,7 +4,6 @@ from msgspec.structs import replace
 
 from projections.character import Character
 from projections.rules.core import checks, pools
-from projections.rules.core.protocol import Workings
 from projections.rules.damage import blows
 from projections.state import State
 from projections.stored import entries as a
@@ -15,7 +14,7 @@ from projections.views.changes import Change
 from projections.views.headlines import Headline
 from projections.views.sight import Sight, owed
 from projections.views.steps import reasons
-from projections.workings import Step
+from projections.workings import Step, Workings
 
 _OF_THE_GM = "An entry of the GM's"
 _ARITHMETIC = (blows.ROLL, blows.HALF, blows.SPILL, pools.DAMAGE, pools.TEMP, checks.CHECK)

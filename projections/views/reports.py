@@ -7,7 +7,8 @@ from msgspec import Struct
 from projections.gametime.durations import ROUND, write_duration
 from projections.refusal import Advice
 from projections.rules.core.declarations import Options
-from projections.rulesets import RULE_SETS, SHARED_RULES
+from projections.rules.shared import SHARED_RULES
+from projections.rulesets import RULE_SETS
 from projections.stored.entries import Setting
 from projections.stored.terms import Terms
 from projections.views.accounts import Account, Doubt, Omission, Standing
@@ -153,7 +154,7 @@ def rulebook(name: str, options: Options, defined: Iterable[Terms] = ()) -> Rule
                 each.name,
                 options.get(each.name, each.default),
                 each.default,
-                " or ".join(each.choices) or "{:,} to {:,}".format(*each.span),
+                " or ".join(each.choices) or "{:,} to {:,}".format(*each.bounds),
                 each.text,
             )
             for each in rules.options

@@ -142,7 +142,7 @@ def clock(state: State, time: int) -> Clock:
 def conditions(state: State, c: Character) -> list[str]:
     if c.dead:
         return ["dead"]
-    shown = RULE_SETS[state.rules].conditions(c)
+    shown = RULE_SETS[state.rules].conditions.of(c)
     if c.marks:
         shown += [mark for mark in ("surprised", REGENERATION_OFF) if mark in c.marks]
     if not (c.conditions or c.effects or c.ability_damage):
@@ -171,7 +171,7 @@ def owed(state: State, c: Character) -> list[Owed]:
 def _owed(check: Check) -> Owed:
     passable, way_out, advice = check.naturals or check.twenty_passes or 20 + check.bonus >= check.dc, "", None
     if check.gentler:
-        option, value = check.gentler
+        option, value = check.gentler[0].name, check.gentler[1]
         way_out = f"{_PROGRAM} house-rule {option}={value}"
         advice = advise("For a gentler DC", "house-rule", option=option, value=value)
     return Owed(check.name, check.dc, check.title, check.bonus, passable, check.remark, way_out, advice)
@@ -209,7 +209,7 @@ def character(state: State, c: Character) -> CharacterStatus:
         nights=c.nights,
         next_night=clock(state, night) if rests else None,
         retired=c.retired,
-        sheet=[*c.sheet.phrases(), *(rules.marks_on_the_sheet(c) if c.living else ())],
+        sheet=[*c.sheet.phrases(), *(rules.maxima.figures(c) if c.living else ())],
         feats=list(c.feats),
         effects=effects,
         ability_damage=dict(c.ability_damage),

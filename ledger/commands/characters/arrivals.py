@@ -63,14 +63,14 @@ class Arrivals:
         if others:
             left_out.append(f"{counted(others, 'feat')} with no effect here")
         if add.vp is not None and add.con is not None and not split:
-            add = replace(add, vp=rules.vitality_from(add.vp, add.level, modifier(add.con)))
+            add = replace(add, vp=rules.maxima.vitality_from(add.vp, add.level, modifier(add.con)))
         return replace(add, feats=kept)
 
     def _warn_if_con_counts_twice(self, add: Add) -> None:
         if add.vp is None or add.con is None:
             return
         rules = self.context.rules
-        converted = rules.vitality_from(add.vp, add.level, modifier(add.con))
+        converted = rules.maxima.vitality_from(add.vp, add.level, modifier(add.con))
         if converted != add.vp:
             self.context.remarks.append(
                 f"{add.name}'s {add.vp} hit points are taken as {rules.vitality.label}. "

@@ -164,7 +164,7 @@ class _Blow(Command, frozen=True, kw_only=True):
 def _rolled(context: Context, blow: e.Blow, typed: list[list[Throw]], faces: Sequence[int] | None) -> list[e.Blow]:
     """A blow for each list of typed parts, thrown as the rule set says."""
     attacker, options = context.state.find(blow.by), context.state.options
-    thrown = [context.rules.throws(options, blow, each, attacker.level if attacker else 1) for each in typed]
+    thrown = [context.rules.blows.throws(options, blow, each, attacker.level if attacker else 1) for each in typed]
     dice = [(part_purpose(t.kind), sides) for throws in thrown for t in throws for sides in sides_of(t.dice, t.times)]
     fallen = iter(context.roller.faces(dice, faces))
 

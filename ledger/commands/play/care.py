@@ -17,7 +17,6 @@ from projections.refusal import LimitRefusal, Refusal
 from projections.rules.characters.roster import MOST_LEVELS
 from projections.rules.core.declarations import Dice
 from projections.rules.recovery.healing import SOURCES, Source
-from projections.rulesets import lacks
 from projections.stored import events as e
 from projections.stored.entries import Recorded, TimePassed
 from projections.words import counted, listed, nearest, shown, word_key
@@ -86,7 +85,7 @@ class Heal(Limited, frozen=True, tag="heal"):
             to=blow_words.aimed_at(context.rules, self.to),
         )
         limits.at_most_one(to=event.to or None, vp_only=self.vp_only)
-        is_rolled = context.rules.rolls_healing(event)
+        is_rolled = context.rules.healing.rolls_healing(event)
         healed = context.targets(self.targets, self.excepting)
         if self.spend is not None:
             if len(healed) > 1 and not caster:
@@ -134,7 +133,7 @@ class Heal(Limited, frozen=True, tag="heal"):
             raise Refusal(
                 "Aimed at wound points it heals 1 for each die, and a number has none.", hint, code="missing-field"
             )
-        if context.rules.needs_a_source(spell):
+        if context.rules.healing.needs_a_source(spell):
             raise Refusal(
                 "A plain number does not say how many wound points it heals.",
                 f'Name the source before it, as in "potion {number.bonus}", or give `vp_only`.',
@@ -183,7 +182,7 @@ class Heal(Limited, frozen=True, tag="heal"):
             by=identity(spell.by),
             mercy="mercy" in spell.flags,
             augment=spell.augment or None,
-            spell_level=None if lacks(context.rules, "spell-level") else spell.spell_level,
+            spell_level=None if "spell-level" in context.rules.lacking else spell.spell_level,
             to=spell.to or None,
             vp_only="vp-only" in spell.flags,
             spend=spell.spend or None,

@@ -57,11 +57,11 @@ class Check(Command, frozen=True, tag="check"):
         check, face, total = self._which(context, c), 0, limits.optional_signed(self.total, "a total")
         if total is None:
             [face] = context.roller.faces([("check", 20)], None if self.roll is None else [self.roll])
-        if dice := context.rules.dice_on_failing.get(check):
+        if dice := context.rules.conditions.dice_on_failing.get(check):
             then = context.roller.throw("then", dice, self.faces)
             return Plan("check", [e.Checked(check, face, total, then, who=c.id)])
         faces = self._faces(context, effects.find(c, check))
-        if check in context.rules.checks:
+        if check in context.rules.conditions.checks:
             return Plan("check", [e.Checked(check, face, total, who=c.id)])
         return Plan("check", [e.Saved(check, face, total, faces, who=c.id)])
 

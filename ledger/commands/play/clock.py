@@ -13,6 +13,7 @@ from projections.character import Character
 from projections.gametime.dates import read_time
 from projections.gametime.durations import DAY, HOUR, MINUTE, check_duration, write_duration
 from projections.refusal import Refusal, advise, advise_with_blanks
+from projections.rules.core import nights
 from projections.rules.core.nights import NIGHT, next_night
 from projections.rules.recovery import rest
 from projections.stored import events as e
@@ -36,8 +37,8 @@ def able_to_rest(characters: list[Character]) -> list[Character]:
 
 
 def _until_rested(context: Context, characters: list[Character], start: int) -> int:
-    nights = [next_night(context.state.options, c, start) for c in able_to_rest(characters)]
-    return max(1, max(nights, default=start + NIGHT) - start)
+    due = [next_night(context.state.options, c, start) for c in able_to_rest(characters)]
+    return max(1, max(due, default=start + NIGHT) - start)
 
 
 def _typed(seconds: int) -> str:
@@ -88,7 +89,7 @@ class Wait(Limited, frozen=True, tag="wait"):
 def _remark_on_nights_lost(context: Context, passed: TimePassed) -> None:
     state = context.state
     length = passed.seconds if passed.until is None else passed.until - state.now
-    until_bedtime = (int(state.options["bedtime"]) * HOUR - state.now) % DAY
+    until_bedtime = (nights.BEDTIME.number(state.options) * HOUR - state.now) % DAY
     hurt = [c.name for c in able_to_rest(state.everyone()) if context.rules.is_hurt(c) and c.role == "party"]
     if hurt and length >= until_bedtime + NIGHT:
         context.remarks.append(f"Nobody rested, so {listed(hurt)} had no night's healing.")
@@ -164,7 +165,7 @@ class Sleep(Limited, frozen=True, tag="sleep"):
         awake, in_all = self._lengths(context, resting)
         events = for_each(resting, e.Rested(after=awake))
         remark_on_those_left_out(context, resting, "rest", duration=_typed(in_all - awake))
-        if in_all - awake > NIGHT and context.state.options["night_limit"] == "rolling":
+        if in_all - awake > NIGHT and nights.LIMIT.is_set_to("rolling", context.state.options):
             context.remarks.append("They slept in, since 24 hours had to pass from their last night.")
             once_a_day = advise("For one night from noon to noon", "house-rule", option="night_limit", value="daily")
             context.advice.append(once_a_day)
@@ -172,7 +173,7 @@ class Sleep(Limited, frozen=True, tag="sleep"):
 
     def _lengths(self, context: Context, resting: list[Character]) -> tuple[int, int]:
         now = context.state.now
-        since_bedtime = (now - int(context.state.options["bedtime"]) * HOUR) % DAY
+        since_bedtime = (now - nights.BEDTIME.number(context.state.options) * HOUR) % DAY
         awake = 0 if since_bedtime < NIGHT else DAY - since_bedtime
         return awake, awake + _until_rested(context, resting, now + awake)
 

@@ -10,7 +10,7 @@ from ledger.writing.context import Context, Plan
 from ledger.writing.lookup import Identity, Targets
 from projections.fold import fold, unrecorded
 from projections.refusal import Refusal, advise, advise_with_blanks
-from projections.rules.core.protocol import RuleSet
+from projections.rules.core.rule_set import RuleSet
 from projections.rules.turns import combat
 from projections.rules.turns.turn_order import current
 from projections.state import State

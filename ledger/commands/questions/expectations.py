@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ledger.writing import limits
 from projections.refusal import Refusal, advise
-from projections.rules.core.protocol import RuleSet
+from projections.rules.core.rule_set import RuleSet
 from projections.stored.sheet import ABILITIES
 from projections.views.status import CharacterStatus
 from projections.words import listed, shown, word_key

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator
 from typing import BinaryIO
 
 from ledger.reading.states.timeline import Timeline
-from projections.rules.core.protocol import Workings
 from projections.state import State
 from projections.views import status
 from projections.views.headlines import Headline
+from projections.workings import Workings
 
 _COLUMNS = (
     *("entry", "time", "elapsed", "round", "verb", "name", "vp", "vp_max", "wp", "wp_max", "dp", "dp_max", "temp"),

@@ -4,10 +4,10 @@ import zlib
 from collections.abc import Iterable
 from functools import cache
 
-from projections.rules.core.protocol import Workings
 from projections.stored.entries import Recorded
 from projections.views.headlines import Headline
 from projections.words import name_key
+from projections.workings import Workings
 
 
 def searchable(text: str) -> str:

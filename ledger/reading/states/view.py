@@ -10,9 +10,9 @@ from ledger.store.journal import Journal
 from ledger.store.snapshots import Label
 from projections.fold import fold
 from projections.history import History
-from projections.rules.core.protocol import Workings
 from projections.state import State
 from projections.stored.entries import Recorded
+from projections.workings import Workings
 
 if TYPE_CHECKING:
     from ledger.reading.states.chapters import Walk

@@ -9,7 +9,7 @@ from ledger.web.forms.submissions import WrongField
 from ledger.writing.dice import read_dice
 from projections.refusal import Refusal
 from projections.rules.characters.roster import MOST_LEVELS
-from projections.rules.core.protocol import RuleSet
+from projections.rules.core.rule_set import RuleSet
 from projections.rules.recovery.healing import SOURCES
 from projections.stored.events import Healed
 from projections.words import shown
@@ -68,5 +68,5 @@ def rolls_dice(full: Values, rules: RuleSet) -> bool:
     if full["verb"] == "heal":
         source = full.get("source", "")
         spell = Healed(source, 1, 1, who="", to="wp" if full.get("to") else "")
-        return rules.rolls_healing(spell) and not (full.get("total") or source == "heal" or source.isdigit())
+        return rules.healing.rolls_healing(spell) and not (full.get("total") or source == "heal" or source.isdigit())
     return any(re.search(r"(?i)d[\d%]", each) for each in (*full.getlist("amount"), *full.getlist("more")))

@@ -12,8 +12,7 @@ from ledger.commands.declaring.command import Command
 from ledger.commands.declaring.declaration import Field, fields_of, verb_of
 from ledger.web.forms.wording import INNER, label_of, title_of
 from projections.refusal import Refusal
-from projections.rules.core.protocol import RuleSet
-from projections.rulesets import lacks
+from projections.rules.core.rule_set import RuleSet
 from projections.stored.sheet import USUAL_TYPES, Role
 from projections.views.status import CharacterStatus
 from projections.words import shown
@@ -87,7 +86,7 @@ class Form(Struct):
 
 
 def commands_under(rules: RuleSet) -> list[type[Command]]:
-    return [kind for kind in catalogue.commands() if not lacks(rules, verb_of(kind))]
+    return [kind for kind in catalogue.commands() if verb_of(kind) not in rules.lacking]
 
 
 def kind_of(verb: str) -> type[Command]:
@@ -114,7 +113,7 @@ def form_of(values: Values, cast: Cast, prefix: str = "") -> Form:
     for field in fields:
         is_given = any(values.getlist(prefix + field.name)) or field.name in values.getlist("asks")
         is_left_out = field.name in _IN_THE_LIST or (field.name in _ONLY_IF_GIVEN and not is_given)
-        if not (is_left_out or lacks(cast.rules, field.name.replace("_", "-"))):
+        if not (is_left_out or field.name.replace("_", "-") in cast.rules.lacking):
             form.widgets.append(_widget(verb, field, values, cast, prefix))
     _arrange(form, values)
     return form

@@ -17,7 +17,7 @@ from ledger.web.routes.shared import order_of
 from ledger.web.serving import guard
 from projections.refusal import Refusal
 from projections.rules.recovery.healing import SOURCES
-from projections.rulesets import RULE_SETS, lacks
+from projections.rulesets import RULE_SETS
 
 _PAGE = 10
 _WITH_THE_CLOCK = ("next_night", "lie_down", "lasting")
@@ -87,7 +87,7 @@ def routes(table: Table) -> Blueprint:
             if not verb:
                 table.requests.close(who)
                 return writes.Reply(True, render("said", words="You have taken it back."))
-            if verb not in KINDS or lacks(RULE_SETS[table.as_players_see_it().rules], verb):
+            if verb not in KINDS or verb in RULE_SETS[table.as_players_see_it().rules].lacking:
                 raise Refusal("That cannot be asked for.", code="forbidden")
             table.requests.ask(who, verb)
         return writes.Reply(True, render("said", words="Your request was sent."))

@@ -3,16 +3,13 @@
 from projections.character import Character, Pool, Tally
 from projections.refusal import Refusal, advise_with_blanks
 from projections.rules.core import pools
-from projections.rules.core.judges import judges
-from projections.rules.core.protocol import Workings
 from projections.stored.events import Adjusted, Operator
-from projections.workings import RULING, Rule
+from projections.workings import RULING, Rule, Workings
 
 GM = Rule("sheet.gm", RULING, "What the GM sets by hand is neither damage nor rest, but conditions are judged again.")
 RULES = (GM,)
 
 
-@judges(Adjusted)
 def adjust(work: Workings, c: Character, event: Adjusted) -> None:
     before = c.copy()
     known = {each.key: each for each in (*work.rules.healable, *work.rules.counters)}

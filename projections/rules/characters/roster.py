@@ -5,14 +5,13 @@ from msgspec.structs import asdict, replace
 from projections.character import Character
 from projections.refusal import LimitRefusal, Refusal, advise, refusal_of
 from projections.rules.core import abilities, pools, uses, withdrawal
-from projections.rules.core.judges import judges
-from projections.rules.core.protocol import RuleSet, Workings
+from projections.rules.core.rule_set import RuleSet
 from projections.rules.effects import effects
 from projections.rules.turns import endings
 from projections.stored import events as e
 from projections.stored.sheet import UNLIVING_TRAITS
 from projections.words import nearest, word_key
-from projections.workings import RULING, Rule
+from projections.workings import RULING, Rule, Workings
 
 OTHER_FEAT = Rule("sheet.feat", RULING, "A feat that the rule set does not name is recorded, and has no effect.")
 RULES = (OTHER_FEAT,)
@@ -36,7 +35,7 @@ def add(work: Workings, event: e.Added) -> Character:
         event.favored,
     )
     _require_fitting_traits(c)
-    c.given_modifier, c.last_busy = work.rules.con_for_each_level(c), work.moment("was added")
+    c.given_modifier, c.last_busy = work.rules.maxima.con_for_each_level(c), work.moment("was added")
     # A creature's listed feats may come in any order, and a prerequisite may be among them.
     for name in sorted(event.feats, key=lambda name: _feats_needed_for(work.rules, name)):
         _learn(work, c, name, is_granted=event.feats_granted)
@@ -82,7 +81,6 @@ def refit(work: Workings, c: Character, before: Character, given: int | None = N
     pools.settle(work, c, before)
 
 
-@judges(e.SheetChanged, for_the_dead=True)
 def change_sheet(work: Workings, c: Character, event: e.SheetChanged) -> None:
     if event.sheet.con is not None and not c.living:
         raise Refusal(
@@ -102,7 +100,6 @@ def change_sheet(work: Workings, c: Character, event: e.SheetChanged) -> None:
     refit(work, c, before, event.vp_max)
 
 
-@judges(e.LevelGained)
 def gain_level(work: Workings, c: Character, event: e.LevelGained) -> None:
     if c.level >= MOST_LEVELS:
         raise Refusal(f"The limit for a level is {MOST_LEVELS:,}.", code="past-limit")
@@ -114,7 +111,6 @@ def gain_level(work: Workings, c: Character, event: e.LevelGained) -> None:
     refit(work, c, before)
 
 
-@judges(e.FeatTaken)
 def take_feat(work: Workings, c: Character, event: e.FeatTaken) -> None:
     before = c.copy()
     _learn(work, c, event.feat)
@@ -143,27 +139,23 @@ def _learn(work: Workings, c: Character, name: str, *, is_granted: bool = False)
     c.feats += (feat.name,)
 
 
-@judges(e.ConDamaged)
 def damage_con(work: Workings, c: Character, event: e.ConDamaged) -> None:
     if not c.living:
         raise Refusal(f"{c.name} is unliving, and has no Con.", code="unliving")
     abilities.change(work, c, "con", event.amount)
 
 
-@judges(e.Renamed, for_the_dead=True)
 def rename(work: Workings, c: Character, event: e.Renamed) -> None:
     _require_free(work, event.name, c.id, "Choose another.")
     c.name = event.name
     work.state.claim_name(c)
 
 
-@judges(e.Retired, for_the_dead=True)
 def retire(work: Workings, c: Character, _: e.Retired) -> None:
     withdrawal.stand_down(work, c)
     c.retired = True
 
 
-@judges(e.Recalled, for_the_dead=True)
 def recall(work: Workings, c: Character, _: e.Recalled) -> None:
     if not c.retired:
         raise Refusal(f"{c.name} is not retired.", code="nothing-to-do")
@@ -174,7 +166,6 @@ def recall(work: Workings, c: Character, _: e.Recalled) -> None:
     refit(work, c, c.copy())
 
 
-@judges(e.Entered)
 def enter(work: Workings, c: Character, _: e.Entered) -> None:
     if not c.encounter:
         raise refusal_of(c.name, "is already in play", code="nothing-to-do")
@@ -183,7 +174,6 @@ def enter(work: Workings, c: Character, _: e.Entered) -> None:
     refit(work, c, c.copy())
 
 
-@judges(e.Concealed, for_the_dead=True)
 def conceal(work: Workings, c: Character, event: e.Concealed) -> None:
     if c.role == "party":
         raise refusal_of(c.name, "is one of the party, whom the players always see", code="not-allowed")
@@ -192,7 +182,6 @@ def conceal(work: Workings, c: Character, event: e.Concealed) -> None:
     c.hidden = not event.revealed
 
 
-@judges(e.Killed)
 def kill(work: Workings, c: Character, event: e.Killed) -> None:
     work.explain(pools.DEATH, "dead outright")
     pools.die(work, c, of_damage=False)

@@ -5,12 +5,11 @@ from projections.gametime.durations import DAY
 from projections.lasting import Drain
 from projections.refusal import is_dead, refusal_of
 from projections.rules.core import pools
-from projections.rules.core.judges import judges
-from projections.rules.core.protocol import Workings, plays_3_5
+from projections.rules.core.rule_set import plays_3_5
 from projections.stored.events import AbilityDamaged, Drained
 from projections.stored.sheet import ABILITIES, Sheet, modifier
 from projections.words import counted
-from projections.workings import CORE, RULING, Rule
+from projections.workings import CORE, RULING, Rule, Workings
 
 DAMAGE = Rule(
     "abilities.damage", CORE,
@@ -59,7 +58,6 @@ def change(work: Workings, c: Character, ability: str, points: int) -> None:
     pools.shift(work, c, before)
 
 
-@judges(AbilityDamaged)
 def damage(work: Workings, c: Character, event: AbilityDamaged) -> None:
     title, points = event.ability.title(), event.roll.total()
     if is_immune(c, event.ability):
@@ -109,7 +107,6 @@ def end_passing_levels(work: Workings, c: Character) -> None:
         pools.shift(work, c, before)
 
 
-@judges(Drained, for_the_dead=True)
 def drain(work: Workings, c: Character, event: Drained) -> None:
     before = c.copy()
     if c.dead and not (event.restore and work.follows("levels-outlast-death")):

@@ -1,22 +1,18 @@
-"""Acting, first aid, and settling a check that is owed."""
+"""Acting, and settling a check that is owed."""
 
 from projections.character import Character
 from projections.refusal import Advice, Refusal, advise, refusal_of
 from projections.rules.core.declarations import Check, Result
-from projections.rules.core.judges import judges
-from projections.rules.core.protocol import Workings
-from projections.rules.effects import effects
-from projections.stored.events import Acted, Checked, FirstAidGiven
+from projections.stored.events import Acted, Checked
 from projections.stored.sheet import modifier
 from projections.stored.terms import Save
-from projections.workings import CORE, RULING, Rule
+from projections.workings import CORE, RULING, Rule, Workings
 
 CHECK = Rule("check.roll", CORE, "A check is d20 + bonus against the DC as it stands when rolled. Meeting it passes.")
-FIRST_AID = Rule("check.first-aid", CORE, "First aid is a Heal check at DC 15.")
 ONCE_A_ROUND = Rule(
     "check.once-a-round", RULING, "A check that is due once a round is still taken a second time, with a warning."
 )
-RULES = (CHECK, ONCE_A_ROUND, FIRST_AID)
+RULES = (CHECK, ONCE_A_ROUND)
 
 
 def con_bonus(c: Character) -> int:
@@ -72,18 +68,16 @@ def remind_of_acting(work: Workings, c: Character, rule: Rule, cost: str) -> Non
     work.announce(rule, cost, advice=advise("If they take one", "act", name=c.name))
 
 
-@judges(Acted)
 def act(work: Workings, c: Character, _: Acted) -> None:
     require_conscious(work, c, "act")
     c.last_busy, c.rested_until = work.moment("acted"), None
-    work.rules.act(work, c)
+    work.rules.conditions.act(work, c)
 
 
-@judges(Checked)
 def check(work: Workings, c: Character, event: Checked) -> None:
     if event.check not in c.owed:
         raise Refusal(f"{c.name} owes no {event.check} check.", code="no-check-owed")
-    owed = work.rules.check(work.state.options, c, event.check)
+    owed = work.rules.conditions.check(work.state.options, c, event.check)
     face = event.total if owed.plain and event.total is not None else event.face
     if owed.plain and not 1 <= face <= 20:
         raise Refusal(f"A {owed.title} is a plain d20, so its total is 1 to 20.")
@@ -94,12 +88,12 @@ def check(work: Workings, c: Character, event: Checked) -> None:
             work.announce(ONCE_A_ROUND, "that is a second one in round {}, where one is due", combat.round)
         combat.check_made_in = combat.check_made_in | {c.id: combat.round}
     c.cancel_check(event.check)
-    work.rules.checked(work, c, Result(event.check, face, margin, event.then))
+    work.rules.conditions.checked(work, c, Result(event.check, face, margin, event.then))
 
 
 def has_rolled_this_round(work: Workings, c: Character) -> bool:
     """Whether all that they owe is a check that is next due in another round."""
-    combat, owed = work.state.combat, work.rules.owed(work.state.options, c)
+    combat, owed = work.state.combat, work.rules.conditions.owed(work.state.options, c)
     if combat is None or combat.check_made_in.get(c.id) != combat.round:
         return False
     owes_a_save = c.coups or any(effect.owes_save for effect in c.effects)
@@ -108,7 +102,7 @@ def has_rolled_this_round(work: Workings, c: Character) -> bool:
 
 def note_those_due(work: Workings, c: Character) -> None:
     """As their turn begins."""
-    combat, due = work.state.combat, work.rules.owed(work.state.options, c)
+    combat, due = work.state.combat, work.rules.conditions.owed(work.state.options, c)
     owed = next((each for each in due if each.once_a_round), None)
     if combat is None or owed is None:
         return
@@ -131,20 +125,3 @@ def outcome(owed: Check, face: int, total: int | None) -> tuple[int, str]:
     rolled = f"d20 [{face}] {owed.bonus:+} = " if face and not owed.plain else ""
     verdict = ("passes" if margin >= 0 else "fails") + (f" on a natural {face}" if natural else "")
     return margin, f"{rolled}{total} against DC {owed.dc} {verdict}"
-
-
-@judges(FirstAidGiven)
-def first_aid(work: Workings, c: Character, event: FirstAidGiven) -> None:
-    require_living(c, "the Heal skill does nothing for them")
-    is_bleeding = any(effect.terms.kind == "bleed" for effect in c.effects)
-    if not (is_bleeding or work.rules.needs_first_aid(c)):
-        raise Refusal(
-            f"First aid has nothing to do for {c.name}.", "It restores no points: healing does.", code="nothing-to-do"
-        )
-    if event.total is not None and event.total < 15:
-        work.announce(FIRST_AID, "Heal {} against DC 15 fails", event.total)
-        return
-    work.explain(FIRST_AID, "Heal {}against DC 15 passes", "" if event.total is None else f"{event.total} ")
-    effects.end_bleeds(work, c)
-    if work.rules.needs_first_aid(c):
-        work.rules.first_aid(work, c)

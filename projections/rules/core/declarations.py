@@ -17,20 +17,30 @@ CON = "con"  # in a recovery, what each ability regains
 
 
 class Option(Struct, frozen=True):
-    """A house option: one of `choices`, or else a number within `span`."""
+    """A house option: one of `choices`, or else a number within `bounds`."""
 
     name: str
     default: Setting
     text: str
     choices: tuple[str, ...] = ()
-    span: tuple[int, int] = (-1_000_000, 1_000_000)
+    bounds: tuple[int, int] = (-1_000_000, 1_000_000)
     changes_dice: bool = False
     before_it_existed: Setting | None = None  # how older campaigns were played, if that is not the default
+
+    def of(self, options: Options) -> Setting:
+        return options[self.name]
+
+    def number(self, options: Options) -> int:
+        return int(options[self.name])
+
+    def is_set_to(self, choice: str, options: Options) -> bool:
+        assert choice in self.choices
+        return options[self.name] == choice
 
     def allows(self, value: Setting) -> bool:
         if self.choices:
             return value in self.choices
-        return isinstance(value, int) and self.span[0] <= value <= self.span[1]
+        return isinstance(value, int) and self.bounds[0] <= value <= self.bounds[1]
 
     def read(self, value: Setting) -> Setting:
         text = str(value).strip()
@@ -39,7 +49,7 @@ class Option(Struct, frozen=True):
                 return choice
         if self.choices:
             raise Refusal(f"{self.name} is {listed(self.choices, 'or')}, not {shown(text)}.")
-        low, high = self.span
+        low, high = self.bounds
         if not (text.removeprefix("-").isdecimal() and len(text) < 12 and low <= int(text) <= high):
             raise Refusal(f"{self.name} is a whole number from {low:,} to {high:,}, not {shown(text)}.")
         return int(text)
@@ -52,12 +62,12 @@ class Feat(Struct, frozen=True):
     needs_con: int = 0
     needs_feat: str = ""
     also_typed: str = ""
-    stacks_under: tuple[str, Setting] | None = None  # an option and its value
+    stacks_under: tuple[Option, str] | None = None
 
     def stacks_in(self, options: Options) -> bool:
         if self.stacks_under:
             option, value = self.stacks_under
-            return options[option] == value
+            return option.is_set_to(value, options)
         return self.stacks
 
 
@@ -104,7 +114,7 @@ class Check(Struct, frozen=True):
     plain: bool = False  # no bonus at all, so a total is a face
     once_a_round: bool = False
     remark: str = ""  # when it is due, and how it stands
-    gentler: tuple[str, Setting] | None = None  # an option and its value, for when no roll can pass
+    gentler: tuple[Option, str] | None = None  # for when no roll can pass
     twenty_passes: bool = False  # though a 1 does not fail by itself
 
 

@@ -1,6 +1,6 @@
 """Who did an entry's deed, and whether they could have."""
 
-from projections.rules.core.protocol import RuleSet
+from projections.rules.core.rule_set import RuleSet
 from projections.state import State
 from projections.stored.entries import Recorded
 from projections.stored.events import Blow, EffectGiven, Healed

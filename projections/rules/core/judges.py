@@ -1,31 +1,23 @@
-"""Which function judges each kind of event."""
+"""Which function judges a kind of event."""
 
-from collections.abc import Callable
-from typing import Any, TypeVar
+from collections.abc import Callable, Sequence
+from typing import Any, Generic, TypeVar
 
 from msgspec import Struct
 
-from projections.rules.core.protocol import Workings
 from projections.stored.events import Event
+from projections.workings import Share, Workings
 
-Judging = Callable[[Workings, Any, Any], None]  # given a working copy of the character, and the event
-_Judging = TypeVar("_Judging", bound=Judging)
-
-
-class Judge(Struct, frozen=True):
-    function: Judging
-    for_the_dead: bool
-    gradual: bool
+_Event = TypeVar("_Event", bound=Event)
 
 
-JUDGES: dict[type[Event], Judge] = {}
+class Judge(Struct, Generic[_Event], frozen=True):
+    kind: type[_Event]
+    # It changes a working copy of the character, and returns any damage that others are to share.
+    function: Callable[[Workings, Any, _Event], Sequence[Share] | None]
+    for_the_dead: bool = False
+    gradual: bool = False  # halfway through its time it has done part of its work, where any other has done none
 
 
-def judges(*kinds: type[Event], for_the_dead: bool = False, gradual: bool = False) -> Callable[[_Judging], _Judging]:
-    """A `gradual` event has done part of its work halfway through its time. Any other has done none."""
-
-    def register(function: _Judging) -> _Judging:
-        JUDGES.update(dict.fromkeys(kinds, Judge(function, for_the_dead, gradual)))
-        return function
-
-    return register
+def by_kind(*judges: Judge[Any]) -> dict[type[Event], Judge[Any]]:
+    return {judge.kind: judge for judge in judges}

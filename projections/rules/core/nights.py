@@ -2,10 +2,16 @@
 
 from projections.character import Character
 from projections.gametime.durations import DAY, HOUR
-from projections.rules.core.declarations import Options
+from projections.rules.core.declarations import Option, Options
 
 NIGHT = 8 * HOUR
 _NOON = 12 * HOUR
+GAP = Option("night_gap", 24, "Hours that must pass between two nights in different stretches", bounds=(8, 24))
+LIMIT = Option(
+    "night_limit", "rolling", "Whether nights are night_gap hours apart, or come once from noon to noon",
+    ("rolling", "daily"),
+)  # fmt: skip
+BEDTIME = Option("bedtime", 22, "The hour at which `sleep` and ordinary downtime start to rest", bounds=(0, 23))
 
 
 def next_night(options: Options, c: Character, start: int) -> int:
@@ -19,6 +25,6 @@ def next_night(options: Options, c: Character, start: int) -> int:
 
 def _soonest_after(options: Options, last_night: int) -> int:
     """In another stretch."""
-    if options["night_limit"] == "daily":
+    if LIMIT.is_set_to("daily", options):
         return last_night + DAY - (last_night - _NOON) % DAY
-    return last_night + int(options["night_gap"]) * HOUR
+    return last_night + GAP.number(options) * HOUR

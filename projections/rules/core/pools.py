@@ -3,9 +3,9 @@
 from msgspec.structs import replace
 
 from projections.character import Character
-from projections.rules.core.declarations import Amounts, Option
-from projections.rules.core.protocol import Workings, plays_3_5
-from projections.workings import ARTICLE, CORE, RULING, Rule
+from projections.rules.core.declarations import Amounts
+from projections.rules.core.rule_set import plays_3_5
+from projections.workings import ARTICLE, CORE, RULING, Rule, Workings
 
 LEVELS = Rule(
     "pools.levels", ARTICLE,
@@ -65,17 +65,15 @@ RULES = (
     *(LEVELS, GIVEN, DAMAGE, DEATH, CON_DAMAGE, CON_PENALTY, CON_SCORE, DEADLY_CON, PASSING_CON, EXCESS),
     *(UNLIVING, BREAKING_UP, TEMP),
 )
-CON_DAMAGE_OPTION = Option(
-    "con_damage", "checks", "Whether Con damage lowers only checks and saves, or the VP maximum too",
-    ("checks", "vitality"),
-)  # fmt: skip
 _VP_PER_DRAIN = 5
 
 
 def fit(work: Workings, c: Character, given: int | None = None) -> None:
     """Works out every maximum again. With `given`, that becomes the VP maximum."""
     c.con_damage_lowers_the_score = plays_3_5(work)
-    worked_out = work.rules.fit(work, c) + _from_levels(work, c)
+    for feature in work.rules.features:
+        feature.fit(c)
+    worked_out = work.rules.maxima.fit(work, c) + _from_levels(work, c)
     if given is not None:
         c.vp_offset = given - worked_out
     c.vp_max, c.vp_shift = max(0, worked_out + c.vp_offset), 0
@@ -116,11 +114,11 @@ def move_the_excess(work: Workings, c: Character) -> bool:
 def follow_what_passes(work: Workings, c: Character) -> None:
     """Moves the maxima with effects, Con damage and negative levels."""
     if c.living:
-        work.rules.follow_passing_con(work, c)
-    per_level = work.rules.passing_con_for_each_level(work.state.options, c)
+        work.rules.maxima.follow_passing_con(work, c)
+    per_level = work.rules.maxima.passing_con_for_each_level(work.state.options, c)
     if not (per_level or c.drains or c.vp_shift):
         return
-    levels = {"never": 0, "none": c.level - 1}.get(work.rules.first_level(work, c), c.level)
+    levels = {"never": 0, "none": c.level - 1}.get(work.rules.maxima.first_level(work, c), c.level)
     own, was = c.vp_max - c.vp_shift, c.vp_max
     c.vp_max = max(0, own + per_level * levels - _VP_PER_DRAIN * len(c.drains))
     c.vp_shift = c.vp_max - own
@@ -134,14 +132,14 @@ def follow_what_passes(work: Workings, c: Character) -> None:
 
 
 def _from_levels(work: Workings, c: Character) -> int:
-    first, results = work.rules.first_level(work, c), list(c.rolls)
+    first, results = work.rules.maxima.first_level(work, c), list(c.rolls)
     if first == "never":
         return 0
     if first == "none" and c.living:
         del results[0]
     elif first == "max" and results[0]:
         results[0] = c.first_die
-    rolled, for_con = [result for result in results if result], work.rules.con_for_each_level(c)
+    rolled, for_con = [result for result in results if result], work.rules.maxima.con_for_each_level(c)
     total = sum(max(1, result + for_con) for result in rolled) + c.favored
     if rolled or c.rolls[0]:
         words = "hit die results {}, each {:+} for Con, and {} favored: {} {}"
@@ -207,7 +205,8 @@ def pay(work: Workings, c: Character, rule: Rule, what_for: str) -> None:
 def note_damage(work: Workings, c: Character) -> None:
     c.last_damage = c.last_busy = work.moment("was damaged")
     c.rested_until = None
-    work.rules.damaged(c)
+    for feature in work.rules.features:
+        feature.damaged(c)
 
 
 def settle(work: Workings, c: Character, before: Character, damaged: bool = False) -> None:
@@ -228,7 +227,7 @@ def settle(work: Workings, c: Character, before: Character, damaged: bool = Fals
         _stop_at_the_floor(work, c)
         die(work, c)
     else:
-        work.rules.settle(work, c, before, damaged)
+        work.rules.conditions.settle(work, c, before, damaged)
 
 
 def _what_breaks_up(c: Character) -> str:

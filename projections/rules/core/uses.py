@@ -7,11 +7,9 @@ from projections.gametime.durations import DAY
 from projections.lasting import Counter
 from projections.refusal import LimitRefusal, Refusal, advise, advise_with_blanks, refusal_of
 from projections.rules.core import nights
-from projections.rules.core.judges import judges
-from projections.rules.core.protocol import Workings
 from projections.stored.events import CounterSet, CounterUsed
 from projections.words import counted, listed, word_key
-from projections.workings import RULING, Rule
+from projections.workings import RULING, Rule, Workings
 
 USES = Rule(
     "uses.daily", RULING,
@@ -42,7 +40,6 @@ def _named(c: Character, name: str) -> Counter:
     raise refusal_of(c.name, f"has no counter called {name}", *hints, give_it, code="uses")
 
 
-@judges(CounterSet)
 def set_counter(work: Workings, c: Character, event: CounterSet) -> None:
     if not event.count:
         gone = _named(c, event.counter)
@@ -54,7 +51,6 @@ def set_counter(work: Workings, c: Character, event: CounterSet) -> None:
     work.explain(USES, "the maximum of {} is {}", event.counter, event.count)
 
 
-@judges(CounterUsed)
 def use(work: Workings, c: Character, event: CounterUsed) -> None:
     if not event.restore:
         spend(work, c, event.counter, event.count)

@@ -1,7 +1,7 @@
 """Leaving a combat."""
 
 from projections.character import REGENERATION_OFF, Character
-from projections.rules.core.protocol import Workings
+from projections.workings import Workings
 
 
 def stand_down(work: Workings, c: Character) -> None:
@@ -16,4 +16,4 @@ def stand_down(work: Workings, c: Character) -> None:
 def withdraw(work: Workings, c: Character) -> None:
     c.unmark("surprised", REGENERATION_OFF)
     c.last_busy = work.moment("was in a combat")
-    work.rules.leave_combat(work, c)
+    work.rules.conditions.leave_combat(work, c)

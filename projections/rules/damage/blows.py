@@ -8,14 +8,13 @@ from projections.lasting import Condition
 from projections.refusal import refusal_of
 from projections.rules.core import doubts, pools
 from projections.rules.core.declarations import Options
-from projections.rules.core.judges import judges
-from projections.rules.core.protocol import RuleSet, Workings
+from projections.rules.core.rule_set import RuleSet
 from projections.rules.damage import damage_types, defences, traits
 from projections.rules.damage.damage_types import counting_as
 from projections.rules.damage.defences import DEFENCES, Defences
 from projections.rules.effects import effects
-from projections.stored.events import Attacked, Blow, Coup, Critical, Part
-from projections.workings import ARTICLE, CORE, Harmed, Rule
+from projections.stored.events import Blow, Coup, Part
+from projections.workings import ARTICLE, CORE, Harmed, Rule, Share, Workings
 
 ROLL = Rule("blow.roll", CORE, "A typed number is the final roll. A rolled part counts as at least 1.")
 HALF = Rule("blow.half", CORE, "A target who saves for half halves each part.")
@@ -60,29 +59,31 @@ _PART_NAMES = {"": "damage", "repeat": "further rolls", "sneak": "sneak attack",
 _AFFLICTIONS = (("poison", "poisoned"), ("disease", "diseased"))
 
 
-@judges(Blow, Critical, Attacked, Coup)
-def strike(work: Workings, c: Character, blow: Blow) -> None:
+def strike(work: Workings, c: Character, blow: Blow) -> list[Share]:
     if blow.grouped and (refusal := traits.left_out_of_the_group(work, c, blow)):
         raise refusal
-    if type(blow) is not Blow and work.rules.is_a_critical(blow) and (trait := traits.against_criticals(c, blow)):
+    if type(blow) is not Blow and work.rules.blows.is_a_critical(blow) and (trait := traits.against_criticals(c, blow)):
         if isinstance(blow, Coup):
             raise refusal_of(c.name, f"takes no criticals ({trait}), and so no coup de grace", code="immune")
         blow = traits.as_an_ordinary_hit(work, blow, trait)
-    work.rules.strike(work, c, blow)
+    landing = work.rules.blows.strike(work, c, blow)
+    if landing is None:
+        return []
     if type(blow) is Coup and not c.dead:
-        work.explain(COUP, "owes a Fortitude save at DC 10 + {}", work.through)
+        work.explain(COUP, "owes a Fortitude save at DC 10 + {}", landing.through)
         if not c.living:
             work.announce(COUP, "if your table spares the unliving this save, settle it with a total that passes")
-        c.coups += (10 + work.through,)
+        c.coups += (10 + landing.through,)
+    return landing.shares
 
 
 def modifier_count(part: Part, rules: RuleSet, options: Options) -> int:
-    return part.repeats + 1 if part.repeats and rules.repeats_modifier(options) else 1
+    return part.repeats + 1 if part.repeats and rules.blows.repeats_modifier(options) else 1
 
 
 def cannot_be_killed(rules: RuleSet, c: Character) -> bool:
     is_regenerating = c.regeneration is not None and REGENERATION_OFF not in c.marks
-    return is_regenerating and rules.has_the_shared_regeneration(c)
+    return is_regenerating and rules.blows.has_the_shared_regeneration(c)
 
 
 class Landing:
@@ -98,7 +99,7 @@ class Landing:
         counted: Mapping[Part, int] | None = None,
     ) -> None:
         """`multiplier` is 0 unless it is a critical. `counted` has the parts that are worth other than their roll."""
-        self.multiplier, work.critical = multiplier, work.critical or multiplier > 0
+        self.multiplier = multiplier
         self.work, self.c, self.blow, self.origin = work, c, blow, origin
         self.before = c.copy()
         self.nonlethal = "nonlethal" in blow.flags
@@ -108,6 +109,8 @@ class Landing:
         self.wounded = False  # damage has reached a living character's wounds
         self.tallied = False
         self.rolled = 0
+        self.through = 0  # past the defences, and before any is shared
+        self.shares: list[Share] = []
         self.mended = 0  # by negative energy, for the undead
         self.regenerating = cannot_be_killed(work.rules, c)
         self.has_a_floor = True  # one point short of death, while it regenerates
@@ -168,7 +171,7 @@ class Landing:
             if not ignoring_dr:
                 self.defences.reduce(self.amounts, self.types, halved_by)
             self.defences.harden(self.amounts, self.types)
-        self.work.through = sum(self.amounts)
+        self.through = sum(self.amounts)
         if self.regenerating:
             for amount, types in zip(self.amounts, self.types, strict=True):
                 if amount:
@@ -178,7 +181,7 @@ class Landing:
                 self.amounts = [amount // 2 for amount in self.amounts]
                 with self.work.secretly(effect.terms.secret):
                     self.work.explain(effects.SHARING, "keeps {}, and shares {}", sum(self.amounts), given)
-                self.work.shares += ((effect.terms.shares, self.c.id, given, self.nonlethal),)
+                self.shares.append(Share(effect.terms.shares, self.c.id, given, self.nonlethal))
 
     def burn(self, types: tuple[str, ...]) -> None:
         """Damage of these types was dealt, which may switch regeneration off."""
@@ -202,7 +205,7 @@ class Landing:
         """Past temporary points and vitality."""
         work, c = self.work, self.c
         if self.regenerating and self.has_a_floor:
-            most = max(0, work.rules.endurance(c) if c.living else c.temp + c.vp - 1)
+            most = max(0, work.rules.conditions.endurance(c) if c.living else c.temp + c.vp - 1)
             if amount > most:
                 self.defences.announce_once(REGENERATION, "regeneration stops the blow one point short of death")
                 amount = most

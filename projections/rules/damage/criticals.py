@@ -3,10 +3,9 @@
 from msgspec.structs import replace
 
 from projections.rules.core.declarations import Throw
-from projections.rules.core.protocol import Workings
 from projections.rules.damage.blows import Landing
 from projections.stored.events import Blow, Critical
-from projections.workings import Rule
+from projections.workings import Rule, Workings
 
 
 def multiplied(blow: Blow, typed: list[Throw]) -> list[Throw]:

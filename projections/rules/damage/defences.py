@@ -3,12 +3,12 @@
 from projections.character import Character
 from projections.lasting import Effect
 from projections.rules.core import pools
-from projections.rules.core.protocol import Workings, plays_3_5
+from projections.rules.core.rule_set import plays_3_5
 from projections.rules.damage import damage_types, traits
 from projections.rules.effects import effects
 from projections.stored.events import Blow
 from projections.stored.sheet import ENERGY, PHYSICAL, Reduction
-from projections.workings import CORE, RULING, Rule
+from projections.workings import CORE, RULING, Rule, Workings
 
 DEFENCES = Rule(
     "blow.energy", CORE,

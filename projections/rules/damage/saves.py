@@ -7,19 +7,19 @@ from projections.lasting import Drain
 from projections.refusal import Refusal
 from projections.rules.core import abilities, checks, pools
 from projections.rules.core.declarations import Check
-from projections.rules.core.judges import judges
-from projections.rules.core.protocol import RuleSet, Workings
+from projections.rules.core.rule_set import RuleSet
 from projections.rules.damage import blows, ticks
 from projections.rules.effects import effects
 from projections.state import State
 from projections.stored.events import Saved
+from projections.workings import Workings
 
 DRAIN, COUP = "drain", "coup"
 
 
 def all_owed(rules: RuleSet, state: State, c: Character) -> list[Check]:
     """In the order in which they are settled: a coup de grace's, the rule set's own, and then the others."""
-    owed = rules.owed(state.options, c) if c.owed else []
+    owed = rules.conditions.owed(state.options, c) if c.owed else []
     if c.coups:
         owed[:0] = [_against_a_coup(c, dc) for dc in c.coups]
     if c.effects or c.drains:
@@ -41,7 +41,6 @@ def _save_against(c: Character, drain: Drain) -> Check:
     return Check(DRAIN, title, abilities.DRAIN, drain.dc, checks.fortitude(c), naturals=True)
 
 
-@judges(Saved)
 def save(work: Workings, c: Character, event: Saved) -> None:
     effect, drains = effects.find(c, event.against), _drains_due(work.state, c)
     if effect and effect.owes_save:

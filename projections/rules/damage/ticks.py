@@ -10,13 +10,12 @@ from projections.gametime.durations import ROUND
 from projections.lasting import Effect
 from projections.rules.core import abilities, checks, uses
 from projections.rules.core.declarations import Check
-from projections.rules.core.protocol import Workings
 from projections.rules.damage.blows import Landing
 from projections.rules.effects import effects, sealed
 from projections.stored.events import Blow, Part
 from projections.stored.sheet import ABILITIES
 from projections.stored.terms import SAVE_NAMES, Harm
-from projections.workings import RULING, Rule, Step
+from projections.workings import RULING, Rule, Share, Step, Workings
 
 TICK = Rule(
     "effects.tick", RULING,
@@ -205,14 +204,14 @@ def _hurt(work: Workings, c: Character, harm: Harm, roll: Part) -> int:
     dealt = sum(landing.amounts)
     if dealt:
         landing.burn(types)
-    work.rules.land(work, c, landing)
+    work.rules.blows.land(work, c, landing)
     return dealt
 
 
-def take_a_share(work: Workings, who: str, of: str, amount: int, is_nonlethal: bool) -> None:
-    c = work.working_copy(who)
-    with work.secretly(work.is_unseen(of)):
-        work.announce(effects.SHARING, "takes {} for {:name}", amount, of)
-    blow = Blow((Part(bonus=amount),), flags=("nonlethal",) if is_nonlethal else ())
-    work.rules.land(work, c, Landing(work, c, blow, 0, origin="share"))
+def take_a_share(work: Workings, share: Share) -> None:
+    c = work.working_copy(share.who)
+    with work.secretly(work.is_unseen(share.of)):
+        work.announce(effects.SHARING, "takes {} for {:name}", share.amount, share.of)
+    blow = Blow((Part(bonus=share.amount),), flags=("nonlethal",) if share.is_nonlethal else ())
+    work.rules.blows.land(work, c, Landing(work, c, blow, 0, origin="share"))
     work.keep(c)

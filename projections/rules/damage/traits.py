@@ -4,11 +4,11 @@ from msgspec.structs import replace
 
 from projections.character import Character
 from projections.refusal import Refusal, advise_with_blanks, refusal_of
-from projections.rules.core.protocol import Workings, plays_3_5
+from projections.rules.core.rule_set import plays_3_5
 from projections.rules.damage.damage_types import counting_as, meets_dr
 from projections.stored.events import Attacked, Blow, Critical, Part
 from projections.stored.sheet import ENERGY, PHYSICAL
-from projections.workings import CORE, RULING, Rule
+from projections.workings import CORE, RULING, Rule, Workings
 
 UNDEAD = Rule(
     "trait.undead", CORE,
@@ -63,7 +63,7 @@ def against_criticals(c: Character, blow: Blow) -> str:
 
 def as_an_ordinary_hit(work: Workings, blow: Blow, trait: str) -> Blow:
     rule = {"swarm": SWARM, "incorporeal": INCORPOREAL}.get(trait, NO_CRITICALS)
-    if blow.parts[0].faces and not work.rules.enlarges_dice(work.state.options, blow):
+    if blow.parts[0].faces and not work.rules.blows.enlarges_dice(work.state.options, blow):
         work.announce(rule, "{}: no critical, so only the first throw counts", trait)
     else:
         amend = advise_with_blanks("To give an ordinary hit's", "amend", "amount", entry=work.place)

@@ -4,13 +4,11 @@ from projections.character import Character
 from projections.lasting import Condition, Temp
 from projections.refusal import refusal_of
 from projections.rules.core import pools
-from projections.rules.core.judges import judges
-from projections.rules.core.protocol import Workings
 from projections.rules.effects import spans
-from projections.stored.events import ConditionGiven, Lifted, TempGranted
+from projections.stored.events import ConditionGiven, TempGranted
 from projections.stored.sheet import CONDITION_IMMUNITIES
 from projections.words import word_key
-from projections.workings import CORE, RULING, Rule
+from projections.workings import CORE, RULING, Rule, Workings
 
 DURATION = Rule(
     "effects.duration", CORE,
@@ -46,7 +44,6 @@ def immunity(work: Workings, c: Character, condition: str) -> str:
     return ""
 
 
-@judges(TempGranted)
 def grant_temp(work: Workings, c: Character, event: TempGranted) -> None:
     amount, source = event.roll.total(), (word_key(event.source), event.only)
     same = next((temp for temp in c.temps if (word_key(temp.source), temp.only) == source), None)
@@ -58,7 +55,6 @@ def grant_temp(work: Workings, c: Character, event: TempGranted) -> None:
     c.temps = (*(temp for temp in c.temps if temp is not same), Temp(event.source, amount, span, event.only))
 
 
-@judges(ConditionGiven)
 def give_condition(work: Workings, c: Character, event: ConditionGiven) -> None:
     if why := immunity(work, c, event.condition):
         raise refusal_of(c.name, why, code="immune")
@@ -80,11 +76,6 @@ def give(work: Workings, c: Character, new: Condition, *, keep_later: bool) -> N
 def find(c: Character, name: str) -> Condition | None:
     key = word_key(name)
     return next((each for each in c.conditions if word_key(each.name) == key), None)
-
-
-@judges(Lifted)
-def lift(work: Workings, c: Character, event: Lifted) -> None:
-    work.rules.lift(work, c, event.condition)
 
 
 def end_what_is_over(work: Workings, c: Character) -> None:

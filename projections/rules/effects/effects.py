@@ -7,14 +7,12 @@ from projections.gametime.durations import ROUND
 from projections.lasting import ENDLESS, Condition, Effect, Temp
 from projections.refusal import LimitRefusal, Refusal, advise, refusal_of
 from projections.rules.core import pools, uses, withdrawal
-from projections.rules.core.judges import judges
-from projections.rules.core.protocol import Workings
 from projections.rules.effects import conditions, sealed, spans
 from projections.state import State
 from projections.stored.events import ConditionRemoved, EffectEnded, EffectGiven
 from projections.stored.terms import Terms
 from projections.words import listed, word_key
-from projections.workings import CORE, RULING, Rule
+from projections.workings import CORE, RULING, Rule, Workings
 
 EFFECT = Rule(
     "effects.effect", CORE,
@@ -98,7 +96,6 @@ def _go_on_from_now(state: State, c: Character, effect: Effect) -> None:
         update(c, effect, next_tick=in_step if period > ROUND else next_tick(state, effect.terms), incubating=False)
 
 
-@judges(EffectGiven)
 def give_effect(work: Workings, c: Character, event: EffectGiven) -> None:
     if why := immunity(work, c, event.terms):
         raise refusal_of(c.name, why, code="immune")
@@ -108,7 +105,7 @@ def give_effect(work: Workings, c: Character, event: EffectGiven) -> None:
 
 
 def _is_too_tired(work: Workings, c: Character) -> bool:
-    is_tired = c.was_given("fatigued", "exhausted") or "fatigued" in work.rules.conditions(c)
+    is_tired = c.was_given("fatigued", "exhausted") or "fatigued" in work.rules.conditions.of(c)
     return is_tired and work.follows("no-rage-when-tired")
 
 
@@ -208,7 +205,6 @@ def next_tick(state: State, terms: Terms) -> int | None:
     return state.now + terms.period if terms.ticks and not goes_by_the_turns else None
 
 
-@judges(EffectEnded, ConditionRemoved)
 def remove(work: Workings, c: Character, event: EffectEnded | ConditionRemoved) -> None:
     condition, effect = conditions.find(c, event.condition), find(c, event.condition)
     if not (condition or effect):
@@ -222,7 +218,7 @@ def remove(work: Workings, c: Character, event: EffectEnded | ConditionRemoved) 
 
 
 def _nothing_to_remove(work: Workings, c: Character, name: str) -> Refusal:
-    if name in work.rules.conditions(c) or (name == "unconscious" and c.knocked_out):
+    if name in work.rules.conditions.of(c) or (name == "unconscious" and c.knocked_out):
         hint = "Heal or adjust what is behind it."
         return refusal_of(c.name, f"is {name} by the rules, so it cannot be removed", hint, code="not-allowed")
     names = [each.name for group in (c.conditions, c.effects) for each in group]

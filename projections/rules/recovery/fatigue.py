@@ -5,9 +5,8 @@ from msgspec.structs import replace
 from projections.character import Character
 from projections.gametime.durations import HOUR
 from projections.lasting import ENDLESS, Condition
-from projections.rules.core.protocol import Workings
 from projections.rules.effects import conditions
-from projections.workings import CORE, Rule
+from projections.workings import CORE, Rule, Workings
 
 EASING = Rule(
     "rest.fatigue", CORE,

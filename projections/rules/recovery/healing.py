@@ -1,13 +1,12 @@
 """The sources of magical healing."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from projections.character import Character
 from projections.refusal import is_dead, refusal_of
 from projections.rules.core import abilities, pools, uses
 from projections.rules.core.declarations import Dice
-from projections.rules.core.judges import judges
-from projections.rules.core.protocol import Workings
 from projections.rules.damage import traits
 from projections.rules.damage.blows import Landing
 from projections.rules.effects import conditions, effects, sealed
@@ -15,7 +14,7 @@ from projections.rules.recovery import revival
 from projections.stored.events import Blow, Healed, Part, Roll
 from projections.stored.sheet import ABILITIES
 from projections.stored.terms import Quantity
-from projections.workings import CORE, Rule
+from projections.workings import CORE, Rule, Workings
 
 SOURCE = Rule(
     "heal.source", CORE, "Cure spells, potions, heal, breath of life, lay on hands and channel have their usual dice."
@@ -71,7 +70,6 @@ def bonus_of(spell: Healed) -> int:
     return int(last_term) if last_term.isdecimal() else 0
 
 
-@judges(Healed, for_the_dead=True)
 def heal(work: Workings, c: Character, spell: Healed) -> None:
     if c.dead and spell.source != "breath-of-life":
         raise is_dead(c.name)
@@ -84,9 +82,9 @@ def heal(work: Workings, c: Character, spell: Healed) -> None:
         _burn_the_undead(work, c, spell)
     else:
         _restore(work, c, spell)
-    if work.paid != spell.nth:
+    is_paid_for = any(isinstance(last, Healed) and last.nth == spell.nth for last in work.done[-1:])
+    if not is_paid_for:
         _pay(work, c, spell)
-        work.paid = spell.nth
 
 
 def _thrown(spell: Healed) -> Roll:
@@ -108,7 +106,7 @@ def _burn_the_undead(work: Workings, c: Character, spell: Healed) -> None:
     if _is_the_heal_spell(work, spell) and landing.amounts[0] > all_but_one:
         work.announce(CLEANSING, "heal leaves it its last point")
         landing.amounts[0] = all_but_one
-    work.rules.land(work, c, landing)
+    work.rules.blows.land(work, c, landing)
 
 
 def _is_the_heal_spell(work: Workings, spell: Healed) -> bool:
@@ -132,6 +130,8 @@ def _cleanse(work: Workings, c: Character) -> None:
 
 def _restore(work: Workings, c: Character, spell: Healed) -> None:
     before = c.copy()
+    if spell.roll is None and spell.seed and work.rules.healing.rolls_healing(spell):
+        spell = replace(spell, roll=_thrown(spell))
     if _is_the_heal_spell(work, spell):
         _cleanse(work, c)
     if not (work.rules.is_hurt(c) or spell.nth or c != before):
@@ -147,9 +147,11 @@ def _restore(work: Workings, c: Character, spell: Healed) -> None:
             if c.dead:
                 revival.breathe_life(work, c, spell)
             else:
-                work.rules.heal(work, c, spell)
+                work.rules.healing.heal(work, c, spell)
+            for feature in work.rules.features:
+                feature.healed(work, c, spell)
     elif spell.roll:
-        pools.heal(work, c, work.rules.heal_by_a_number(c, spell.roll.total()))
+        pools.heal(work, c, work.rules.healing.heal_by_a_number(c, spell.roll.total()))
     if c.effects:
         effects.end_bleeds(work, c)
 

@@ -3,11 +3,11 @@
 from projections.character import REGENERATION_OFF, Character
 from projections.gametime.durations import ROUND
 from projections.rules.core import pools
-from projections.rules.core.protocol import Workings
+from projections.rules.core.declarations import Option
 from projections.rules.damage.blows import REGENERATION
 from projections.state import State
 from projections.words import counted
-from projections.workings import CORE, RULING, Rule
+from projections.workings import CORE, RULING, Rule, Workings
 
 FAST_HEALING = Rule(
     "combat.fast-healing", CORE, "Fast healing and regeneration restore their VP at the start of the creature's turn."
@@ -23,6 +23,10 @@ LAST_TURN = Rule(
     "times.",
 )  # fmt: skip
 RULES = (FAST_HEALING, REGROWTH, BY_THE_CLOCK, LAST_TURN)
+BY_CLOCK = Option(
+    "healing_by_clock", "yes", "Whether fast healing and regeneration also work outside a combat", ("yes", "no"),
+    before_it_existed="no",
+)  # fmt: skip
 
 
 def at_their_turn(work: Workings, c: Character) -> None:
@@ -67,13 +71,13 @@ def _fast_healing(work: Workings, c: Character) -> int:
 
 def _worth(work: Workings, c: Character, points: int) -> dict[str, int]:
     if work.follows("mending-removes-nonlethal"):
-        return dict(work.rules.heal_by_a_number(c, points))
+        return dict(work.rules.healing.heal_by_a_number(c, points))
     return {work.rules.vitality.key: points}
 
 
 def _regenerate(work: Workings, c: Character, points: int, rounds: int) -> None:
     amounts, wounds = _worth(work, c, points * rounds), work.rules.wounds
-    if wounds is not work.rules.vitality and wounds.damage(c) and work.rules.has_the_shared_regeneration(c):
+    if wounds is not work.rules.vitality and wounds.damage(c) and work.rules.blows.has_the_shared_regeneration(c):
         work.explain(REGROWTH, "and {} {}", rounds, wounds.label)
         amounts[wounds.key] = rounds
     pools.heal(work, c, amounts)
@@ -81,7 +85,7 @@ def _regenerate(work: Workings, c: Character, points: int, rounds: int) -> None:
 
 def by_the_clock(state: State) -> list[str]:
     """Those who may heal as time passes now."""
-    if state.combat or state.options["healing_by_clock"] == "no":
+    if state.combat or BY_CLOCK.is_set_to("no", state.options):
         return []
     return [
         who

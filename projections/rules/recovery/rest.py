@@ -5,15 +5,13 @@ from typing import get_args
 from projections.character import Character
 from projections.gametime.durations import DAY, HOUR, write_duration
 from projections.refusal import Refusal, advise, refusal_of
-from projections.rules.core import abilities, checks, pools, uses
-from projections.rules.core.declarations import CON, Amounts, Option
-from projections.rules.core.judges import judges
+from projections.rules.core import abilities, checks, nights, pools, uses
+from projections.rules.core.declarations import CON, Amounts
 from projections.rules.core.nights import NIGHT, next_night
-from projections.rules.core.protocol import Workings
-from projections.rules.recovery import fatigue, hours
+from projections.rules.recovery import fatigue, hours, mending
 from projections.rules.recovery.recovered import Recovered, RestKind, recovered
 from projections.stored.events import DaysSpent, Regimen, Rested
-from projections.workings import ARTICLE, RULING, Resting, Rule
+from projections.workings import ARTICLE, RULING, Resting, Rule, Workings
 
 LIMIT = Rule(
     "rest.limit", ARTICLE, "A night's rest takes 8 hours, and counts no more than once in 24 hours.", home="bloodied"
@@ -38,18 +36,7 @@ DAILY = Rule(
     "Nights within one stretch stay 24 hours apart.",
 )  # fmt: skip
 RULES = (LIMIT, STRETCH, DAILY, DAYS, NO_REST, fatigue.EASING)
-OPTIONS = (
-    Option("night_gap", 24, "Hours that must pass between two nights in different stretches", span=(8, 24)),
-    Option(
-        "night_limit", "rolling", "Whether nights are night_gap hours apart, or come once from noon to noon",
-        ("rolling", "daily"),
-    ),
-    Option("bedtime", 22, "The hour at which `sleep` and ordinary downtime start to rest", span=(0, 23)),
-    Option(
-        "healing_by_clock", "yes", "Whether fast healing and regeneration also work outside a combat", ("yes", "no"),
-        before_it_existed="no",
-    ),
-)  # fmt: skip
+OPTIONS = (nights.GAP, nights.LIMIT, nights.BEDTIME, mending.BY_CLOCK)
 
 REGIMENS: tuple[Regimen, ...] = get_args(Regimen)
 
@@ -63,7 +50,6 @@ def barred(c: Character) -> Refusal | None:
     return None
 
 
-@judges(Rested, gradual=True)
 def rest(work: Workings, c: Character, event: Rested) -> None:
     if refusal := barred(c):
         raise refusal
@@ -76,7 +62,6 @@ def rest(work: Workings, c: Character, event: Rested) -> None:
     _begin(work, c, Resting(start, start, "care" if event.care else "bed", c.nights, len(work.steps)), event)
 
 
-@judges(DaysSpent, gradual=True)
 def spend_days(work: Workings, c: Character, event: DaysSpent) -> None:
     if refusal := barred(c):
         raise refusal
@@ -134,12 +119,12 @@ def finish(work: Workings, c: Character, resting: Resting) -> None:
 
 def _each_bedtime(work: Workings, c: Character, begins: int, ends: int) -> None:
     # The last bedtime, since the days may begin in the middle of a night.
-    bed = begins - (begins - work.number("bedtime") * HOUR) % DAY
+    bed = begins - (begins - nights.BEDTIME.number(work.state.options) * HOUR) % DAY
     while bed < ends:
-        start, end, nights = max(bed, begins), min(bed + NIGHT, ends), c.nights
+        start, end, nights_before = max(bed, begins), min(bed + NIGHT, ends), c.nights
         if start < end:
             _stretch(work, c, start, end, care=False)
-        woke_on_time = c.nights > nights and c.last_night and c.last_night.time == bed + NIGHT
+        woke_on_time = c.nights > nights_before and c.last_night and c.last_night.time == bed + NIGHT
         if woke_on_time and _has_nothing_to_gain(work, c) and (more := (ends - end) // DAY):
             _skip_nights(work, c, end, more)
             bed += more * DAY
@@ -172,16 +157,17 @@ def _stretch(work: Workings, c: Character, start: int, end: int, care: bool) -> 
 
 
 def _grant_night(work: Workings, c: Character, time: int) -> None:
-    _recover(work, c, work.rules.recovery_rules[0], "night", time, work.rules.recovery(c).night)
+    _recover(work, c, work.rules.healing.recovery_rules[0], "night", time, work.rules.healing.recovery(c).night)
     c.last_night, c.nights = work.moment(time=time), c.nights + 1
-    work.rules.night(work, c)
+    for feature in work.rules.features:
+        feature.night(c)
     if c.uses:
         uses.renew(work, c)
 
 
 def _grant_day(work: Workings, c: Character, time: int, care: bool) -> None:
     """A day's total includes its night, which has been granted already."""
-    recovery, (_, day_rule, care_rule) = work.rules.recovery(c), work.rules.recovery_rules
+    recovery, (_, day_rule, care_rule) = work.rules.healing.recovery(c), work.rules.healing.recovery_rules
     total = recovery.care if care else recovery.full_day
     top_up = {key: points - recovery.night.get(key, 0) for key, points in total.items()}
     _recover(work, c, care_rule if care else day_rule, "day of care" if care else "full day", time, top_up)
@@ -211,7 +197,7 @@ def _recover(work: Workings, c: Character, rule: Rule, kind: RestKind, time: int
 def _skip_nights(work: Workings, c: Character, after: int, nights: int) -> None:
     """Counts nights that have nothing to heal, so that a century costs no more than a day."""
     skipped = Recovered("night", after + DAY, {}, work.rules.wounds.left(c), work.rules.is_hurt(c), nights)
-    work.explain(work.rules.recovery_rules[0], "{:rest}", skipped)
+    work.explain(work.rules.healing.recovery_rules[0], "{:rest}", skipped)
     c.nights += nights
     c.last_night = work.moment(time=after + nights * DAY)
 
@@ -221,7 +207,7 @@ def _explain_no_night(work: Workings, c: Character, end: int, verdict: str) -> N
     if c.last_night and due > max(end, c.stretch_from + NIGHT):
         words = "{}: the last was #{}, {:time}. {:span} more would earn one, at {:time}"
         work.announce(
-            DAILY if work.state.options["night_limit"] == "daily" else LIMIT,
+            DAILY if nights.LIMIT.is_set_to("daily", work.state.options) else LIMIT,
             words,
             verdict,
             c.last_night.entry,

@@ -7,12 +7,10 @@ from projections.gametime.durations import DAY, ROUND
 from projections.lasting import Drain
 from projections.refusal import Refusal, advise, advise_with_blanks, is_dead, refusal_of
 from projections.rules.core import abilities, pools
-from projections.rules.core.judges import judges
-from projections.rules.core.protocol import Workings
 from projections.stored.events import Healed, Revived
 from projections.stored.sheet import Sheet
 from projections.words import counted
-from projections.workings import CORE, RULING, Rule
+from projections.workings import CORE, RULING, Rule, Workings
 
 RAISING = Rule(
     "revival.spells", CORE,
@@ -36,7 +34,6 @@ RULES = (RAISING, FRAIL, BREATH, LAST_BREATH)
 _NEGATIVE_LEVELS = {"raise-dead": 2, "resurrection": 1}
 
 
-@judges(Revived, for_the_dead=True)
 def revive(work: Workings, c: Character, event: Revived) -> None:
     _require_revivable(c)
     c.dead, c.con_damage, c.ability_damage = False, 0, ()
@@ -109,10 +106,10 @@ def require_within_a_breath(work: Workings, c: Character) -> None:
 def breathe_life(work: Workings, c: Character, spell: Healed) -> None:
     fell_at, c.dead = c.fell_at, False
     _keep_their_points_as_the_maxima_settle(work, c)
-    work.rules.heal(work, c, spell)
+    work.rules.healing.heal(work, c, spell)
     _judge_as_if_just_struck_down(work, c)
     if c.dead:
-        could_be_aimed = "to" in work.rules.features and not spell.to
+        could_be_aimed = "to" not in work.rules.lacking and not spell.to
         work.announce(BREATH, "that is still death{}", ": aim it at WP" if could_be_aimed else "")
         c.fell_at = fell_at
         return
@@ -120,12 +117,12 @@ def breathe_life(work: Workings, c: Character, spell: Healed) -> None:
     c.drains += (Drain(work.place, until=work.state.now + DAY),)
     pools.follow_what_passes(work, c)
     pools.move_the_excess(work, c)
-    if (past_death := -work.rules.endurance(c)) > 0:
+    if (past_death := -work.rules.conditions.endurance(c)) > 0:
         work.announce(LAST_BREATH, "the negative level stops one point short of death")
         work.rules.wounds.set_damage(c, work.rules.wounds.damage(c) - past_death)
     _judge_as_if_just_struck_down(work, c)
     if "dying" in c.marks:
-        work.rules.first_aid(work, c)
+        work.rules.conditions.first_aid(work, c)
     c.last_busy = work.moment("was revived")
 
 

@@ -1,13 +1,16 @@
 """Treating deadly wounds with the Heal skill."""
 
+from collections.abc import Callable
+
 from projections.character import Character
 from projections.gametime.durations import DAY
 from projections.refusal import LimitRefusal
 from projections.rules.core import checks, pools
-from projections.rules.core.judges import judges
-from projections.rules.core.protocol import Workings
+from projections.rules.core.declarations import Amounts
+from projections.rules.core.features import Feature
+from projections.rules.core.judges import Judge
 from projections.stored.events import Treated
-from projections.workings import CORE, Rule
+from projections.workings import CORE, Rule, Workings
 
 LIMITS = Rule(
     "bloodied.treat-limits", CORE,
@@ -15,20 +18,27 @@ LIMITS = Rule(
 )  # fmt: skip
 
 
-@judges(Treated)
-def treat(work: Workings, c: Character, event: Treated) -> None:
-    work.rules.require_treatment(work.state.options)
-    checks.require_living(c, "the Heal skill does nothing for them")
-    if (refusal := _past_a_limit(work, c)) and not work.lifts("treat"):
-        raise refusal
-    c.last_busy = work.moment("was treated", work.ends)
-    total = 20 if event.total is None else event.total
-    if total < 20:
-        work.announce(LIMITS, "Heal {} against DC 20 fails, and the hour is gone", total)
-        return
-    work.explain(LIMITS, "Heal {} against DC 20 passes", total)
-    c.last_treated = work.moment()
-    pools.heal(work, c, work.rules.treatment(work, c, total - 20))
+class Treatment(Feature):
+    words = ("treat",)
+
+    def __init__(self, restores: Callable[[Workings, Character, int], Amounts]) -> None:
+        self.restores = restores  # given the margin over the DC
+
+    def judges(self) -> tuple[Judge[Treated]]:
+        return (Judge(Treated, self.treat),)
+
+    def treat(self, work: Workings, c: Character, event: Treated) -> None:
+        checks.require_living(c, "the Heal skill does nothing for them")
+        if (refusal := _past_a_limit(work, c)) and not work.lifts("treat"):
+            raise refusal
+        c.last_busy = work.moment("was treated", work.ends)
+        total = 20 if event.total is None else event.total
+        if total < 20:
+            work.announce(LIMITS, "Heal {} against DC 20 fails, and the hour is gone", total)
+            return
+        work.explain(LIMITS, "Heal {} against DC 20 passes", total)
+        c.last_treated = work.moment()
+        pools.heal(work, c, self.restores(work, c, total - 20))
 
 
 def _past_a_limit(work: Workings, c: Character) -> LimitRefusal | None:

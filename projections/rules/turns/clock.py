@@ -3,11 +3,11 @@
 from msgspec import Struct
 
 from projections.rules.core import uses
-from projections.rules.core.protocol import Workings
 from projections.rules.damage import ticks
 from projections.rules.effects import effects, spans
 from projections.rules.recovery import hours, mending, rest
 from projections.rules.turns import endings
+from projections.workings import Workings
 
 
 class _Healing(Struct):
@@ -56,7 +56,7 @@ def _next_due(work: Workings, who: str, latest: int) -> int:
     state, c = work.state, work.state.active.get(who)
     if c is None:
         return latest
-    moments = [hours.healed_at_the_soonest(work, c)] if work.rules.hourly else []
+    moments = [hours.healed_at_the_soonest(work, c)] if work.rules.healing.hourly else []
     for span in spans.all_of(c):
         if span.round is None or state.combat is None:
             moments.append(span.until)

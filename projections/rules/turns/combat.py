@@ -4,7 +4,7 @@ from projections.character import Character
 from projections.gametime.durations import ROUND
 from projections.refusal import Refusal
 from projections.rules.core import checks, withdrawal
-from projections.rules.core.protocol import RuleSet, Workings
+from projections.rules.core.rule_set import RuleSet
 from projections.rules.damage import ticks
 from projections.rules.effects import effects, spans
 from projections.rules.recovery import mending
@@ -12,7 +12,7 @@ from projections.rules.turns import clock, endings
 from projections.rules.turns.turn_order import ORDER, current
 from projections.state import Combat, State
 from projections.stored.entries import TurnStarted
-from projections.workings import RULING, Rule
+from projections.workings import RULING, Rule, Workings
 
 FALLEN = Rule(
     "combat.fallen", RULING,
@@ -109,7 +109,9 @@ def begin_turn(work: Workings, turn: TurnStarted) -> None:
         if c.effects:
             ticks.at_their_turn(work, c)
         if not c.dead:
-            work.rules.begin_turn(work, c)
+            work.rules.conditions.begin_turn(work, c)
+            for feature in work.rules.features:
+                feature.begin_turn(c)
         if c.owed:
             checks.note_those_due(work, c)
         work.keep(c)
@@ -143,7 +145,8 @@ def end(work: Workings, keep: bool) -> None:
             c = work.working_copy(who)
             if who in combat.places:
                 withdrawal.withdraw(work, c)
-            work.rules.end_combat(work, c)
+            for feature in work.rules.features:
+                feature.end_combat(c)
             if not keep and c.role == "mook" and fallen(work.rules, c):
                 work.explain(FALLEN, "a fallen mook is retired")
                 c.retired = True

@@ -3,10 +3,10 @@
 from projections.character import Character
 from projections.lasting import Effect
 from projections.rules.core import abilities
-from projections.rules.core.protocol import Workings
 from projections.rules.damage import ticks
 from projections.rules.effects import conditions, effects, spans
 from projections.state import State
+from projections.workings import Workings
 
 
 def stop_watching_the_untimed(state: State) -> None:

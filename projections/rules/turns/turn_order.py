@@ -7,11 +7,9 @@ from projections.character import Character
 from projections.lasting import Place
 from projections.refusal import Refusal, advise, advise_with_blanks, refusal_of
 from projections.rules.core import withdrawal
-from projections.rules.core.judges import judges
-from projections.rules.core.protocol import Workings
 from projections.state import Combat, State
 from projections.stored.events import Joined, Left, Moved
-from projections.workings import CORE, Rule
+from projections.workings import CORE, Rule, Workings
 
 ORDER = Rule(
     "combat.order", CORE,
@@ -32,7 +30,6 @@ def current(state: State) -> Combat:
     return state.combat
 
 
-@judges(Joined)
 def join(work: Workings, c: Character, event: Joined) -> None:
     combat = current(work.state)
     if c.id in combat.places:
@@ -55,7 +52,7 @@ def join(work: Workings, c: Character, event: Joined) -> None:
     c.last_busy, c.rested_until = work.moment("was in a combat"), None
     if event.surprised:
         c.mark("surprised")
-        work.rules.surprise(work, c)
+        work.rules.conditions.surprise(work, c)
 
 
 def _first_who_is_slower(state: State, combat: Combat, initiative: int, bonus: int) -> Character | None:
@@ -74,7 +71,6 @@ def _beside(combat: Combat, other: Place, *, is_before: bool) -> Place:
     return (*other[:-1], -1, combat.joined, 0) if is_before else (*other[:-1], 1, -combat.joined, 0)
 
 
-@judges(Moved)
 def move(work: Workings, c: Character, event: Moved) -> None:
     combat = _combat_of(work, c)
     if not event.beside:
@@ -91,7 +87,6 @@ def move(work: Workings, c: Character, event: Moved) -> None:
     combat.places[c.id] = place
 
 
-@judges(Left)
 def leave(work: Workings, c: Character, _: Left) -> None:
     _combat_of(work, c)
     withdrawal.stand_down(work, c)

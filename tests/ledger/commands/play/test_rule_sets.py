@@ -13,7 +13,7 @@ from tests.harness import ROOT, RULE_SETS
 
 def test_the_tests_know_every_rule_set_and_every_feature_has_an_owner():
     assert list(NAMES) == RULE_SETS == [rules.name for rules in every_rule_set()]
-    assert {feature for rules in every_rule_set() for feature in rules.features} == set(INSTEAD)
+    assert {word for rules in every_rule_set() for each in rules.features for word in each.words} == set(INSTEAD)
 
 
 def test_no_shared_rule_or_view_asks_which_rule_set_it_is_in():
