@@ -67,7 +67,8 @@ class Campaign(ForPages):
             command = access.as_they_may_record(asker, command, self._fresh())
             author = self._own(asker).name
         signature = signature_of(author, repr(command) if typed is None else typed, note, dry_run)
-        draft = recording.record(self._timeline, command._draft, signature, seen, command._depends_on)
+        seed = os.environ.get("WOUNDS_SEED", "")
+        draft = recording.record(self._timeline, command._draft, signature, seen, command._depends_on, seed)
         return access.receipt_for(self._own(asker), draft) if asker else draft.receipt
 
     @one_at_a_time

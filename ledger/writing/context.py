@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from msgspec import Struct
+from msgspec import Raw, Struct
 
 from ledger.writing import limits, lookup
 from ledger.writing.dice import DiceRoller
@@ -12,7 +12,7 @@ from projections.fold import fold
 from projections.refusal import Advice, Refusal, advise
 from projections.rulesets import RULE_SETS
 from projections.state import State
-from projections.stored.entries import Action, Limit, Recorded
+from projections.stored.entries import UNRESOLVED, Action, Limit, Recorded, TimePassed
 from projections.stored.events import Blow, Event, Healed
 from projections.words import shown
 
@@ -26,6 +26,7 @@ class Plan(Struct):
     override: str = ""
     note: str = ""
     lifts: tuple[Limit, ...] = ()  # if not all
+    resolved: Raw = UNRESOLVED
 
 
 class Leniency(Struct):
@@ -44,6 +45,7 @@ class Context:
         self.leniency = Leniency()
         self.grouped: set[str] = set()  # the targets who came with a group or a pattern
         self.inherited: dict[str, str] = {}  # in an amendment: the characters that the entry has added, by name key
+        self.changing: Recorded | None = None  # the entry of which an amendment changes one thing
         self.lifted: list[Limit] = []  # by an override, in making the plan
         self.remarks: list[str] = []
         self.advice: list[Advice] = []
@@ -68,6 +70,11 @@ class Context:
         self.leniency.skippable |= from_groups
         self.grouped |= from_groups
         return found
+
+    def time_taken_before(self) -> int:
+        """By the entry that is being changed, or 0. A length that the rules worked out stays as the table had it."""
+        passed = self.changing and self.changing.entry.action
+        return passed.seconds if isinstance(passed, TimePassed) else 0
 
     def go_on_from(self, old: Recorded, place: int, *, same_targets: bool) -> None:
         """For an amendment, which is as lenient as the entry that it changes."""

@@ -9,7 +9,6 @@ from ledger.reading.doubtful import in_words, unjudged
 from ledger.reading.states.timeline import ROWS_PER_SNAPSHOT
 from ledger.writing import aims, drafts, lookup
 from ledger.writing.context import Context, Plan
-from ledger.writing.dice import thrown_in
 from ledger.writing.drafts import Draft, Planner, Writer
 from projections.fold import fold
 from projections.history import CORRECTIONS, Survey
@@ -63,7 +62,6 @@ class Corrector:
         survey = aims.amendable(self.timeline, target)
         state, old = self.timeline.view().reach(target)
         context = Context(state, self.present, self.roller)
-        self.roller.keep(thrown_in(old.events))
         amendments = [link.entry for link in survey.links if link.kind == "amend" and link.target == target]
         for version in (old, *map(self.timeline.journal.entry, (*amendments, target))):
             for event in version.events:

@@ -3,7 +3,7 @@
 import os
 import re
 from collections import defaultdict, deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from random import Random
 
 from ledger.writing import limits
@@ -16,7 +16,7 @@ MOST_DICE = MOST_SIDES = 1000
 Amount = int | str
 Thrown = list[tuple[str, int, int]]  # what for, sides, face
 
-_SEEDS = 2**52  # any program that reads JSON holds these exactly
+SEEDS = 2**52  # any program that reads JSON holds these exactly
 _TERM = re.compile(r" ?([+-]?) ?([+-]?) ?(?:([0-9]*)d([0-9]+|%)|([0-9]+))")
 _DASHES = str.maketrans("–—−‑", "----")
 
@@ -62,9 +62,8 @@ def sides_of(dice: Dice, times: int = 1) -> list[int]:
 class DiceRoller:
     """Rolls for one entry. A die that was thrown before for the same purpose keeps its face."""
 
-    def __init__(self, entry: int, kept: Thrown) -> None:
-        self.entry = entry
-        self.seed = os.environ.get("WOUNDS_SEED")
+    def __init__(self, entry: int, kept: Thrown, seed: str = "") -> None:
+        self.entry, self.seed = entry, seed
         self.new: list[int] = []  # the faces that were not kept
         self.thrown: Thrown = []
         self._random: Random | None = None
@@ -74,6 +73,9 @@ class DiceRoller:
     def keep(self, thrown: Thrown) -> None:
         for purpose, sides, face in thrown:
             self._kept[purpose, sides].append(face)
+
+    def has_kept(self, purpose: str) -> bool:
+        return any(faces for (kept_for, _), faces in self._kept.items() if kept_for == purpose)
 
     def roll(self, purpose: str, sides: int) -> int:
         if kept := self._kept.get((purpose, sides)):
@@ -89,7 +91,7 @@ class DiceRoller:
     def sealed_seed(self) -> int:
         """For the dice of effects. An amendment keeps it, as it does a die."""
         rolled = len(self.new)
-        seed = self.roll("seed", _SEEDS)
+        seed = self.roll("seed", SEEDS)
         del self.new[rolled:]
         return seed
 
@@ -104,10 +106,14 @@ class DiceRoller:
                 f"This takes {counted(len(dice), 'face')}, not {len(given)}.",
                 f"The dice are {order}, in that order." if dice else "A typed number has no dice: leave out `faces`.",
             )
-        for face, (_, sides) in zip(given, dice, strict=True):
+        for face, (purpose, sides) in zip(given, dice, strict=True):
             if type(face) is not int or not 1 <= face <= sides:
                 raise Refusal(f"A d{sides} cannot show {str(face)[:20]}.")
+            self.thrown.append((purpose, sides, face))
         return list(given)
+
+    def face(self, purpose: str, sides: int, given: int | None) -> int:
+        return self.faces([(purpose, sides)], None if given is None else [given])[0]
 
     def throw(self, purpose: str, dice: Dice, given: Sequence[int] | None) -> e.Roll:
         sides = sides_of(dice)
@@ -118,33 +124,3 @@ class DiceRoller:
 
 def part_purpose(kind: e.PartKind) -> str:
     return "blow" if kind in ("", "repeat") else kind
-
-
-def thrown_in(events: Sequence[e.Event]) -> Thrown:
-    """The dice of a recorded entry, for its amendment to keep."""
-
-    def of(purpose: str, roll: e.Roll | None) -> Iterable[tuple[str, int, int]]:
-        return ((purpose, *die) for die in zip(roll.sides, roll.faces, strict=True)) if roll else ()
-
-    thrown: Thrown = []
-    for event in events:
-        if isinstance(event, e.Added):
-            thrown += [(f"level {at} {event.who}", event.hit_die, face) for at, face in enumerate(event.rolls, 1)]
-        elif isinstance(event, e.Joined) and event.face:
-            thrown.append((f"initiative {event.who}", 20, event.face))
-    healings = {event.nth: event.roll for event in events if isinstance(event, e.Healed) and event.roll}
-    thrown += [die for roll in healings.values() for die in of("points", roll)]
-    blows = {event.nth: event.parts for event in events if isinstance(event, e.Blow)}
-    thrown += [die for parts in blows.values() for part in parts for die in of(part_purpose(part.kind), part)]
-    thrown += [die for event in events if isinstance(event, e.Checked) for die in of("then", event.then)]
-    if events and (seed := getattr(events[0], "seed", 0)):
-        thrown.append(("seed", _SEEDS, seed))
-    # The targets of anything else share one roll.
-    match events[0] if events else None:
-        case e.TempGranted(roll=roll) | e.AbilityDamaged(roll=roll):
-            thrown += of("points", roll)
-        case e.Checked(face=face) | e.Saved(face=face) if face:
-            thrown.append(("check", 20, face))
-        case e.LevelGained(roll=face, hit_die=sides):
-            thrown.append(("level", sides, face))
-    return thrown

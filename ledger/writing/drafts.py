@@ -19,6 +19,7 @@ from projections.fold import fold
 from projections.refusal import LimitRefusal, Refusal, advise
 from projections.rules.core import checks, doubts
 from projections.rules.turns.admission import admit
+from projections.rulesets import RULE_SETS
 from projections.state import State
 from projections.stored.entries import FORMAT, Entry, Limit, Recorded, Reference, TurnStarted
 from projections.stored.events import Healed
@@ -60,6 +61,7 @@ class Signature(Struct, frozen=True):
             lifts=plan.lifts,
             format=FORMAT,
             revision=REVISION,
+            resolved=plan.resolved,
         )
         return Recorded(entry, [replace(event, entry=number, clock=now) for event in plan.events])
 
@@ -84,13 +86,10 @@ class Draft(Struct):
 def judged(state: State, recorded: Recorded, place: int, leniency: Leniency) -> Workings:
     """Folds a new entry onto a copy of the state. A refusal stops it, except for those to whom it is lenient."""
     lifted = admit(state, recorded.entry)
+    if state.rules and doubts.doer_who_is_down(RULE_SETS[state.rules], state, recorded):
+        recorded = Recorded(replace(recorded.entry, doer_was_down=True), recorded.events)
     work = _without_those_skipped(state, recorded, place, leniency)
     work.lifted = (*lifted, *work.lifted)
-    if doubts.doer_who_is_down(work.rules, state, recorded):
-        work.recorded = Recorded(replace(recorded.entry, doer_was_down=True), work.recorded.events)
-        # The fold could not know that.
-        if place in work.state.archive.doubtful:
-            del work.state.own_archive().doubtful[place]
     return work
 
 

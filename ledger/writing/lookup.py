@@ -58,6 +58,10 @@ def one(state: State, typed: str, among: Sequence[Character] | None = None) -> C
     )
 
 
+def is_a_group(word: str) -> bool:
+    return "*" in word or name_key(word) in limits.GROUPS
+
+
 def words_of(targets: Targets | None) -> list[str]:
     """Each name, pattern and group by itself."""
     words: list[str] = []

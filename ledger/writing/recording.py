@@ -26,6 +26,7 @@ def record(
     signature: Signature,
     seen: int | None,
     depends_on: Dependence,
+    seed: str,
 ) -> Draft:
     if seen is not None:
         depends_on = "the newest entry"
@@ -34,7 +35,7 @@ def record(
         timeline.refresh()
         if depends_on != "nothing":
             _require_no_news(timeline, seen)
-        roller = DiceRoller(timeline.newest + 1, thrown)
+        roller = DiceRoller(timeline.newest + 1, thrown, seed)
         draft = draft_with(Writer(timeline, signature, roller))
         if news := timeline.news_of_replacement():
             draft.receipt.remarks.append(news)

@@ -2,7 +2,7 @@
 
 from typing import Literal, get_args
 
-from msgspec import Struct
+from msgspec import Raw, Struct
 
 from projections.gametime.calendar import Calendar
 from projections.stored.events import Event
@@ -10,6 +10,7 @@ from projections.stored.fact import Fact
 from projections.stored.terms import Terms
 
 FORMAT = 3  # the one that this release writes, and the newest that it reads
+UNRESOLVED = Raw()
 Setting = int | str
 Limit = Literal["dying", "bleeding", "night", "second-wind", "treat", "uses", "total", "prerequisite"]
 LIMITS: tuple[Limit, ...] = get_args(Limit)
@@ -106,6 +107,7 @@ class Entry(Fact, frozen=True):
     lifts: tuple[Limit, ...] = ()  # the limits that its override lifts, if not all
     doer_was_down: bool = False  # as it was written, so that is no cause for doubt
     revision: int = 0  # of the rules: see `revisions`
+    resolved: Raw = UNRESOLVED  # its command and dice, which only an amendment reads
 
     def may_lift(self, limit: Limit) -> bool:
         return bool(self.override) and (not self.lifts or limit in self.lifts)

@@ -4,16 +4,16 @@ import re
 from collections.abc import Sequence
 from typing import Annotated, cast
 
-from ledger.commands.declaring.command import Command, Limited, first_event, for_each, targets_of
+from ledger.commands.declaring.command import Command, Limited, for_each
 from ledger.commands.declaring.declaration import Excepting, Lift, Name, Override, Whom, argument, flag, implied
 from ledger.writing import limits, lookup, terms
 from ledger.writing.context import Context, Plan
-from ledger.writing.lookup import Identity, Targets
+from ledger.writing.lookup import Targets
 from ledger.writing.newcomers import Namer
 from projections.refusal import Refusal
 from projections.rulesets import pool_called, require
 from projections.stored import events as e
-from projections.stored.entries import OptionSet, Recorded, Setting
+from projections.stored.entries import OptionSet, Setting
 from projections.words import listed, many, name_key, shown, word_key
 
 _RAISINGS: tuple[e.Raising, ...] = ("raise-dead", "resurrection")
@@ -37,11 +37,6 @@ class Feat(Limited, frozen=True, tag="feat"):
         event = e.FeatTaken(known.name if known else typed, who=context.one(self.name).id)
         return Plan("feat", [event], override=limits.override(self.override))
 
-    @classmethod
-    def _as_recorded(cls, recorded: Recorded, context: Context) -> Command | None:
-        event, override = first_event(recorded), recorded.entry.override or None
-        return cls(Identity(event.who), event.feat, override) if isinstance(event, e.FeatTaken) else None
-
 
 class ConDamage(Command, frozen=True, tag="con-damage"):
     """Take Con damage, or restore it."""
@@ -56,11 +51,6 @@ class ConDamage(Command, frozen=True, tag="con-damage"):
         if not limits.signed(self.amount, "Con damage"):
             raise Refusal("0 Con damage changes nothing.")
         return Plan("con-damage", [e.ConDamaged(self.amount, who=context.one(self.name).id)])
-
-    @classmethod
-    def _as_recorded(cls, recorded: Recorded, context: Context) -> Command | None:
-        event = first_event(recorded)
-        return cls(Identity(event.who), event.amount) if isinstance(event, e.ConDamaged) else None
 
 
 class Adjust(Command, frozen=True, tag="adjust"):
@@ -81,13 +71,6 @@ class Adjust(Command, frozen=True, tag="adjust"):
             raise Refusal("There is nothing to change.", _example(context), code="missing-field")
         reason = limits.text(self.reason, "a reason", needed=True)
         return Plan("adjust", [e.Adjusted(changes, reason, who=context.one(self.name).id)])
-
-    @classmethod
-    def _as_recorded(cls, recorded: Recorded, context: Context) -> Command | None:
-        match first_event(recorded):
-            case e.Adjusted(changes, reason, who=who):
-                return cls(Identity(who), [f"{pool}{sign}{amount}" for pool, sign, amount in changes], reason)
-        return None
 
 
 def _example(context: Context) -> str:
@@ -123,20 +106,10 @@ class Rename(Command, frozen=True, tag="rename"):
 
     def _plan(self, context: Context) -> Plan:
         c, name = context.one(self.name), limits.name(self.new_name)
-        if context.present.archive.names.get(name_key(name)) != c.id:
+        # If the entry is being aimed at another, whoever has the name today has it from this very entry.
+        if not context.changing and context.present.archive.names.get(name_key(name)) != c.id:
             Namer(context).require_unshared(name)
         return Plan("rename", [e.Renamed(name, who=c.id)])
-
-    @classmethod
-    def _as_recorded(cls, recorded: Recorded, context: Context) -> Command | None:
-        event = first_event(recorded)
-        return _SameName(Identity(event.who), event.name) if isinstance(event, e.Renamed) else None
-
-
-class _SameName(Rename, frozen=True):
-    def _plan(self, context: Context) -> Plan:
-        """Whoever has the name today has it from this very entry."""
-        return Plan("rename", [e.Renamed(self.new_name, who=context.one(self.name).id)])
 
 
 class Retire(Command, frozen=True, tag="retire"):
@@ -150,10 +123,6 @@ class Retire(Command, frozen=True, tag="retire"):
     def _plan(self, context: Context) -> Plan:
         return Plan("retire", for_each(context.targets(self.targets, self.excepting), e.Retired()))
 
-    @classmethod
-    def _as_recorded(cls, recorded: Recorded, context: Context) -> Command | None:
-        return cls(targets_of(recorded)) if isinstance(first_event(recorded), e.Retired) else None
-
 
 class Recall(Command, frozen=True, tag="recall"):
     """Bring back the retired."""
@@ -164,10 +133,6 @@ class Recall(Command, frozen=True, tag="recall"):
 
     def _plan(self, context: Context) -> Plan:
         return Plan("recall", for_each(context.targets(self.name, among=lookup.retired(context.state)), e.Recalled()))
-
-    @classmethod
-    def _as_recorded(cls, recorded: Recorded, context: Context) -> Command | None:
-        return cls(targets_of(recorded)) if isinstance(first_event(recorded), e.Recalled) else None
 
 
 class Revive(Command, frozen=True, tag="revive"):
@@ -185,11 +150,6 @@ class Revive(Command, frozen=True, tag="revive"):
     def _plan(self, context: Context) -> Plan:
         spell: e.Raising = "" if self.spell is None else terms.one_of(self.spell, _RAISINGS, "The spell is")
         return Plan("revive", [e.Revived(spell, who=context.one(self.name).id)])
-
-    @classmethod
-    def _as_recorded(cls, recorded: Recorded, context: Context) -> Command | None:
-        event = first_event(recorded)
-        return cls(Identity(event.who), event.spell or None) if isinstance(event, e.Revived) else None
 
 
 class HouseRule(Command, frozen=True, tag="house-rule"):

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from ledger.commands.characters.arrivals import Arrivals
 from ledger.commands.characters.sheets import offer_to_join
-from ledger.commands.declaring.command import Command, first_event, for_each, targets_of
+from ledger.commands.declaring.command import Command, for_each
 from ledger.commands.declaring.declaration import Excepting, ForEncounter, Whom, argument, flag, implied
 from ledger.formats.records import Creature
 from ledger.formats.shelf import Shelf
@@ -16,7 +16,6 @@ from projections.fold import fold, unrecorded
 from projections.refusal import Refusal, advise
 from projections.state import State
 from projections.stored import events as e
-from projections.stored.entries import Recorded
 from projections.stored.sheet import Role
 from projections.views.sight import Sight
 from projections.words import listed, name_key, split_number, words_in_any_order
@@ -151,11 +150,6 @@ class Hide(Command, frozen=True, tag="hide"):
     def _plan(self, context: Context) -> Plan:
         return _concealing("hide", context, for_each(context.targets(self.targets, self.excepting), e.Concealed()))
 
-    @classmethod
-    def _as_recorded(cls, recorded: Recorded, context: Context) -> Command | None:
-        event = first_event(recorded)
-        return cls(targets_of(recorded)) if isinstance(event, e.Concealed) and not event.revealed else None
-
 
 class Reveal(Command, frozen=True, tag="reveal"):
     """Show hidden NPCs to the players."""
@@ -168,8 +162,3 @@ class Reveal(Command, frozen=True, tag="reveal"):
     def _plan(self, context: Context) -> Plan:
         events = for_each(context.targets(self.targets, self.excepting), e.Concealed(revealed=True))
         return _concealing("reveal", context, events)
-
-    @classmethod
-    def _as_recorded(cls, recorded: Recorded, context: Context) -> Command | None:
-        event = first_event(recorded)
-        return cls(targets_of(recorded)) if isinstance(event, e.Concealed) and event.revealed else None

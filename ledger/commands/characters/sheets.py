@@ -1,21 +1,19 @@
 """Commands that add a character, or change the numbers on their sheet."""
 
 from collections.abc import Sequence
-from typing import Annotated, Any
+from typing import Annotated
 
 from msgspec.structs import replace
 
-from ledger.commands.declaring.command import Command, first_event
+from ledger.commands.declaring.command import Command
 from ledger.commands.declaring.declaration import ForEncounter, Name, argument, flag, implied
 from ledger.writing import defences, limits, lookup
 from ledger.writing.context import Context, Plan
 from ledger.writing.dice import MOST_SIDES
-from ledger.writing.lookup import Identity
 from ledger.writing.newcomers import Namer
 from projections.refusal import Refusal, advise
 from projections.rules.characters.roster import MOST_LEVELS
 from projections.stored import events as e
-from projections.stored.entries import Recorded
 from projections.stored.sheet import SIZES, TRAITS, UNLIVING_TRAITS, Role, Sheet
 from projections.words import counted, many
 
@@ -139,7 +137,6 @@ class Add(_WithSheet, frozen=True, tag="add"):
         )
         if len(self.rolls) > level:
             raise Refusal(f"Level {level} takes at most {counted(level, 'roll')}, not {len(self.rolls)}.")
-        context.roller.faces([("", event.hit_die)] * len(self.rolls), self.rolls)
         if self.count is None:
             return [event]
         count = limits.number(self.count, "`count`", 1, limits.MOST_COUNT)
@@ -163,7 +160,7 @@ class Add(_WithSheet, frozen=True, tag="add"):
             return event
         given = dict(enumerate(self.rolls, 1 if len(self.rolls) == event.level else 2))
         levels = range(1, event.level + 1)
-        rolls = tuple(given.get(at) or context.roller.roll(f"level {at} {event.who}", event.hit_die) for at in levels)
+        rolls = tuple(context.roller.face(f"level {at} {event.who}", event.hit_die, given.get(at)) for at in levels)
         rolled = [str(rolls[at - 1]) for at in levels[1:] if at not in given]
         if rolled:
             more = " ..." if len(rolled) > _MOST_ROLLS_SHOWN else ""
@@ -189,19 +186,6 @@ class Set(_WithSheet, frozen=True, tag="set"):
             raise Refusal("There is nothing to change.", "Give a new value, such as `con`.", code="missing-field")
         return Plan("set", [e.SheetChanged(sheet, vp_max, who=who)])
 
-    @classmethod
-    def _as_recorded(cls, recorded: Recorded, context: Context) -> Command | None:
-        event = first_event(recorded)
-        return _SameSheet(Identity(event.who), event.vp_max, event.sheet) if isinstance(event, e.SheetChanged) else None
-
-
-class _SameSheet(Set, frozen=True):
-    sheet: Annotated[Any, implied("text", "As it was stored.")] = None
-
-    def _sheet(self, context: Context) -> Sheet:
-        stored: Sheet = self.sheet
-        return stored
-
 
 class LevelUp(Command, frozen=True, tag="level-up"):
     """Gain a level."""
@@ -219,12 +203,5 @@ class LevelUp(Command, frozen=True, tag="level-up"):
         if not sides and self.roll is None:
             hint = "Give the result with `roll`, or the die with `hit_die`."
             raise Refusal(f"{c.name}'s hit die is not known.", hint, code="missing-field")
-        [roll] = context.roller.faces([("level", sides or MOST_SIDES)], None if self.roll is None else [self.roll])
+        roll = context.roller.face("level", sides or MOST_SIDES, self.roll)
         return Plan("level-up", [e.LevelGained(roll, sides, self.favored, who=c.id)])
-
-    @classmethod
-    def _as_recorded(cls, recorded: Recorded, context: Context) -> Command | None:
-        match first_event(recorded):
-            case e.LevelGained(roll, hit_die, favored, who=who):
-                return cls(Identity(who), roll, hit_die or None, favored)
-        return None

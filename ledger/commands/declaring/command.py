@@ -5,7 +5,8 @@ from typing import Any, ClassVar, Self
 
 from msgspec.structs import replace
 
-from ledger.commands.declaring.declaration import Request, fields_of, given_in, verb_of
+from ledger.commands.declaring import resolved
+from ledger.commands.declaring.declaration import Field, Request, fields_of, given_in, verb_of
 from ledger.writing import drafts, limits
 from ledger.writing.context import Context, Plan
 from ledger.writing.drafts import Draft, Writer
@@ -33,7 +34,10 @@ class Command(Request, frozen=True):
 
     def _checked_plan(self, context: Context) -> Plan:
         self._require_in_rules(context)
-        return self._plan(context)
+        plan = self._plan(context)
+        # What was rebuilt from an older entry cannot always be written down, and can be rebuilt again.
+        is_rebuilt = context.changing is not None and not context.changing.entry.resolved
+        return plan if is_rebuilt else replace(plan, resolved=resolved.stored(self, plan, context))
 
     def _require_in_rules(self, context: Context) -> None:
         for feature in (verb_of(type(self)), *given_in(self)):
@@ -44,12 +48,7 @@ class Command(Request, frozen=True):
 
     # An amendment of one thing is the stored command with that thing replaced.
 
-    @classmethod
-    def _as_recorded(cls, recorded: Recorded, context: Context) -> "Command | None":
-        """The command that would record this entry again. None if it is not one of this class's."""
-        return None
-
-    def _with_amount(self, amount: int | str) -> "Command | None":
+    def _with_amount(self, amount: int | str, old: Recorded) -> "Command | None":
         """None if it has no amount."""
         for field in fields_of(type(self)):
             if field.is_the_amount and field.kind == "number":
@@ -58,8 +57,13 @@ class Command(Request, frozen=True):
                 return self._with(field.name, str(amount))
         return None
 
+    def _target_field(self) -> Field | None:
+        arguments = {field.kind: field for field in reversed(fields_of(type(self))) if field.is_argument}
+        return arguments.get("targets") or arguments.get("retired") or arguments.get("character")
+
     def _with_targets(self, targets: list[Identity]) -> "Command":
-        field = fields_of(type(self))[0]
+        field = self._target_field()
+        assert field is not None
         if field.kind in ("targets", "retired"):
             return self._with(field.name, targets)
         if len(targets) > 1:
@@ -97,16 +101,3 @@ class Limited(Command, frozen=True):
 
 def for_each(characters: Iterable[Character], event: Event) -> list[Event]:
     return [replace(event, who=c.id) for c in characters]
-
-
-def targets_of(recorded: Recorded) -> list[Identity]:
-    return [Identity(who) for who in dict.fromkeys(event.who for event in recorded.events)]
-
-
-def first_event(recorded: Recorded) -> Event | None:
-    """The targets of one entry share all but a save for half and a regimen, so one event speaks for them."""
-    return recorded.events[0] if recorded.events else None
-
-
-def identity(who: str) -> Identity | None:
-    return Identity(who) if who else None

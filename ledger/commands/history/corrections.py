@@ -3,18 +3,22 @@
 from collections.abc import Sequence
 from typing import Annotated, ClassVar
 
+from msgspec import json
+
 from ledger.commands.declaring import catalogue
 from ledger.commands.declaring.command import Command
 from ledger.commands.declaring.declaration import argument, fields_of, flag, verb_of
+from ledger.commands.declaring.resolved import Resolved, with_identities
 from ledger.commands.play.blows import as_critical
 from ledger.writing import limits
 from ledger.writing.context import Context, Plan
 from ledger.writing.corrections import Corrector
-from ledger.writing.dice import Amount, looks_like_a_number
+from ledger.writing.dice import Amount, Thrown, looks_like_a_number
 from ledger.writing.drafts import Draft, Writer
 from ledger.writing.lookup import Identity, Targets
 from ledger.writing.recording import Dependence
 from projections.refusal import Refusal
+from projections.state import State
 from projections.stored.entries import Recorded, SessionBegun
 
 Entry = Annotated[int, argument("entry", "Its number, as the log shows it.")]
@@ -100,23 +104,24 @@ class Amend(_AboutTheHistory, frozen=True, tag="amend"):
                 code="conflict" if changes_one_thing else "missing-field",
             )
         context.go_on_from(old, self.entry, same_targets=changes_one_thing and self.target is None)
-        return _plan_in_the_past(self.command or self._revised(old, context), context)
+        stored, dice = command_and_dice(old, context.state)
+        context.roller.keep(dice)
+        return _plan_in_the_past(self.command or self._revised(stored, old, context), context)
 
-    def _revised(self, old: Recorded, context: Context) -> Command:
+    def _revised(self, stored: Command | None, old: Recorded, context: Context) -> Command:
         """The stored command, with what was given in place of its own."""
-        command = self._or_refuse(as_recorded(old, context), "has no amount or target to change")
-        if old.entry.lifts:
-            command = command._with("lift", old.entry.lifts)
+        has_either = stored and (stored._target_field() or any(each.is_the_amount for each in fields_of(type(stored))))
+        command = self._or_refuse(stored if has_either else None, "has no amount or target to change")
+        context.changing = old
         if self.target is not None:
-            if not old.events:
-                self._or_refuse(None, "has no target to change")
+            self._or_refuse(command if command._target_field() else None, "has no target to change")
             command = command._with_targets([Identity(c.id) for c in context.targets(self.target)])
         if self.crit is not None:
             command = critical = self._or_refuse(as_critical(command, self.crit), "is not a hit or a critical")
             if self.amount is None and looks_like_a_number(getattr(critical, "amount", "")):
                 context.remarks.append("A typed number is never multiplied. If it rolled more, amend the amount too.")
         if self.amount is not None:
-            command = self._or_refuse(command._with_amount(self.amount), "has no amount to change")
+            command = self._or_refuse(command._with_amount(self.amount, old), "has no amount to change")
         if self.faces is not None:
             has_dice = any(field.name == "faces" for field in fields_of(type(command)))
             command = self._or_refuse(command._with("faces", self.faces) if has_dice else None, "has no dice")
@@ -130,11 +135,17 @@ class Amend(_AboutTheHistory, frozen=True, tag="amend"):
         return command
 
 
-def as_recorded(recorded: Recorded, context: Context) -> Command | None:
-    for kind in catalogue.commands():
-        if command := kind._as_recorded(recorded, context):
-            return command
-    return None
+def command_and_dice(recorded: Recorded, state: State) -> tuple[Command | None, Thrown]:
+    if not recorded.entry.resolved:
+        from ledger.commands.history import older_entries
+
+        return older_entries.command_in(recorded, state), older_entries.thrown_in(recorded.events)
+    stored = json.decode(recorded.entry.resolved, type=Resolved)
+    kind = catalogue.find(stored.command.get("verb", ""))
+    if kind is None or not issubclass(kind, Command):
+        return None, stored.dice
+    given = [field for field in fields_of(kind) if field.name in stored.command]
+    return kind(**{field.name: with_identities(field, stored.command[field.name]) for field in given}), stored.dice
 
 
 def _plan_in_the_past(command: Command, context: Context) -> Plan:

@@ -8,17 +8,15 @@ from msgspec import Struct
 
 from ledger.commands.declaring.command import Command
 from ledger.commands.declaring.declaration import Field, fields_of, given_in
-from ledger.commands.history.corrections import as_recorded
+from ledger.commands.history.corrections import command_and_dice
 from ledger.reading.states.timeline import Timeline
-from ledger.writing import aims, limits, lookup
-from ledger.writing.context import Context
-from ledger.writing.dice import DiceRoller
+from ledger.writing import aims, lookup
 from projections.fold import fold
 from projections.refusal import Refusal
 from projections.state import State
 from projections.views import status
 from projections.views.status import Status
-from projections.words import many, name_key
+from projections.words import many
 
 
 class AsItStands(Struct, frozen=True):
@@ -37,7 +35,7 @@ def as_it_stands(timeline: Timeline, place: int, read_line: Callable[[str], Comm
     else:
         aims.amendable(timeline, place)
     state, recorded = timeline.view().reach(place)
-    command = read_line(recorded.entry.command) or as_recorded(recorded, Context(state, state, DiceRoller(0, [])))
+    command = read_line(recorded.entry.command) or command_and_dice(recorded, state)[0]
     if after:
         fold(state, recorded, place)
     return AsItStands(command and _by_whole_names(command, state), status.status(state, place, state.everyone()))
@@ -52,17 +50,15 @@ def _by_whole_names(command: Command, state: State) -> Command:
     return command
 
 
-def _is_a_group(word: str) -> bool:
-    return "*" in word or name_key(word) in limits.GROUPS
-
-
 def _whole(field: Field, value: Any, state: State) -> Any:
     match field.kind:
         case "character":
             return lookup.one(state, value).name
         case "targets":
             # A group skips whom it cannot touch, where a name would be refused, so it stays a group.
-            return [word if _is_a_group(word) else lookup.one(state, word).name for word in lookup.words_of(value)]
+            return [
+                word if lookup.is_a_group(word) else lookup.one(state, word).name for word in lookup.words_of(value)
+            ]
         case "initiatives":
             return {c.name: each for word, each in value.items() for c in lookup.several(state, word)[0] if not c.dead}
         case "effect":

@@ -6,7 +6,7 @@ from typing import Annotated, Any, ClassVar
 
 from msgspec.structs import asdict, replace
 
-from ledger.commands.declaring.command import Command, first_event, identity, targets_of
+from ledger.commands.declaring.command import Command
 from ledger.commands.declaring.declaration import Excepting, Name, Whom, argument, flag, verb_of
 from ledger.writing import blow_words, defences, limits, lookup, terms
 from ledger.writing.context import Context, Plan
@@ -129,30 +129,11 @@ class _Blow(Command, frozen=True, kw_only=True):
             found.append(terms.require_sense(known))
         return tuple(found)
 
-    @staticmethod
-    def _fields_of(blow: e.Blow, recorded: Recorded) -> dict[str, Any]:
-        """Without faces: an amendment's roller gives the same dice the faces that they had."""
-        main, extras = blow.parts[0], [part for part in blow.parts if part.kind == "extra"]
-        blows = [event for event in recorded.events if isinstance(event, e.Blow)]
-        return {
-            "inflicts": [
-                terms.AsStored.of({each.who: each.inflicts[at] for each in blows}) for at in range(len(blow.inflicts))
-            ],
-            "amount": main.dice or main.bonus,
-            "more": [each.parts[0].dice or each.parts[0].bonus for each in blows if each.who == blow.who and each.nth],
-            "by": identity(blow.by),
-            "types": blow.types,
-            "to": blow.to or None,
-            "extras": [f"{part.dice or part.bonus}:{part.type}".removesuffix(":") for part in extras],
-            "half": [Identity(event.who) for event in blows if event.half and not event.nth],
-            **{stored.replace("-", "_"): True for stored in blow.flags},
-        }
-
-    def _with_amount(self, amount: int | str) -> Command | None:
-        if self.more:
+    def _with_amount(self, amount: int | str, old: Recorded) -> Command | None:
+        if any(isinstance(event, e.Blow) and event.nth for event in old.events):
             hint = "To change its blows, give the whole `command`."
             raise Refusal("A full attack has several amounts.", hint, code="conflict")
-        return super()._with_amount(amount)
+        return super()._with_amount(amount, old)
 
     def _with_targets(self, targets: list[Identity]) -> Command:
         """A save stays with whoever made it, but that of a lone target goes with the blow."""
@@ -216,11 +197,6 @@ class Hit(_Blow, frozen=True, tag="hit"):
     def _plan(self, context: Context) -> Plan:
         return Plan("hit", self._events(context, self.targets, self.amount, e.Blow()))
 
-    @classmethod
-    def _as_recorded(cls, recorded: Recorded, context: Context) -> Command | None:
-        blow = first_event(recorded)
-        return cls(targets_of(recorded), **cls._fields_of(blow, recorded)) if type(blow) is e.Blow else None
-
 
 class Crit(_Blow, frozen=True, tag="crit"):
     """Record a confirmed critical.
@@ -237,13 +213,6 @@ class Crit(_Blow, frozen=True, tag="crit"):
     def _plan(self, context: Context) -> Plan:
         blow = self._event(multiplier=limits.number(self.multiplier, "a multiplier", 2))
         return Plan(verb_of(type(self)), self._events(context, self.targets, self.amount, blow))
-
-    @classmethod
-    def _as_recorded(cls, recorded: Recorded, context: Context) -> Command | None:
-        match first_event(recorded):
-            case e.Critical() as blow if type(blow) is cls._event:
-                return cls(targets_of(recorded), multiplier=blow.multiplier, **cls._fields_of(blow, recorded))
-        return None
 
 
 class Coup(Crit, frozen=True, tag="coup"):
@@ -282,11 +251,3 @@ class Attack(_Blow, frozen=True, tag="attack"):
             natural=limits.optional(self.natural, "a d20", 1, 20) or 0,
         )
         return Plan("attack", self._events(context, [Identity(context.one(self.target).id)], self.amount, blow))
-
-    @classmethod
-    def _as_recorded(cls, recorded: Recorded, context: Context) -> Command | None:
-        match first_event(recorded):
-            case e.Attacked() as blow:
-                fields = cls._fields_of(blow, recorded)
-                return cls(Identity(blow.who), total=blow.total, natural=blow.natural or None, **fields)
-        return None

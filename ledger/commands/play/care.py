@@ -5,12 +5,11 @@ from typing import Annotated
 
 from msgspec.structs import replace
 
-from ledger.commands.declaring.command import Command, Limited, first_event, identity, targets_of
+from ledger.commands.declaring.command import Command, Limited
 from ledger.commands.declaring.declaration import Excepting, Lift, Name, Override, Whom, argument, flag
 from ledger.writing import blow_words, limits, terms
 from ledger.writing.context import Context, Plan
-from ledger.writing.dice import Amount, looks_like_dice, read_dice, sides_of
-from ledger.writing.lookup import Identity
+from ledger.writing.dice import Amount, looks_like_a_number, looks_like_dice, read_dice, sides_of
 from projections.character import Character
 from projections.gametime.durations import HOUR
 from projections.refusal import LimitRefusal, Refusal
@@ -167,32 +166,10 @@ class Heal(Limited, frozen=True, tag="heal"):
             raise LimitRefusal(f"{gives}, not {self.total}.", hint, code="total")
         return e.Roll(bonus=self.total)
 
-    @classmethod
-    def _as_recorded(cls, recorded: Recorded, context: Context) -> Command | None:
-        spell = first_event(recorded)
-        if not isinstance(spell, e.Healed):
-            return None
-        roll = next((each.roll for each in recorded.events if isinstance(each, e.Healed) and each.roll), None)
-        typed_total = roll.bonus if roll and not roll.faces else None
-        return cls(
-            targets_of(recorded),
-            spell.source or typed_total or 0,
-            total=typed_total if spell.source else None,
-            caster_level=spell.caster_level,
-            by=identity(spell.by),
-            mercy="mercy" in spell.flags,
-            augment=spell.augment or None,
-            spell_level=None if "spell-level" in context.rules.lacking else spell.spell_level,
-            to=spell.to or None,
-            vp_only="vp-only" in spell.flags,
-            spend=spell.spend or None,
-            times=len(recorded.events) // len(targets_of(recorded)),
-            override=recorded.entry.override or None,
-        )
-
-    def _with_amount(self, amount: int | str) -> Command:
+    def _with_amount(self, amount: int | str, old: Recorded) -> Command:
         total = limits.read_number(str(amount), "a healing total", 0)
-        return self._with("source" if isinstance(self.source, int) else "total", total)
+        is_a_plain_number = looks_like_dice(str(self.source)) and looks_like_a_number(self.source)
+        return self._with("source" if is_a_plain_number else "total", total)
 
 
 def _source_name(typed: str) -> str:
@@ -220,11 +197,6 @@ class FirstAid(Command, frozen=True, tag="first-aid"):
         total = limits.optional_signed(self.total, "a total")
         return Plan("first-aid", [e.FirstAidGiven(total, who=context.one(self.name).id)])
 
-    @classmethod
-    def _as_recorded(cls, recorded: Recorded, context: Context) -> Command | None:
-        event = first_event(recorded)
-        return cls(Identity(event.who), event.total) if isinstance(event, e.FirstAidGiven) else None
-
 
 class Treat(Limited, frozen=True, tag="treat"):
     """Treat deadly wounds: Heal DC 20, one hour."""
@@ -239,8 +211,3 @@ class Treat(Limited, frozen=True, tag="treat"):
     def _plan(self, context: Context) -> Plan:
         event = e.Treated(limits.optional_signed(self.total, "a total"), who=context.one(self.name).id)
         return Plan("treat", [event], TimePassed(HOUR), limits.override(self.override))
-
-    @classmethod
-    def _as_recorded(cls, recorded: Recorded, context: Context) -> Command | None:
-        event, override = first_event(recorded), recorded.entry.override or None
-        return cls(Identity(event.who), event.total, override) if isinstance(event, e.Treated) else None

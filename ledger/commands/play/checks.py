@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Annotated
 
-from ledger.commands.declaring.command import Command, first_event
+from ledger.commands.declaring.command import Command
 from ledger.commands.declaring.declaration import Name, flag
 from ledger.writing import limits, terms
 from ledger.writing.context import Context, Plan
@@ -29,11 +29,6 @@ class Act(Command, frozen=True, tag="act"):
     def _plan(self, context: Context) -> Plan:
         return Plan("act", [e.Acted(who=context.one(self.name).id)])
 
-    @classmethod
-    def _as_recorded(cls, recorded: Recorded, context: Context) -> Command | None:
-        event = first_event(recorded)
-        return cls(Identity(event.who)) if isinstance(event, e.Acted) else None
-
 
 class Check(Command, frozen=True, tag="check"):
     """Settle the first check that a character owes.
@@ -56,7 +51,7 @@ class Check(Command, frozen=True, tag="check"):
         c = context.one(self.name)
         check, face, total = self._which(context, c), 0, limits.optional_signed(self.total, "a total")
         if total is None:
-            [face] = context.roller.faces([("check", 20)], None if self.roll is None else [self.roll])
+            face = context.roller.face("check", 20, self.roll)
         if dice := context.rules.conditions.dice_on_failing.get(check):
             then = context.roller.throw("then", dice, self.faces)
             return Plan("check", [e.Checked(check, face, total, then, who=c.id)])
@@ -75,21 +70,17 @@ class Check(Command, frozen=True, tag="check"):
         raise Refusal(f"{c.name} owes no check.", who_does, code="no-check-owed")
 
     def _faces(self, context: Context, effect: Effect | None) -> tuple[int, ...]:
-        if self.faces is None:
-            return ()
-        if effect is None or not effect.terms.damage_dice:
+        dice = [("tick", sides) for sides in effect.terms.damage_dice] if effect else []
+        if self.faces is not None and not dice:
             raise Refusal("No dice follow from failing this, so leave out `faces`.", code="conflict")
-        return tuple(context.roller.faces([("", sides) for sides in effect.terms.damage_dice], self.faces))
+        were_real_dice = self.faces is not None or (context.changing and context.roller.has_kept("tick"))
+        return tuple(context.roller.faces(dice, self.faces)) if were_real_dice else ()
 
-    @classmethod
-    def _as_recorded(cls, recorded: Recorded, context: Context) -> Command | None:
-        match first_event(recorded):
-            case e.Checked(check, total=total, who=who):
-                return cls(Identity(who), total=total, against=check)
-            case e.Saved(against, total=total, faces=faces, who=who):
-                return cls(Identity(who), total=total, against=against, faces=faces or None)
-        return None
+    def _with_amount(self, amount: int | str, old: Recorded) -> Command | None:
+        return Command._with_amount(self._with("roll", None), amount, old)
 
     def _with_targets(self, targets: list[Identity]) -> Command:
         """Another character settles whatever they owe."""
-        return self if targets == [self.name] else Command._with_targets(Check(self.name, total=self.total), targets)
+        return (
+            self if targets == [self.name] else Command._with_targets(Check(self.name, self.roll, self.total), targets)
+        )

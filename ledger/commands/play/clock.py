@@ -4,8 +4,8 @@ from typing import Annotated
 
 from msgspec.structs import replace
 
-from ledger.commands.declaring.command import Command, Limited, first_event, for_each, targets_of
-from ledger.commands.declaring.declaration import Excepting, Lift, Override, argument, flag, implied
+from ledger.commands.declaring.command import Command, Limited, for_each
+from ledger.commands.declaring.declaration import Excepting, Lift, Override, argument, flag
 from ledger.writing import limits
 from ledger.writing.context import Context, Plan
 from ledger.writing.lookup import Targets
@@ -53,10 +53,6 @@ def remark_on_those_left_out(context: Context, resting: list[Character], verb: s
         context.advice.append(advise(said, verb, targets=hurt, meanwhile=True, **length))
 
 
-def time_passed(recorded: Recorded) -> TimePassed:
-    return recorded.entry.action if isinstance(recorded.entry.action, TimePassed) else TimePassed()
-
-
 class Wait(Limited, frozen=True, tag="wait"):
     """Let time pass, with nobody resting."""
 
@@ -80,10 +76,8 @@ class Wait(Limited, frozen=True, tag="wait"):
         _remark_on_nights_lost(context, passed)
         return Plan("wait", action=passed, override=limits.override(self.override))
 
-    @classmethod
-    def _as_recorded(cls, recorded: Recorded, context: Context) -> Command | None:
-        # It has no target, so an amendment replaces its length.
-        return cls(override=recorded.entry.override or None) if recorded.entry.verb == "wait" else None
+    def _with_amount(self, amount: int | str, old: Recorded) -> Command:
+        return replace(self, duration=str(amount), until=None)
 
 
 def _remark_on_nights_lost(context: Context, passed: TimePassed) -> None:
@@ -121,7 +115,7 @@ class Rest(Limited, frozen=True, tag="rest"):
         length = NIGHT if self.duration is None else limits.seconds(self.duration)
         is_fresh = self._lifts("night")
         if self.until_rested and not is_fresh:
-            length = _until_rested(context, resting, context.state.now)
+            length = context.time_taken_before() or _until_rested(context, resting, context.state.now)
         event = e.Rested(self.care, fresh=is_fresh)
         if self.meanwhile:
             return Plan("rest", for_each(resting, replace(event, meanwhile=length)), override=reason)
@@ -130,22 +124,8 @@ class Rest(Limited, frozen=True, tag="rest"):
         remark_on_those_left_out(context, resting, "rest", duration=_typed(in_all))
         return Plan("rest", for_each(resting, event), passed, reason)
 
-    @classmethod
-    def _as_recorded(cls, recorded: Recorded, context: Context) -> Command | None:
-        event, passed = first_event(recorded), time_passed(recorded)
-        if not isinstance(event, e.Rested) or recorded.entry.verb != "rest":
-            return None
-        return cls(
-            targets_of(recorded),
-            duration=event.meanwhile or passed.seconds or None,
-            until=None if passed.until is None else context.state.calendar.write(passed.until),
-            care=event.care,
-            meanwhile=bool(event.meanwhile),
-            override=recorded.entry.override or None,
-        )
-
-    def _with_amount(self, amount: int | str) -> Command:
-        return replace(self, duration=str(amount), until=None)
+    def _with_amount(self, amount: int | str, old: Recorded) -> Command:
+        return replace(self, duration=str(amount), until=None, until_rested=False)
 
 
 class Sleep(Limited, frozen=True, tag="sleep"):
@@ -172,25 +152,12 @@ class Sleep(Limited, frozen=True, tag="sleep"):
         return Plan("sleep", events, TimePassed(in_all), limits.override(self.override))
 
     def _lengths(self, context: Context, resting: list[Character]) -> tuple[int, int]:
+        if context.changing and isinstance(before := context.changing.events[0], e.Rested):
+            return before.after, context.time_taken_before()
         now = context.state.now
         since_bedtime = (now - nights.BEDTIME.number(context.state.options) * HOUR) % DAY
         awake = 0 if since_bedtime < NIGHT else DAY - since_bedtime
         return awake, awake + _until_rested(context, resting, now + awake)
-
-    @classmethod
-    def _as_recorded(cls, recorded: Recorded, context: Context) -> Command | None:
-        event = first_event(recorded)
-        if not isinstance(event, e.Rested) or recorded.entry.verb != "sleep":
-            return None
-        lengths = (event.after, time_passed(recorded).seconds)
-        return _SameSleep(targets_of(recorded), override=recorded.entry.override or None, lengths=lengths)
-
-
-class _SameSleep(Sleep, frozen=True):
-    lengths: Annotated[tuple[int, int], implied("numbers", "As they were stored.")] = (0, 0)
-
-    def _lengths(self, context: Context, resting: list[Character]) -> tuple[int, int]:
-        return self.lengths
 
 
 class SecondWind(Limited, frozen=True, tag="second-wind"):
@@ -206,9 +173,3 @@ class SecondWind(Limited, frozen=True, tag="second-wind"):
     def _plan(self, context: Context) -> Plan:
         events = for_each(context.targets(self.targets, self.excepting), e.SecondWindTaken())
         return Plan("second-wind", events, TimePassed(5 * MINUTE), limits.override(self.override))
-
-    @classmethod
-    def _as_recorded(cls, recorded: Recorded, context: Context) -> Command | None:
-        if not isinstance(first_event(recorded), e.SecondWindTaken):
-            return None
-        return cls(targets_of(recorded), override=recorded.entry.override or None)

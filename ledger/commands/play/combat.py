@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Annotated
 
-from ledger.commands.declaring.command import Command, first_event, for_each, targets_of
+from ledger.commands.declaring.command import Command, for_each
 from ledger.commands.declaring.declaration import Excepting, Name, Whom, argument, flag, implied
 from ledger.writing import limits, lookup
 from ledger.writing.context import Context, Plan
@@ -15,7 +15,7 @@ from projections.rules.turns import combat
 from projections.rules.turns.turn_order import current
 from projections.state import State
 from projections.stored import events as e
-from projections.stored.entries import CombatEnded, CombatStarted, Recorded, TurnStarted
+from projections.stored.entries import CombatEnded, CombatStarted, TurnStarted
 
 Initiatives = Mapping[str, int | None]
 _FIGHTERS = argument(
@@ -127,10 +127,6 @@ class LeaveCombat(Command, frozen=True, tag="combat leave"):
         current(context.state)
         return Plan("combat", for_each(context.targets(self.targets, self.excepting), e.Left()))
 
-    @classmethod
-    def _as_recorded(cls, recorded: Recorded, context: Context) -> Command | None:
-        return cls(targets_of(recorded)) if isinstance(first_event(recorded), e.Left) else None
-
 
 class MoveInCombat(Command, frozen=True, tag="combat move"):
     """Move someone in the order, for a delay or a readied action."""
@@ -154,15 +150,6 @@ class MoveInCombat(Command, frozen=True, tag="combat move"):
         if (beside := context.one(other).id) == who:
             raise Refusal("Nobody can move next to themselves.", code="conflict")
         return Plan("combat", [e.Moved(0, beside, bool(self.before), who=who)])
-
-    @classmethod
-    def _as_recorded(cls, recorded: Recorded, context: Context) -> Command | None:
-        event = first_event(recorded)
-        if not isinstance(event, e.Moved):
-            return None
-        if event.beside:
-            return cls(Identity(event.who))._with("before" if event.is_before else "after", Identity(event.beside))
-        return cls(Identity(event.who), event.initiative)
 
 
 class EndCombat(Command, frozen=True, tag="combat end"):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Annotated
 
-from ledger.commands.declaring.command import Command, first_event, for_each, identity, targets_of
+from ledger.commands.declaring.command import Command, for_each
 from ledger.commands.declaring.declaration import Excepting, Whom, argument, flag
 from ledger.writing import limits, terms
 from ledger.writing.context import Context, Plan
@@ -12,7 +12,6 @@ from projections.refusal import Refusal
 from projections.rules.effects.known_effects import KNOWN
 from projections.rules.effects.spans import rounds_in
 from projections.stored import events as e
-from projections.stored.entries import Recorded
 from projections.stored.sheet import USUAL_CONDITIONS
 from projections.words import likely_slip, word_key
 
@@ -53,14 +52,6 @@ class Temp(Command, frozen=True, tag="temp"):
         rounds, seconds = _length(context, self.rounds, self.duration)
         event = e.TempGranted(roll, source, seconds, only, rounds)
         return Plan("temp", for_each(context.targets(self.targets, self.excepting), event))
-
-    @classmethod
-    def _as_recorded(cls, recorded: Recorded, context: Context) -> Command | None:
-        match first_event(recorded):
-            case e.TempGranted(roll, source, seconds, only, rounds):
-                given = cls(targets_of(recorded), roll.dice or roll.bonus, source, seconds or None, only or None)
-                return given if seconds else given._with("rounds", rounds or None)
-        return None
 
 
 class Condition(Command, frozen=True, tag="condition"):
@@ -127,15 +118,3 @@ class Condition(Command, frozen=True, tag="condition"):
         if word not in USUAL_CONDITIONS and not self.remove and (near := likely_slip(word, USUAL_CONDITIONS)):
             context.remarks.append(f"{word} is taken as a condition of its own. Did you mean {near}?")
         return word
-
-    @classmethod
-    def _as_recorded(cls, recorded: Recorded, context: Context) -> Command | None:
-        match first_event(recorded):
-            case e.ConditionRemoved(word) | e.Lifted(word):
-                return cls(targets_of(recorded), word, remove=True)
-            case e.ConditionGiven(word, rounds, seconds, turn_of, turn_end, keep_later, secret):
-                given = cls(targets_of(recorded), word, duration=seconds or None, replace=not keep_later, secret=secret)
-                if rounds and not seconds:
-                    given = given._with("rounds", rounds)
-                return given._with("until_end" if turn_end else "until_start", identity(turn_of))
-        return None

@@ -4,9 +4,9 @@ from typing import Annotated
 
 from msgspec.structs import replace
 
-from ledger.commands.declaring.command import Command, Limited, targets_of
+from ledger.commands.declaring.command import Command, Limited
 from ledger.commands.declaring.declaration import Excepting, Lift, Override, flag
-from ledger.commands.play.clock import ByDefaultTheParty, able_to_rest, remark_on_those_left_out, time_passed
+from ledger.commands.play.clock import ByDefaultTheParty, able_to_rest, remark_on_those_left_out
 from ledger.writing import limits, lookup
 from ledger.writing.context import Context, Plan
 from ledger.writing.lookup import Identity, Targets
@@ -48,6 +48,8 @@ class Downtime(Limited, frozen=True, tag="downtime"):
         regimens.update(dict.fromkeys(context.ids(self.care), "care"))
         if self.days is not None:
             days = limits.number(self.days, "`days`", 1, MOST_DAYS)
+        elif seconds := context.time_taken_before():
+            days = seconds // DAY
         elif self.until is not None:
             days = _days_until(context, self.until)
         elif self.until_healed:
@@ -63,28 +65,16 @@ class Downtime(Limited, frozen=True, tag="downtime"):
         remark_on_those_left_out(context, everyone, "downtime", days=days)
         return Plan("downtime", events, TimePassed(days * DAY), limits.override(self.override))
 
-    @classmethod
-    def _as_recorded(cls, recorded: Recorded, context: Context) -> Command | None:
-        spent = [event for event in recorded.events if isinstance(event, e.DaysSpent)]
-        if not spent:
-            return None
-        return cls(
-            targets_of(recorded),
-            days=(spent[0].meanwhile or time_passed(recorded).seconds) // DAY,
-            meanwhile=bool(spent[0].meanwhile),
-            bed=[Identity(event.who) for event in spent if event.regimen == "bed"],
-            care=[Identity(event.who) for event in spent if event.regimen == "care"],
-            override=recorded.entry.override or None,
-        )
-
-    def _with_amount(self, amount: int | str) -> Command:
-        return self._with("days", limits.read_number(str(amount).removesuffix("d"), "a number of days"))
+    def _with_amount(self, amount: int | str, old: Recorded) -> Command:
+        days = limits.read_number(str(amount).removesuffix("d"), "a number of days")
+        return replace(self, days=days, until=None, until_healed=False)
 
     def _with_targets(self, targets: list[Identity]) -> Command:
         """A regimen stays with whoever had it, but that of a lone target goes with the entry."""
 
         def following(regimen: Targets | None) -> list[Identity]:
-            return targets if regimen and len(self.targets) == 1 else [who for who in targets if who in (regimen or ())]
+            was_alone = len({*self.targets, *(self.bed or ()), *(self.care or ())}) == 1
+            return targets if regimen and was_alone else [who for who in targets if who in (regimen or ())]
 
         return replace(self, targets=targets, bed=following(self.bed), care=following(self.care))
 

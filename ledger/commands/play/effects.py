@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from msgspec.structs import asdict, replace
 
-from ledger.commands.declaring.command import Command, Limited, first_event, for_each, targets_of
+from ledger.commands.declaring.command import Command, Limited, for_each
 from ledger.commands.declaring.declaration import Excepting, Lift, Override, Whom, argument, flag, given_in
 from ledger.commands.play.conditions import Rounds
 from ledger.writing import defences, limits, terms
@@ -192,23 +192,18 @@ class Effect(_WithTerms, Limited, frozen=True, tag="effect"):
             return super()._duration(context)
         return _NO_DURATION | {"turn_of": context.one(whose).id, "turn_end": self.until_end is not None}
 
-    @classmethod
-    def _as_recorded(cls, recorded: Recorded, context: Context) -> Command | None:
-        if isinstance(ended := first_event(recorded), e.EffectEnded):
-            return cls(targets_of(recorded), ended.condition, remove=True)
-        stored = {event.who: event.terms for event in recorded.events if isinstance(event, e.EffectGiven)}
-        if not stored:
-            return None
-        return cls(targets_of(recorded), terms.AsStored.of(stored), override=recorded.entry.override or None)
-
-    def _with_amount(self, amount: int | str) -> Command | None:
+    def _with_amount(self, amount: int | str, old: Recorded) -> Command | None:
         """That of its one damage, such as a bleed's. If it deals none, its duration."""
-        if not isinstance(self.effect, terms.AsStored):
+        if not isinstance(given := old.events[0], e.EffectGiven):
             return None
-        stored = self.effect.for_bearer("")
+        stored = given.terms
         if len(stored.damage) == 1:
             return self._with("damage", f"{amount}:{stored.damage[0].type}".removesuffix(":"))
-        return None if stored.damage else self._with("duration", str(amount))
+        return (
+            None
+            if stored.damage
+            else replace(self, duration=str(amount), rounds=None, until_start=None, until_end=None)
+        )
 
 
 class Define(_WithTerms, frozen=True, tag="define"):

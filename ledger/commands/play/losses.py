@@ -3,16 +3,14 @@
 from collections.abc import Sequence
 from typing import Annotated
 
-from ledger.commands.declaring.command import Command, Limited, first_event, for_each, targets_of
+from ledger.commands.declaring.command import Command, Limited, for_each
 from ledger.commands.declaring.declaration import Excepting, Lift, Name, Override, Whom, argument, flag
 from ledger.writing import defences, limits, terms
 from ledger.writing.context import Context, Plan
 from ledger.writing.dice import Amount, read_dice
-from ledger.writing.lookup import Identity
 from projections.refusal import Refusal
 from projections.rules.characters.roster import MOST_LEVELS
 from projections.stored import events as e
-from projections.stored.entries import Recorded
 from projections.stored.sheet import ABILITIES
 from projections.words import listed, shown
 
@@ -40,13 +38,6 @@ class AbilityDamage(Command, frozen=True, tag="ability-damage"):
         event = e.AbilityDamaged(ability, roll, self.restore)
         return Plan("ability-damage", for_each(context.targets(self.targets, self.excepting), event))
 
-    @classmethod
-    def _as_recorded(cls, recorded: Recorded, context: Context) -> Command | None:
-        match first_event(recorded):
-            case e.AbilityDamaged(ability, roll, restore):
-                return cls(targets_of(recorded), ability, roll.dice or roll.bonus, restore)
-        return None
-
 
 class Drain(Command, frozen=True, tag="drain"):
     """Give negative levels, or take them off."""
@@ -66,13 +57,6 @@ class Drain(Command, frozen=True, tag="drain"):
         event = e.Drained(levels, limits.optional(self.dc, "a DC", 1) or 0, self.restore, self.permanent)
         return Plan("drain", for_each(context.targets(self.targets, self.excepting), event))
 
-    @classmethod
-    def _as_recorded(cls, recorded: Recorded, context: Context) -> Command | None:
-        match first_event(recorded):
-            case e.Drained(levels, dc, restore, permanent):
-                return cls(targets_of(recorded), levels, dc or None, restore, permanent=permanent)
-        return None
-
 
 class Uses(Command, frozen=True, tag="uses"):
     """Give someone uses a day, or charges.
@@ -89,13 +73,6 @@ class Uses(Command, frozen=True, tag="uses"):
     def _plan(self, context: Context) -> Plan:
         counter, count = terms.as_word(self.counter, "a counter's name"), limits.number(self.count, "uses")
         return Plan("uses", [e.CounterSet(counter, count, self.charges, who=context.one(self.name).id)])
-
-    @classmethod
-    def _as_recorded(cls, recorded: Recorded, context: Context) -> Command | None:
-        match first_event(recorded):
-            case e.CounterSet(counter, count, charges, who=who):
-                return cls(Identity(who), counter, count, charges)
-        return None
 
 
 class Use(Limited, frozen=True, tag="use"):
@@ -116,13 +93,6 @@ class Use(Limited, frozen=True, tag="use"):
         event = e.CounterUsed(counter, count, self.restore, who=context.one(self.name).id)
         return Plan("use", [event], override=limits.override(self.override))
 
-    @classmethod
-    def _as_recorded(cls, recorded: Recorded, context: Context) -> Command | None:
-        match first_event(recorded):
-            case e.CounterUsed(counter, count, restore, who=who):
-                return cls(Identity(who), counter, count, restore, recorded.entry.override or None)
-        return None
-
 
 class Kill(Command, frozen=True, tag="kill"):
     """Record a death outright, as from a failed save."""
@@ -136,8 +106,3 @@ class Kill(Command, frozen=True, tag="kill"):
     def _plan(self, context: Context) -> Plan:
         event = e.Killed(limits.text(self.reason, "a reason"))
         return Plan("kill", for_each(context.targets(self.targets, self.excepting), event))
-
-    @classmethod
-    def _as_recorded(cls, recorded: Recorded, context: Context) -> Command | None:
-        event = first_event(recorded)
-        return cls(targets_of(recorded), event.reason) if isinstance(event, e.Killed) else None

@@ -16,7 +16,7 @@ STORED = sorted((ROOT / "tests/released").glob("*/every-entry/*.db"))
 def folded(stored, rules):
     state = State(rules)
     with w.Campaign.open(shutil.copy(stored, "copy.db")) as campaign:
-        for place, recorded in campaign._timeline.view().slots(0, campaign.newest):
+        for place, recorded in campaign._fresh().view().slots(0, campaign.newest):
             yield accounts.account(fold(state, recorded, place))
     assert status.status(state, 0, state.everyone()).rules == rules
 
