@@ -23,7 +23,9 @@ from projections.words import name_key, word_key
 
 
 class Player(Struct, frozen=True):
-    """The player of one party member, or with no `character`, anyone who can see the shared screen."""
+    """The player of one party member, or with no `character`, anyone who can see the shared screen.
+
+    `character` is their name or their `id`. A former name works until another character takes it."""
 
     character: str | None = None
 
@@ -33,15 +35,17 @@ def forbidden(what: str) -> Refusal:
 
 
 def own_character(player: Player, state: State) -> Character:
-    c = state.named(player.character or "")
+    given = player.character or ""
+    once_so_called = [c for c in state.active.values() if name_key(given) in c.former_names]
+    c = state.find(given) or state.named(given) or (once_so_called[0] if len(once_so_called) == 1 else None)
     if c is None or c.role != "party" or c.encounter:
         raise forbidden("do that, or the player of a party member")
     return c
 
 
-def as_they_may_record(player: Player, command: Command, timeline: Timeline) -> Command:
+def as_they_may_record(timeline: Timeline, own: Character, command: Command) -> Command:
     """A verb is closed to players unless its declaration says otherwise."""
-    own, given = own_character(player, timeline.present), given_in(command)
+    given = given_in(command)
     if not command._players_may:
         raise forbidden(f"record {verb_of(type(command))}")
     if "override" in given:
@@ -90,7 +94,9 @@ def own_entry(own: Character, timeline: Timeline, number: int) -> Account:
 
 def refusal_for(refusal: Refusal) -> Refusal:
     """Its details may tell of others, and its advice be the GM's to take."""
-    return Refusal(refusal.message, code=refusal.code)
+    theirs = Refusal(refusal.message, code=refusal.code)
+    theirs.field = refusal.field
+    return theirs
 
 
 def receipt_for(own: Character, draft: Draft) -> Receipt:

@@ -3,38 +3,266 @@
 What only some calls need is imported by those calls, since start-up is most of a command's time."""
 
 import os
-from typing import TYPE_CHECKING
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from functools import wraps
+from typing import TYPE_CHECKING, Any, Self, cast, overload
 
 from msgspec.structs import replace
 
 from ledger import access
 from ledger.access import Player
-from ledger.checked_calls import FileOrPath, Progress, require_type, unwatched
+from ledger.checked_calls import FileOrPath, Function, Progress, public, require_type, unwatched
 from ledger.commands.declaring.command import Command
-from ledger.connection import one_at_a_time
-from ledger.for_pages import ForPages
 from ledger.reading.states.timeline import Timeline
-from ledger.writing import limits, lookup, recording
+from ledger.store.codec import StoredEvent
+from ledger.store.database import Database, Location
+from ledger.store.errors import Damaged
+from ledger.store.gate import Gate
+from ledger.store.journal import Journal
+from ledger.store.locations import database_at
+from ledger.writing import drafts, limits, lookup, recording
+from ledger.writing.context import Leniency
 from ledger.writing.drafts import signature_of
 from ledger.writing.lookup import Targets
 from projections.character import Character
-from projections.rulesets import RULE_SETS
-from projections.stored.entries import Setting
+from projections.refusal import Refusal
+from projections.rulesets import DEFAULT, RULE_SETS
+from projections.state import State
+from projections.stored.entries import Begun, Setting
+from projections.stored.sheet import Sheet
 from projections.views import downtime, reports, status
 from projections.views.accounts import Account
 from projections.views.own_accounts import OwnAccounts
-from projections.views.sight import Sight
+from projections.views.sight import PlayersStatus, Sight
 from projections.views.status import CharacterStatus, Encounters, Status
 
 if TYPE_CHECKING:
+    from ledger.commands.history.standing import AsItStands
+    from ledger.reading.outline import Outline
+    from ledger.store.backup import Salvage
     from projections.views.recap import Recap
 
 
-class Campaign(ForPages):
+def one_at_a_time(method: Function) -> Function:
+    method = public(method)
+
+    @wraps(method)
+    def call(self: "Campaign", *values: Any, **named: Any) -> Any:
+        with self._turn():
+            return method(self, *values, **named)
+
+    return cast(Function, call)
+
+
+class Campaign:
     """An open campaign. Every call sees what other writers have recorded. Threads that share it take turns.
 
     A call that is refused raises `Refusal`, and one that cannot use the store `StoreError`. Neither writes anything,
     unless its code is "unconfirmed". `asker` is None for the GM, or a `Player`."""
+
+    def __init__(self, store: Database) -> None:
+        self._store, self._journal = store, Journal(store)
+        self._timeline, self._gate = Timeline(self._journal), Gate()
+        self._salvaged: Salvage | None = None
+
+    @classmethod
+    @public
+    def open(cls, location: Location, *, salvage: bool = False) -> Self:
+        """Opens a file, or a `postgresql://` URL. With `salvage` even a damaged file opens, so as to `export` it."""
+        store = database_at(location)
+        try:
+            store.require_campaign()
+        except BaseException as error:
+            store.close()
+            if not (salvage and isinstance(error, Damaged)):
+                raise
+        store.end_call()
+        return cls(store)
+
+    @classmethod
+    @public
+    def create(
+        cls,
+        location: Location,
+        rules: str = DEFAULT,
+        *,
+        options: Mapping[str, Setting] | None = None,
+        calendar: Location = "days",
+        start: str | None = None,
+        note: str = "",
+        author: str | None = None,
+    ) -> Self:
+        """Starts a campaign, and opens it. `calendar` is a built-in name or a Simple Calendar file."""
+        with cls.founding(location, rules, options=options, calendar=calendar, start=start, note=note, author=author):
+            pass
+        return cls(database_at(location))
+
+    @classmethod
+    @contextmanager
+    @public
+    def founding(
+        cls,
+        location: Location,
+        rules: str = DEFAULT,
+        *,
+        options: Mapping[str, Setting] | None = None,
+        calendar: Location = "days",
+        start: str | None = None,
+        note: str = "",
+        author: str | None = None,
+        typed: str = "init",
+    ) -> Iterator[Self]:
+        """As `create`, for a `with` block. The campaign exists once the block has ended without an exception."""
+        from ledger.commands.questions.tasks import calendar_at
+        from ledger.writing.founding import first_entry
+
+        signature = signature_of(author, typed, note, False)
+        with cls._new(location) as campaign:
+            plan = first_entry(rules, options or {}, calendar_at(calendar), start)
+            draft = drafts.from_plan(State(), 1, plan, signature, Leniency())
+            campaign._timeline.append(draft.recorded, draft.present)
+            yield campaign
+
+    @classmethod
+    @public
+    def restore(
+        cls,
+        location: Location,
+        source: FileOrPath,
+        *,
+        name: str = "export",
+        progress: Progress = unwatched,
+        salvage: bool = False,
+    ) -> Self:
+        """Makes a new campaign from what `export` wrote: a path, or a binary file. `progress` is given the bytes read.
+
+        With `salvage` it keeps the whole entries of a damaged file, and `salvaged` then says what it left."""
+        with cls.restoring(location, source, name=name, progress=progress, salvage=salvage) as campaign:
+            restored = cls(database_at(location))
+            restored._salvaged = campaign._salvaged
+        return restored
+
+    @classmethod
+    @contextmanager
+    @public
+    def restoring(
+        cls,
+        location: Location,
+        source: FileOrPath,
+        *,
+        name: str = "export",
+        progress: Progress = unwatched,
+        salvage: bool = False,
+    ) -> Iterator[Self]:
+        """As `restore`, for a `with` block. The campaign exists once the block has ended without an exception."""
+        from ledger.store import backup
+
+        with cls._new(location) as campaign:
+            if isinstance(source, str | os.PathLike):
+                campaign._salvaged = backup.restore_from_path(campaign._journal, os.fspath(source), progress, salvage)
+            else:
+                campaign._salvaged = backup.restore(campaign._journal, source, name, progress, salvage)
+            campaign._timeline.catch_up()
+            yield campaign
+
+    @property
+    def location(self) -> str:
+        """Where it is, for showing: a password is left out."""
+        return self._store.name
+
+    @property
+    def salvaged(self) -> "Salvage | None":
+        """None, unless `restore` met damage: then it has `kept`, `line`, `damage` and `lines_left`."""
+        return self._salvaged
+
+    @classmethod
+    @contextmanager
+    def _new(cls, location: Location) -> Iterator[Self]:
+        with database_at(location).founding() as store:
+            campaign = cls(store)
+            with campaign._journal.transaction():
+                yield campaign
+                campaign._timeline.save()
+
+    def close(self) -> None:
+        """Leaving a `with` block does this too."""
+        if not self._gate.closed:
+            with self._gate.entered():
+                if self._store.in_transaction:
+                    hint = "Leave that block first."
+                    raise Refusal("A Campaign cannot be closed inside its transaction.", hint, code="conflict")
+                self._gate.closed = True
+                self._store.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @contextmanager
+    def _turn(self) -> Iterator[None]:
+        with self._gate.entered(), self._one_call():
+            yield
+
+    @contextmanager
+    def _one_call(self) -> Iterator[None]:
+        try:
+            yield
+        except (KeyboardInterrupt, SystemExit):
+            # It may have struck between two halves of taking an entry in.
+            self._timeline.forget()
+            raise
+        finally:
+            if not self._store.in_transaction:
+                self._store.end_call()
+
+    def _fresh(self) -> Timeline:
+        self._timeline.refresh()
+        return self._timeline
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """All that is recorded inside is kept, or on an exception none of it. Other writers wait meanwhile."""
+        with self._gate.held(), self._one_call():
+            try:
+                with self._journal.transaction():
+                    self._timeline.catch_up()
+                    yield
+            except BaseException:
+                self._timeline.forget()
+                raise
+            if not self._store.in_transaction:
+                self._timeline.save()
+
+    @property
+    @one_at_a_time
+    def newest(self) -> int:
+        """The newest entry's number. Cheap enough to poll."""
+        return self._journal.newest()
+
+    @one_at_a_time
+    def follow(self, after: int, *, timeout: float | None = None) -> Iterator[reports.Receipt]:
+        """The GM's receipt of each entry after that number, from any writer, as it arrives.
+
+        It waits for ever, or ends when nothing has come for `timeout` seconds, and can then be iterated again.
+        It raises `StoreError` with the code "replaced" if the store no longer holds what it has yielded."""
+        from ledger.reading.following import Following
+
+        return Following(self._timeline, self._turn, after and self._fresh().existing(after), timeout)
+
+    @one_at_a_time
+    def events(self, name: str) -> list[StoredEvent]:
+        """A character's stream as it is stored, oldest first, with what was later undone, voided or replaced."""
+        return self._journal.events(lookup.one(self._fresh().present, name).id)
+
+    @one_at_a_time
+    def take_news(self) -> str | None:
+        """Says, once, that the store was replaced while it was open."""
+        news = self._fresh().news_of_replacement()
+        self._timeline.missing = None
+        return news
 
     def _fresh_for_the_gm(self, asker: Player | None, what: str) -> Timeline:
         if asker:
@@ -64,12 +292,27 @@ class Campaign(ForPages):
 
         With `seen`, it is refused unless that is still the newest entry."""
         if asker:
-            command = access.as_they_may_record(asker, command, self._fresh())
+            command = access.as_they_may_record(self._fresh(), self._own(asker), command)
             author = self._own(asker).name
         signature = signature_of(author, repr(command) if typed is None else typed, note, dry_run)
         seed = os.environ.get("WOUNDS_SEED", "")
         draft = recording.record(self._timeline, command._draft, signature, seen, command._depends_on, seed)
         return access.receipt_for(self._own(asker), draft) if asker else draft.receipt
+
+    @overload
+    def status(self, *, asker: Player) -> PlayersStatus: ...
+
+    @overload
+    def status(
+        self,
+        targets: Targets | None = None,
+        *,
+        excepting: Targets | None = None,
+        at: int | None = None,
+        on: str | None = None,
+        retired: bool = False,
+        asker: None = None,
+    ) -> Status: ...
 
     @one_at_a_time
     def status(
@@ -81,7 +324,7 @@ class Campaign(ForPages):
         on: str | None = None,
         retired: bool = False,
         asker: Player | None = None,
-    ) -> Status:
+    ) -> Status | PlayersStatus:
         """Now; or as the table saw it just after entry `at`; or, corrected, at the game time `on`."""
         if asker and (targets, excepting, at, on, retired) != (None, None, None, None, False):
             raise access.forbidden("choose whom or when to look at")
@@ -209,7 +452,10 @@ class Campaign(ForPages):
         from ledger.formats.exports.recaps import written
         from ledger.reading.recap import recap
 
-        return written(recap(self._fresh(), session, for_players or asker is not None), format)
+        timeline = self._fresh()
+        if asker and asker.character is not None:
+            self._own(asker)
+        return written(recap(timeline, session, for_players or asker is not None), format)
 
     @one_at_a_time
     def encounters(self, *, asker: Player | None = None) -> Encounters:
@@ -270,3 +516,46 @@ class Campaign(ForPages):
         if isinstance(out, str | os.PathLike):
             return exporting.under_name(self._timeline, os.fspath(out), format, progress, force)
         return exporting.into_file(self._timeline, out, format, progress)
+
+    @property
+    @one_at_a_time
+    def identity(self) -> str:
+        """The campaign's own id. It stays the same in a copy, and through a backup."""
+        begun = self._journal.entry(1).entry.happening
+        return begun.campaign if isinstance(begun, Begun) else ""
+
+    @one_at_a_time
+    def outline(self) -> "Outline":
+        """The sessions, and the number of fights."""
+        from ledger.reading.outline import outline
+
+        return outline(self._fresh())
+
+    @one_at_a_time
+    def heading(self, entry: int) -> Account:
+        """An entry's headline and standing, without its steps. It is quicker than `why`."""
+        from ledger.reading.outline import heading_of
+
+        return heading_of(self._fresh(), entry)
+
+    @one_at_a_time
+    def fights_near(self, number: int) -> list[tuple[int, Account]]:
+        """The fights on either side of this one: the number of each, and the entry that started it."""
+        from ledger.reading.outline import fights_near
+
+        return fights_near(self._fresh(), number)
+
+    @one_at_a_time
+    def as_it_stands(self, entry: int, read_line: Any = None, *, after: bool = False) -> "AsItStands":
+        """An entry as a `command` to amend, with the `status` just before it, or `after` it.
+
+        `read_line` may turn the words that were typed into a command, which is then preferred."""
+        from ledger.commands.history.standing import as_it_stands
+
+        return as_it_stands(self._fresh(), entry, read_line, after)
+
+    @one_at_a_time
+    def sheet(self, name: str) -> tuple[Sheet, int]:
+        """What `set` changes: the sheet, and the maximum as no effect has moved it."""
+        c = lookup.one(self._fresh().present, name)
+        return c.sheet, c.vp_max - c.vp_shift

@@ -57,6 +57,7 @@ class Character(Struct, array_like=True, gc=False, tag=True):
     retired: bool = False
     encounter: str = ""  # for which they wait, out of play
     hidden: bool = False
+    former_names: tuple[str, ...] = ()  # as keys
 
     stretch_from: int = 0
     rested_until: int | None = None  # None once the stretch is broken

@@ -30,13 +30,13 @@ def fold(state: State, recorded: a.Recorded, place: int, stop: int | None = None
 
     With `stop`, time that passes ends at that moment. Without `explains`, most steps are not kept.
     A state that names its rule set before the first entry folds the history under that one."""
-    action, events = recorded.entry.action, recorded.events
-    rules = RULE_SETS[action.rules if type(action) is a.Begun and not state.rules else state.rules]
+    happening, events = recorded.entry.happening, recorded.events
+    rules = RULE_SETS[happening.rules if type(happening) is a.Begun and not state.rules else state.rules]
     work = Workings(rules, state, recorded, place, explains, state.now, state.now)
-    doubt = doubts.doer_who_is_down(rules, state, recorded) if events and action is None else None
+    doubt = doubts.doer_who_is_down(rules, state, recorded) if events and happening is None else None
     try:
-        if action is not None:
-            _open(work, action)
+        if happening is not None:
+            _open(work, happening)
     except Refusal as refusal:
         work.refused.append((None, refusal))
     else:
@@ -47,9 +47,9 @@ def fold(state: State, recorded: a.Recorded, place: int, stop: int | None = None
             shares += judge(work, event)
         if state.timed:
             _follow_up(work, shares)
-        if type(action) is a.CombatStarted:
+        if type(happening) is a.CombatStarted:
             combat.first_turn(work)
-        elif type(action) is a.TimePassed:
+        elif type(happening) is a.TimePassed:
             clock.pass_time(work, work.ends)
     if work.refused:
         _note_the_stranded(work)
@@ -120,8 +120,8 @@ def trial(state: State, event: e.Event, seconds: int = 0) -> Workings:
     return fold(alone, unrecorded(state, a.TimePassed(seconds), event), 0)
 
 
-def unrecorded(state: State, action: a.Action | None, *events: e.Event) -> a.Recorded:
-    entry = a.Entry(0, "", "", "", "", "", "", state.now, state.now, action, revision=REVISION)
+def unrecorded(state: State, happening: a.Happening | None, *events: e.Event) -> a.Recorded:
+    entry = a.Entry(0, "", "", "", "", "", "", state.now, state.now, happening, revision=REVISION)
     return a.Recorded(entry, list(events))
 
 
@@ -139,52 +139,53 @@ def _subject(work: Workings, event: e.Event, for_the_dead: bool) -> Character:
     return c.copy()
 
 
-def _open(work: Workings, action: a.Action) -> None:
+def _open(work: Workings, happening: a.Happening) -> None:
     """What an entry does before its characters' events."""
     state = work.state
-    if type(action) is a.TurnStarted:
-        combat.begin_turn(work, action)
-    elif type(action) is a.TimePassed:
-        ends = finish_time(state, action)
+    if type(happening) is a.TurnStarted:
+        combat.begin_turn(work, happening)
+    elif type(happening) is a.TimePassed:
+        ends = finish_time(state, happening)
         earliest = state.now + ROUND if state.combat else state.now
-        if ends < earliest or action.until == state.now:
+        if ends < earliest or happening.until == state.now:
             raise Refusal(
-                f"{work.when(action.until or 0)} has already passed: it is {work.when(state.now)}.", code="time-passed"
+                f"{work.when(happening.until or 0)} has already passed: it is {work.when(state.now)}.",
+                code="time-passed",
             )
         if state.combat:
             combat.end(work, keep=False)
         work.began, work.ends = state.now, ends
-    elif type(action) is a.CombatStarted:
+    elif type(happening) is a.CombatStarted:
         if state.combat:
             combat.end(work, keep=False)
         combat.open_combat(work)
-    elif type(action) is a.CombatEnded:
-        combat.end(work, action.keep)
-    elif type(action) is a.OptionSet:
-        state.options = {**state.options, work.rules.option(action.option).name: action.value, **state.pinned}
+    elif type(happening) is a.CombatEnded:
+        combat.end(work, happening.keep)
+    elif type(happening) is a.OptionSet:
+        state.options = {**state.options, work.rules.option(happening.option).name: happening.value, **state.pinned}
         for who in list(state.active):
             steps, c = len(work.steps), work.working_copy(who)
             roster.refit(work, c, state.active[who])
             if c == state.active[who]:
                 del work.steps[steps:]
             work.keep(c)
-    elif type(action) is a.SessionBegun:
+    elif type(happening) is a.SessionBegun:
         state.own_archive().sessions.append(work.place)
-    elif type(action) is a.Defined:
-        state.defined = {**state.defined, word_key(action.terms.name): action.terms}
-        work.announce(effects.EFFECT, "{:terms}", action.terms)
-    elif type(action) is a.Begun:
-        state.rules, state.calendar = work.rules.name, action.calendar
-        state.options = work.rules.options_as_played(action.options) | state.pinned
-        state.start = state.now = work.began = work.ends = action.start
+    elif type(happening) is a.Defined:
+        state.defined = {**state.defined, word_key(happening.terms.name): happening.terms}
+        work.announce(effects.EFFECT, "{:terms}", happening.terms)
+    elif type(happening) is a.Begun:
+        state.rules, state.calendar = work.rules.name, happening.calendar
+        state.options = work.rules.options_as_played(happening.options) | state.pinned
+        state.start = state.now = work.began = work.ends = happening.start
         work.rules.conditions.begin(work)
 
 
-def finish_time(state: State, action: a.Action | None) -> int:
-    """Where the clock would stand after this action."""
+def finish_time(state: State, happening: a.Happening | None) -> int:
+    """Where the clock would stand after this has happened."""
     closing = ROUND if state.combat else 0
-    if type(action) is a.TimePassed:
-        return state.now + closing + action.seconds if action.until is None else action.until
-    if type(action) is a.TurnStarted and state.combat:
-        return state.now + ROUND * max(0, action.round - state.combat.round)
-    return state.now + (closing if isinstance(action, a.CombatStarted | a.CombatEnded) else 0)
+    if type(happening) is a.TimePassed:
+        return state.now + closing + happening.seconds if happening.until is None else happening.until
+    if type(happening) is a.TurnStarted and state.combat:
+        return state.now + ROUND * max(0, happening.round - state.combat.round)
+    return state.now + (closing if isinstance(happening, a.CombatStarted | a.CombatEnded) else 0)

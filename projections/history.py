@@ -66,8 +66,8 @@ class History(Struct):
 
     def add(self, entry: Entry) -> None:
         self.newest = entry.number
-        if isinstance(entry.action, Begun):
-            self.rules = entry.action.rules
+        if isinstance(entry.happening, Begun):
+            self.rules = entry.happening.rules
         is_older = entry.revision < REVISION or entry.format < FORMAT
         self.older_release = entry.program if is_older else ""
         if entry.override or entry.verb in AUDITED:
@@ -147,10 +147,10 @@ class History(Struct):
                 survey.amended.setdefault(link.target, link.entry)
         return survey
 
-    def mark(self, through: int, newest: int | None = None) -> int:
+    def stamp(self, through: int, newest: int | None = None) -> int:
         """The newest entry that bears on the history up to an anchor.
 
-        Each entry has one line behind it, so two histories with the same mark agree that far."""
+        Each entry has one line behind it, so two histories with the same stamp agree that far."""
         survey = self.survey(through, newest)
         for link in survey.links:
             if link.anchor <= through:

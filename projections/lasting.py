@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from projections.stored.terms import MOST_TICKS, Terms
 
-Place = tuple[int, ...]  # in the turn order, where the lowest goes first. It begins with minus the initiative
+Position = tuple[int, ...]  # in the turn order, where the lowest goes first. It begins with minus the initiative
 
 
 class Span(Struct, frozen=True, array_like=True, gc=False):
@@ -12,7 +12,7 @@ class Span(Struct, frozen=True, array_like=True, gc=False):
 
     until: int | None = None
     round: int | None = None
-    place: Place = (0, 0)
+    place: Position = (0, 0)
     turn_of: str = ""  # whose place that is, if it follows them
     turn_end: bool = False
     combat: int = 0  # whose rounds it counts

@@ -2,7 +2,9 @@
 
 A message names a command's field in backticks, as `until`. It is for each way in to call that a flag or a box."""
 
-from typing import Any, Literal
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, Literal, ParamSpec, TypeVar
 
 from msgspec import Struct
 
@@ -23,6 +25,15 @@ Code = Literal[
 ]  # fmt: skip
 
 
+# Those that advice may name. The rules cannot import the commands, so a test holds this to the catalogue.
+Verb = Literal[
+    "act", "amend", "audit", "bestiary list", "bestiary remove", "check", "combat end", "combat join", "combat move",
+    "combat start", "downtime", "drain", "effect", "enter", "export", "first-aid", "house-rule", "init", "log",
+    "next", "note", "recall", "redo", "replay", "resolve", "rest", "restore", "revive", "rules", "set", "status",
+    "undo", "use", "uses", "verify", "void", "why",
+]  # fmt: skip
+
+
 class Advice(Struct, frozen=True):
     """A way forward that is a command, which is given as the JSON API takes one."""
 
@@ -32,11 +43,11 @@ class Advice(Struct, frozen=True):
     ready: bool = True  # it works even if they do not
 
 
-def advise(text: str, verb: str, /, *asks: str, **fields: object) -> Advice:
+def advise(text: str, verb: Verb, /, *asks: str, **fields: object) -> Advice:
     return Advice(text, {"verb": verb, **fields}, asks)
 
 
-def advise_with_blanks(text: str, verb: str, /, *blanks: str, **fields: object) -> Advice:
+def advise_with_blanks(text: str, verb: Verb, /, *blanks: str, **fields: object) -> Advice:
     return Advice(text, {"verb": verb, **fields}, blanks, ready=False)
 
 
@@ -44,7 +55,7 @@ class LedgerError(Exception):
     """Something was not done. `code` says what kind of cause it had, and `message` names the cause.
 
     `details` are further sentences. `suggestions` are commands that would help, ready for `Campaign.record`.
-    `hints` are both, as lines for a terminal."""
+    `hints` are both, as lines for a terminal. `field` is the field of the command that it is about, or empty."""
 
     code: Code = "bad-value"
 
@@ -53,7 +64,9 @@ class LedgerError(Exception):
         self.message, self.code = message, code or self.code
         self.details = tuple(hint for hint in hints if isinstance(hint, str))
         self.advice = tuple(hint for hint in hints if isinstance(hint, Advice))
-        # `Campaign` completes these from the advice, since it knows the commands.
+        self._unread: list[object] = []  # see `reader`
+        # `Campaign` completes these, since it knows the commands.
+        self.field = ""
         self.hints = self.details
         self.suggestions: tuple[Any, ...] = ()
 
@@ -63,11 +76,31 @@ class Refusal(LedgerError):
 
     def within(self, where: str, *more: str | Advice) -> "Refusal":
         """The same refusal, of one part of something larger. Its advice would be out of place there."""
-        return type(self)(f"{where}: {self.message}", *self.details, *more, code=self.code)
+        refusal = type(self)(f"{where}: {self.message}", *self.details, *more, code=self.code)
+        refusal._unread = self._unread
+        return refusal
 
 
 class LimitRefusal(Refusal):
     """A refusal that an override would lift."""
+
+
+_Arguments = ParamSpec("_Arguments")
+_Read = TypeVar("_Read")
+
+
+def reader(read: Callable[_Arguments, _Read]) -> Callable[_Arguments, _Read]:
+    """For a function whose first plain argument is what a user gave. A refusal then leads back to that field."""
+
+    @wraps(read)
+    def call(*values: _Arguments.args, **named: _Arguments.kwargs) -> _Read:
+        try:
+            return read(*values, **named)
+        except Refusal as refusal:
+            refusal._unread += [each for each in values if isinstance(each, str | int | list | tuple)][:1]
+            raise
+
+    return call
 
 
 def refusal_of(name: str, predicate: str, *hints: str | Advice, code: Code) -> Refusal:

@@ -7,7 +7,7 @@ from msgspec.structs import astuple, replace
 
 from projections.character import Character, decoder_of, pack, unpack
 from projections.gametime.calendar import Calendar
-from projections.lasting import Place
+from projections.lasting import Position
 from projections.refusal import Code
 from projections.stored.entries import Setting
 from projections.stored.terms import Terms
@@ -18,8 +18,8 @@ class Combat(Struct):
     number: int
     round: int = 1
     turn: str = ""
-    at: Place = (0, 0)  # the turn marker, which stays where it is if its character moves or leaves
-    places: dict[str, Place] = {}
+    at: Position = (0, 0)  # the turn marker, which stays where it is if its character moves or leaves
+    positions: dict[str, Position] = {}
     joined: int = 0
     left: tuple[str, ...] = ()
     begun: tuple[str, ...] = ()  # whose turns have begun this round
@@ -29,7 +29,7 @@ class Combat(Struct):
     check_made_in: dict[str, int] = {}
 
     def order(self) -> list[str]:
-        return sorted(self.places, key=self.places.__getitem__)
+        return sorted(self.positions, key=self.positions.__getitem__)
 
 
 class Archive(Struct, dict=True):
@@ -63,7 +63,7 @@ class State(Struct):
 
     def copy(self) -> "State":
         self.archive.shared = True
-        combat = self.combat and replace(self.combat, places=self.combat.places.copy())
+        combat = self.combat and replace(self.combat, positions=self.combat.positions.copy())
         return replace(self, combat=combat, active=self.active.copy(), timed=self.timed.copy())
 
     def packed(self) -> "PackedState":

@@ -24,10 +24,10 @@ def unknown_word(recorded: a.Recorded, rules: RuleSet) -> str | None:
     entry = recorded.entry
     if entry.verb not in VERBS:
         return f"kind of entry {entry.verb!r}"
-    if isinstance(entry.action, a.Begun):
-        return _unknown_option(entry.action.options, rules)
-    if isinstance(entry.action, a.OptionSet):
-        return _unknown_option({entry.action.option: entry.action.value}, rules)
+    if isinstance(entry.happening, a.Begun):
+        return _unknown_option(entry.happening.options, rules)
+    if isinstance(entry.happening, a.OptionSet):
+        return _unknown_option({entry.happening.option: entry.happening.value}, rules)
     for event in recorded.events:
         verb = e.VERBS_OF[type(event)][0]
         if verb in rules.lacking:

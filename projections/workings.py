@@ -93,7 +93,7 @@ class Workings(Struct):
     resting: dict[str, Resting] = {}
     changes: dict[str, tuple[Character | None, Character]] = {}
     done: list[Event] = []
-    refused: list[tuple[Event | None, Refusal]] = []  # None: the entry's own action
+    refused: list[tuple[Event | None, Refusal]] = []  # None: the entry's own happening
 
     def follows(self, change: str) -> bool:
         """Whether this entry was written after that change to the rules."""
@@ -145,7 +145,7 @@ class Workings(Struct):
         self.changes = dict(sorted(self.changes.items(), key=lambda change: rank.get(change[0], len(rank))))
 
     def is_fighting(self, character: Character) -> bool:
-        return self.state.combat is not None and character.id in self.state.combat.places
+        return self.state.combat is not None and character.id in self.state.combat.positions
 
     def is_an_npc(self, who: str) -> bool:
         found = self.state.find(who) if who else None

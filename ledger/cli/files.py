@@ -14,10 +14,10 @@ from ledger.campaign import Campaign
 from ledger.cli import terminal
 from ledger.cli.progress import progress
 from ledger.cli.scripts import Script
-from ledger.cli.sitting import Session
+from ledger.cli.sitting import Sitting
 from ledger.commands.declaring.spelling import quote
 from ledger.commands.questions.tasks import Export, Run
-from ledger.formats.files import outfiles
+from ledger.formats.exports import outfiles
 from ledger.store.database import without_password
 from ledger.store.errors import Damaged
 from ledger.text.result import Answer
@@ -31,7 +31,7 @@ _CAMPAIGNS = _PACKAGE / "campaigns" if (_PACKAGE / "campaigns").is_dir() else _P
 _DEMO = "the-toll-bridge.txt"
 
 
-def run(session: Session, task: Run, line: Line) -> Answer:
+def run(sitting: Sitting, task: Run, line: Line) -> Answer:
     from ledger.formats.files.textfiles import read_text
 
     text = read_text(task.file)
@@ -39,21 +39,21 @@ def run(session: Session, task: Run, line: Line) -> Answer:
     with SpooledTemporaryFile(2**20, "w+", encoding="utf-8") as held:
         script = Script(text, values.file_name(task.file), line, lambda said: held.write(f"{said}\n"))
         with progress("Running", len(text)) as done:
-            script.run(session, done)
+            script.run(sitting, done)
         if not (task.quiet or line.as_json):
             held.seek(0)
             shutil.copyfileobj(held, sys.stdout)
     entries = script.entries
-    if session.seen and not line.dry_run:
-        session.seen = entries.stop - 1
+    if sitting.seen and not line.dry_run:
+        sitting.seen = entries.stop - 1
     span = f", #{entries[0]} to #{entries[-1]}" if entries else ""
     said = f"{'Would record' if line.dry_run else 'Recorded'} {len(entries):,} of {counted(script.commands, 'command')}"
     summary = {"commands": script.commands, "entries": len(entries), "entry": entries.stop - 1, "dry_run": line.dry_run}
     return Answer(summary, lambda _: [f"{said}{span}."])
 
 
-def demo(session: Session, line: Line) -> Answer:
-    stage = Session(session.named or outfiles.free_name("demo"))
+def demo(sitting: Sitting, line: Line) -> Answer:
+    stage = Sitting(sitting.named or outfiles.free_name("demo"))
     text, write = (_CAMPAIGNS / _DEMO).read_text("utf-8"), (lambda _: None) if line.as_json else click.echo
     script = Script(text, _DEMO, replace(line, author="GM"), write, narrate=True)
     script.run(stage, lambda _: None)
@@ -64,11 +64,11 @@ def demo(session: Session, line: Line) -> Answer:
     )
 
 
-def export(session: Session, task: Export) -> Answer | None:
+def export(sitting: Sitting, task: Export) -> Answer | None:
     named = None if task.format is None else task.format.lower()
     if named not in (None, "jsonl", "csv"):
         raise values.UsageError("The formats are jsonl and csv.")
-    campaign = session.opened = session.opened or Campaign.open(session.location, salvage=True)
+    campaign = sitting.opened = sitting.opened or Campaign.open(sitting.location, salvage=True)
     output = task.output or "-"
     format = named or ("csv" if output.lower().endswith(".csv") else "jsonl")
     total = None

@@ -7,7 +7,7 @@ from contextlib import suppress
 import click
 
 from ledger.cli import terminal
-from ledger.cli.sitting import Session
+from ledger.cli.sitting import Sitting
 from ledger.store.commits import Stopped, watch
 from ledger.store.errors import StoreError
 from ledger.text import layout
@@ -21,7 +21,7 @@ from projections.refusal import LedgerError, Refusal
 def run_as_process() -> int:
     if asked := os.environ.get("_WOUNDS_COMPLETE"):
         parsing.wounds.main(
-            prog_name="wounds", obj=Completing(lambda named: Session(named).campaign, asked.split("_")[0])
+            prog_name="wounds", obj=Completing(lambda named: Sitting(named).campaign, asked.split("_")[0])
         )
     if sys.stdout is None:
         sys.stdout = open(os.devnull, "w")  # noqa: SIM115
@@ -33,20 +33,20 @@ def run_as_process() -> int:
 
 
 def run(arguments: list[str]) -> int:
-    session, line = Session(None), None
+    sitting, line = Sitting(None), None
     watch.next_command()
     layout.use(terminal.layout())
     try:
         try:
             line = _read(arguments)
             if line:
-                session = Session(line.campaign)
-                _perform(session, line)
+                sitting = Sitting(line.campaign)
+                _perform(sitting, line)
             sys.stdout.flush()
         finally:
-            session.close()
+            sitting.close()
     except LedgerError as error:
-        return _failed(session, error, line)
+        return _failed(sitting, error, line)
     except (KeyboardInterrupt, click.Abort, Stopped) as stop:
         return _interrupted(stop)
     except OSError as error:
@@ -65,22 +65,22 @@ def _read(arguments: list[str]) -> Line | None:
     return line
 
 
-def _perform(session: Session, line: Line) -> None:
+def _perform(sitting: Sitting, line: Line) -> None:
     if line.request._reaches_outside():
         # These are typed seldom, and need much that the others do not.
         from ledger.cli import tasks
 
-        tasks.perform(session, line)
+        tasks.perform(sitting, line)
     else:
-        terminal.show(session.answer(line), line.as_json)
+        terminal.show(sitting.answer(line), line.as_json)
 
 
-def _failed(session: Session, error: LedgerError, line: Line | None) -> int:
+def _failed(sitting: Sitting, error: LedgerError, line: Line | None) -> int:
     if isinstance(error, UsageError):
         code = 2
     else:
         code = 3 if isinstance(error, StoreError) else 1
-    return _end_with(session.complaint(error, line), code)
+    return _end_with(sitting.complaint(error, line), code)
 
 
 def _interrupted(stop: BaseException) -> int:

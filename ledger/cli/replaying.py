@@ -5,9 +5,9 @@ import sys
 import click
 
 from ledger.cli import terminal
-from ledger.cli.sitting import Session
+from ledger.cli.sitting import Sitting
 from ledger.commands.questions.questions import ShowReplay
-from ledger.formats.files import outfiles
+from ledger.formats.exports import outfiles
 from ledger.text.result import Answer
 from ledger.text.shown import history
 from ledger.text.typed.verbs import Line
@@ -20,16 +20,16 @@ _BACK = ("\x1b[D", "\x1b[A", "\x1bOD", "\x1bOA", "\xe0K", "\x7f", "p", "b", "h",
 _KEYS = "Right or space: on   Left: back   g, G: first, last   q: quit"
 
 
-def replay(session: Session, question: ShowReplay, line: Line) -> Answer | None:
+def replay(sitting: Sitting, question: ShowReplay, line: Line) -> Answer | None:
     has_a_terminal = sys.stdin.isatty() and terminal.is_terminal(sys.stdout)
     if question.step and (question.html is not None or line.as_json or not has_a_terminal):
         raise Refusal(
             "`step` needs a terminal, and goes with neither `html` nor JSON.", "Leave it out.", code="conflict"
         )
     is_saved = question.html is not None
-    fight = session.campaign.replay(question.combat, first=question.first, last=question.last, for_players=is_saved)
+    fight = sitting.campaign.replay(question.combat, first=question.first, last=question.last, for_players=is_saved)
     if question.html is not None:
-        return _save(fight, question.html, session.location)
+        return _save(fight, question.html, sitting.location)
     if not fight.frames:
         return Answer(fight, history.replay)
     _step_through(fight)

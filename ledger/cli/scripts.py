@@ -7,8 +7,8 @@ from contextlib import ExitStack, suppress
 from msgspec.structs import replace
 
 from ledger.campaign import Campaign
-from ledger.cli.founding import begin
-from ledger.cli.sitting import Rehearsal, Session
+from ledger.cli.founding import first_receipt, founding
+from ledger.cli.sitting import Rehearsal, Sitting
 from ledger.commands.questions.questions import Expect
 from ledger.commands.questions.tasks import Init, built_in_calendar
 from ledger.store.errors import StoreError
@@ -33,15 +33,15 @@ class Script:
         self._campaign: Campaign | None = None
         self._first_entry = 1
 
-    def run(self, session: Session, progress: Callable[[int], None]) -> None:
+    def run(self, sitting: Sitting, progress: Callable[[int], None]) -> None:
         with suppress(Rehearsal), ExitStack() as transaction:
             for number, text, done in self._lines():
-                self._run_line(session, transaction, number, text)
+                self._run_line(sitting, transaction, number, text)
                 progress(done)
             if not self.commands:
                 hint = "A script has one command a line, such as: hit Ana 6"
                 raise Refusal(f"{self.name} has no commands.", hint, code="bad-file")
-            self.entries = range(self._first_entry, self._opened(session, transaction).newest + 1)
+            self.entries = range(self._first_entry, self._opened(sitting, transaction).newest + 1)
             if self.defaults.dry_run:
                 raise Rehearsal
 
@@ -52,14 +52,14 @@ class Script:
             # A spreadsheet pads rows with empty cells.
             yield number, line.strip().rstrip(";,\t "), done
 
-    def _opened(self, session: Session, transaction: ExitStack) -> Campaign:
+    def _opened(self, sitting: Sitting, transaction: ExitStack) -> Campaign:
         if self._campaign is None:
-            self._campaign = session.campaign
+            self._campaign = sitting.campaign
             transaction.enter_context(self._campaign.transaction())
             self._first_entry = self._campaign.newest + 1
         return self._campaign
 
-    def _run_line(self, session: Session, transaction: ExitStack, number: int, text: str) -> None:
+    def _run_line(self, sitting: Sitting, transaction: ExitStack, number: int, text: str) -> None:
         line: Line | None = None
         expected: str | None = None  # the code that it must be refused with, or "" for any
         try:
@@ -71,7 +71,7 @@ class Script:
             if words[0].startswith("!"):
                 expected = words.pop(0).removeprefix("!")
             line = parsing.parse_at_a_prompt(words, parsing.no_files(_PLACE))
-            self._show(self._answer(session, transaction, line), line)
+            self._show(self._answer(sitting, transaction, line), line)
         except HelpWanted as wanted:
             self.write(wanted.text)
         except StoreError:
@@ -89,7 +89,7 @@ class Script:
             )
             raise self._at(number, text, not_refused, line, None)
 
-    def _answer(self, session: Session, transaction: ExitStack, line: Line) -> Answer:
+    def _answer(self, sitting: Sitting, transaction: ExitStack, line: Line) -> Answer:
         line = replace(
             line,
             note=self.defaults.note if line.note is None else line.note,
@@ -99,15 +99,15 @@ class Script:
             if line.request._reaches_outside():
                 raise parsing.reaches_outside(" ".join(line.words[:1]), _PLACE)
             if answers.is_for_the_bestiary(line):
-                return session.answer(line)
-            return answers.answer(self._opened(session, transaction), line, None)
+                return sitting.answer(line)
+            return answers.answer(self._opened(sitting, transaction), line, None)
         if not built_in_calendar(line.request.calendar):
             raise parsing.reaches_outside("init with a calendar file", _PLACE)
         if self.commands > 1 or line.dry_run:
             hint = "In a script, `init` can only be the first command."
             raise Refusal("This campaign has already begun.", hint, code="not-allowed")
-        self._campaign = transaction.enter_context(Campaign._founding(session.location))
-        return begin(self._campaign, line.request, line)
+        self._campaign = transaction.enter_context(founding(sitting.location, line.request, line))
+        return first_receipt(self._campaign, line)
 
     def _show(self, answer: Answer, line: Line) -> None:
         if answer.failure:

@@ -12,7 +12,7 @@ from prompt_toolkit.document import Document
 from prompt_toolkit.history import FileHistory, History, InMemoryHistory
 
 from ledger.cli import terminal
-from ledger.cli.sitting import Session
+from ledger.cli.sitting import Sitting
 from ledger.store.commits import watch
 from ledger.store.disk import users_folders
 from ledger.text import layout
@@ -22,13 +22,13 @@ from ledger.text.typed.completion import Completing
 from ledger.text.typed.verbs import HelpWanted, Line
 from projections.refusal import LedgerError
 
-Perform = Callable[[Session, Line], None]
+Perform = Callable[[Sitting, Line], None]
 _MOST_NEWS = 10
 
 
 class _Completer(Completer):
-    def __init__(self, session: Session) -> None:
-        self.clicks = ShellComplete(parsing.wounds, {"obj": Completing(lambda _: session.campaign)}, "wounds", "")
+    def __init__(self, sitting: Sitting) -> None:
+        self.clicks = ShellComplete(parsing.wounds, {"obj": Completing(lambda _: sitting.campaign)}, "wounds", "")
 
     def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterable[Completion]:
         before, _, typed = document.text_before_cursor.rpartition(" ")
@@ -63,26 +63,26 @@ def _history() -> History:
     return FileHistory(path)
 
 
-def _prompt(session: Session) -> str:
+def _prompt(sitting: Sitting) -> str:
     """Also shows what others have written since the last prompt."""
-    campaign = session.campaign
-    replaced, now = campaign._take_news(), campaign.status(excepting="all")
+    campaign = sitting.campaign
+    replaced, now = campaign.take_news(), campaign.status(excepting="all")
     if replaced:
         click.echo(f"{replaced} It has {now.entry:,} entries.")
-    elif session.seen and now.entry > session.seen:
-        others = campaign.log(last=min(_MOST_NEWS, now.entry - session.seen), everything=True)
+    elif sitting.seen and now.entry > sitting.seen:
+        others = campaign.log(last=min(_MOST_NEWS, now.entry - sitting.seen), everything=True)
         click.echo("\n".join(["Meanwhile:", *history.log(others)]))
-    session.seen = now.entry
+    sitting.seen = now.entry
     turn = f" | round {now.combat.round}: {now.combat.turn or 'nobody'}" if now.combat else ""
     return f"{now.clock.text}{turn} > "
 
 
-def converse(session: Session, as_json: bool, perform: Perform) -> None:
-    prompt = _prompt(session)
+def converse(sitting: Sitting, as_json: bool, perform: Perform) -> None:
+    prompt = _prompt(sitting)
     ask: Callable[[str], str] = input
     sys.stdin.reconfigure(errors="surrogateescape")  # type: ignore[union-attr]
     if sys.stdin.isatty() and terminal.is_terminal(sys.stdout):
-        ask = PromptSession[str](history=_history(), completer=_Completer(session), complete_while_typing=False).prompt
+        ask = PromptSession[str](history=_history(), completer=_Completer(sitting), complete_while_typing=False).prompt
     click.echo("Type commands without `wounds`. Tab completes, `help` lists the verbs, and `quit` or Ctrl-D leaves.")
     while True:
         try:
@@ -93,16 +93,16 @@ def converse(session: Session, as_json: bool, perform: Perform) -> None:
             continue
         if text.strip().lower() in ("quit", "exit"):
             return
-        failure = _run_line(session, text, as_json, perform)
+        failure = _run_line(sitting, text, as_json, perform)
         watch.next_command()
         try:
-            prompt = _prompt(session)
+            prompt = _prompt(sitting)
         except LedgerError as error:
             if error.message != failure:
-                click.echo(session.complaint(error, None), err=True)
+                click.echo(sitting.complaint(error, None), err=True)
 
 
-def _run_line(session: Session, text: str, as_json: bool, perform: Perform) -> str | None:
+def _run_line(sitting: Sitting, text: str, as_json: bool, perform: Perform) -> str | None:
     """Returns the message of the error that it showed, if any."""
     line = None
     # The window may have been resized.
@@ -110,12 +110,12 @@ def _run_line(session: Session, text: str, as_json: bool, perform: Perform) -> s
     try:
         if words := lines.split(text, comments=False):
             line = parsing.parse_at_a_prompt(words, terminal.read_file)
-            perform(session, replace(line, as_json=as_json or line.as_json))
+            perform(sitting, replace(line, as_json=as_json or line.as_json))
     except HelpWanted as wanted:
         click.echo(wanted.text)
     except (KeyboardInterrupt, click.Abort):
         click.echo(terminal.interruption(), err=True)
     except LedgerError as error:
-        click.echo(session.complaint(error, line), err=True)
+        click.echo(sitting.complaint(error, line), err=True)
         return error.message
     return None

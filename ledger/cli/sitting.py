@@ -19,7 +19,7 @@ class Rehearsal(Exception):
     """Rolls a dry run back."""
 
 
-class Session:
+class Sitting:
     def __init__(self, named: str | None) -> None:
         usual = os.environ.get("WOUNDS_CAMPAIGN") or "campaign.db"
         self.named, self.location = named, named or usual

@@ -4,7 +4,7 @@ import os
 import sys
 
 from ledger.cli import files, founding, replaying, terminal
-from ledger.cli.sitting import Session
+from ledger.cli.sitting import Sitting
 from ledger.commands.questions import tasks
 from ledger.commands.questions.questions import ShowReplay
 from ledger.text.result import Answer
@@ -13,45 +13,45 @@ from ledger.text.typed.verbs import Line
 from projections.refusal import Refusal
 
 
-def perform(session: Session, line: Line) -> None:
+def perform(sitting: Sitting, line: Line) -> None:
     """prompt_toolkit and Flask are slow to import, so only the verb that needs one does."""
     if isinstance(line.request, tasks.Shell):
         from ledger.cli.shell import converse
 
-        converse(session, line.as_json, perform_in_the_shell)
+        converse(sitting, line.as_json, perform_in_the_shell)
     elif isinstance(line.request, tasks.Serve):
-        _serve(session, line.request, line.as_json)
+        _serve(sitting, line.request, line.as_json)
     else:
-        perform_in_the_shell(session, line)
+        perform_in_the_shell(sitting, line)
 
 
-def perform_in_the_shell(session: Session, line: Line) -> None:
-    if answer := _answer(session, line):
+def perform_in_the_shell(sitting: Sitting, line: Line) -> None:
+    if answer := _answer(sitting, line):
         terminal.show(answer, line.as_json)
 
 
-def _answer(session: Session, line: Line) -> Answer | None:
+def _answer(sitting: Sitting, line: Line) -> Answer | None:
     match line.request:
         case tasks.Init() as task:
-            return founding.init(session, task, line)
+            return founding.init(sitting, task, line)
         case tasks.Restore() as task:
-            return founding.restore(session, task, line)
+            return founding.restore(sitting, task, line)
         case tasks.Run() as task:
-            return files.run(session, task, line)
+            return files.run(sitting, task, line)
         case tasks.Demo():
-            return files.demo(session, line)
+            return files.demo(sitting, line)
         case tasks.Export() as task:
-            return files.export(session, task)
+            return files.export(sitting, task)
         case ShowReplay() as question if question._reaches_outside():
-            return replaying.replay(session, question, line)
+            return replaying.replay(sitting, question, line)
         case tasks.Shell() | tasks.Serve():
             raise Refusal(
                 f"`{line.words[0]}` cannot run inside the shell.", "Use another terminal.", code="not-allowed"
             )
-    return session.answer(line)
+    return sitting.answer(line)
 
 
-def _serve(session: Session, task: tasks.Serve, as_json: bool) -> None:
+def _serve(sitting: Sitting, task: tasks.Serve, as_json: bool) -> None:
     if not 0 <= task.port <= 65535:
         raise UsageError("A port is a number from 0 to 65535.")
     if task.seats.lower() not in ("write", "read-only"):
@@ -59,8 +59,8 @@ def _serve(session: Session, task: tasks.Serve, as_json: bool) -> None:
     from ledger.web.server import Server
 
     writes = task.seats.lower() == "write"
-    server = Server(session.location, task.host, task.port, seats_write=writes, new_keys=task.new_keys)
-    session.opened, links = server.table.opened, server.links()
+    server = Server(sitting.location, task.host, task.port, seats_write=writes, new_keys=task.new_keys)
+    sitting.opened, links = server.table.opened, server.links()
     said = [f"GM's screen:   {links['gm']}", f"Shared screen: {links['players']}", *links["warnings"]]
     terminal.show(Answer(links, lambda _: [*said, "Ctrl-C stops it."]), as_json)
     if terminal.is_terminal(sys.stdout) and not (as_json or task.no_browser):

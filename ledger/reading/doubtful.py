@@ -39,7 +39,7 @@ def _was_so_when_written(view: View, place: int, source: int) -> bool:
     if view.entry(source).entry.program != "1.0.0":
         return False
     anchor = view.history.anchor(place)
-    if view.history.mark(anchor, source) == view.history.mark(anchor, view.newest):
+    if view.history.stamp(anchor, source) == view.history.stamp(anchor, view.newest):
         return True
     state, recorded = view.timeline.view(source).reach(place)
     return doubts.doer_who_is_down(RULE_SETS[state.rules], state, recorded) is not None

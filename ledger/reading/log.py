@@ -46,15 +46,15 @@ class Filter(Struct, frozen=True):
     def is_found_in(self, recorded: Recorded, headline: str) -> bool:
         return any(self.search in searchable(text) for text in texts_of(recorded, headline))
 
-    def may_be_in(self, stretch: Checkpoint) -> bool:
+    def may_be_in(self, chapter: Checkpoint) -> bool:
         """False only if none of its entries can fit."""
-        if self.verb is not None and self.verb not in stretch.verbs:
+        if self.verb is not None and self.verb not in chapter.verbs:
             return False
-        if self.who is not None and self.who.isdisjoint(stretch.touched):
+        if self.who is not None and self.who.isdisjoint(chapter.touched):
             return False
-        if stretch.now < self.since or (self.until is not None and stretch.began > self.until):
+        if chapter.now < self.since or (self.until is not None and chapter.began > self.until):
             return False
-        return not self.search or stretch.words is None or is_among(self.search, stretch.words)
+        return not self.search or chapter.words is None or is_among(self.search, chapter.words)
 
 
 def anchors_of(timeline: Timeline, session: int) -> tuple[int, int]:

@@ -27,7 +27,7 @@ def standing(timeline: Timeline, number: int, own: OwnAccounts) -> Account | Non
 def explanation(timeline: Timeline, now: Account, own: OwnAccounts) -> Explanation:
     history, place, first = timeline.history, now.entry, None
     anchor = history.anchor(place)
-    if history.mark(anchor) != history.mark(anchor, place):
+    if history.stamp(anchor) != history.stamp(anchor, place):
         first = own.as_first_recorded(fold(*timeline.view(place).reach(place), place), now)
     name, survey = timeline.present.name_of(own.own or ""), history.survey(place)
     live = [link for link in reversed(survey.links) if link.entry not in survey.voided]

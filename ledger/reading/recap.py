@@ -23,13 +23,13 @@ def recap(timeline: Timeline, session: int | None, for_players: bool) -> Recap:
     chronicle, title, began = Chronicle(sight), "", None
     state, slots = timeline.view().play_from(first)
     for place, recorded in slots:
-        action = recorded.entry.action
-        if isinstance(action, SessionBegun) and state.rules and len(state.archive.sessions) == session:
+        happening = recorded.entry.happening
+        if isinstance(happening, SessionBegun) and state.rules and len(state.archive.sessions) == session:
             break
         work = fold(state, recorded, place)
         if len(state.archive.sessions) == session:
             began = state.now if began is None else began
-            title = action.title if isinstance(action, SessionBegun) else title
+            title = happening.title if isinstance(happening, SessionBegun) else title
             chronicle.follow(work)
     party = [c for c in state.everyone() if c.role == "party"]
     return Recap(

@@ -58,7 +58,7 @@ def _of_combat(timeline: Timeline, number: int) -> Iterator[Workings]:
     for work in _played_from(timeline, timeline.present.archive.combats[number - 1], timeline.newest):
         combat = work.state.combat
         is_over = combat is None or combat.number != number
-        ended_by_the_next_one = is_over and isinstance(work.recorded.entry.action, CombatStarted)
+        ended_by_the_next_one = is_over and isinstance(work.recorded.entry.happening, CombatStarted)
         if not ended_by_the_next_one:
             yield work
         if is_over:

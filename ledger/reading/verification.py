@@ -51,8 +51,8 @@ def _sound_entries(journal: Journal) -> Iterator[Recorded]:
     rules = ""
     for rows, digest in journal.sealed():
         recorded = codec.decode(rows, digest)
-        if type(recorded.entry.action) is Begun:
-            rules = recorded.entry.action.rules
+        if type(recorded.entry.happening) is Begun:
+            rules = recorded.entry.happening.rules
         codec.require_known(recorded, rules)
         yield recorded
 

@@ -28,7 +28,7 @@ def of_entry(timeline: Timeline, number: int) -> Explanation:
         return Explanation(number, standing, account, None, related)
     now = _worked_out(timeline.view(), number) if standing in ("stands", "replaced") else None
     anchor = history.anchor(number)
-    untouched = now and history.mark(anchor) == history.mark(anchor, number)
+    untouched = now and history.stamp(anchor) == history.stamp(anchor, number)
     first = None if untouched else _worked_out(timeline.view(number), number)
     return Explanation(number, now.standing if now else standing, now, None if first == now else first, related)
 

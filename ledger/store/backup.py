@@ -51,6 +51,16 @@ class Salvage(Struct, frozen=True):
     lines_left: int  # that one, if it holds anything, and all after it
     entries_expected: int | None  # if the backup still says
 
+    def in_words(self) -> list[str]:
+        if self.entries_expected is None:
+            extent = f"{self.kept:,} were saved, and it no longer says how many entries it had."
+        else:
+            extent = f"{self.kept:,} of {self.entries_expected:,} entries were saved."
+        unread = (
+            f"{counted(self.lines_left, 'line')} from there on" if self.lines_left else "nothing that is in the file"
+        )
+        return [f"The backup is damaged at line {self.line:,}: {self.damage}.", f"Left out: {unread}. {extent}"]
+
 
 def export(journal: Journal, out: BinaryIO, progress: Callable[[int], None]) -> int:
     """Returns the number of entries. At damage it closes the export properly, and then raises PartlySaved."""
@@ -215,12 +225,3 @@ class _Reader:
         with suppress(DecodeError, UnicodeDecodeError):
             self.expected = json.decode(last, type=_End).entries
         return Salvage(self.count, line, damage, lines_left, self.expected)
-
-
-def describe(left: Salvage) -> list[str]:
-    if left.entries_expected is None:
-        extent = f"{left.kept:,} were saved, and it no longer says how many entries it had."
-    else:
-        extent = f"{left.kept:,} of {left.entries_expected:,} entries were saved."
-    unread = f"{counted(left.lines_left, 'line')} from there on" if left.lines_left else "nothing that is in the file"
-    return [f"The backup is damaged at line {left.line:,}: {left.damage}.", f"Left out: {unread}. {extent}"]

@@ -1,4 +1,4 @@
-"""What each stretch of the history came to: a cache, so that no command on the past folds all that lies before it."""
+"""What each chapter of the history came to: a cache, so that no command on the past folds all that lies before it."""
 
 from contextlib import suppress
 
@@ -10,12 +10,12 @@ from projections.state import Archive
 _STREAM = "checkpoint"
 
 
-def stretch_of(anchor: int, length: int) -> int:
+def chapter_of(anchor: int, length: int) -> int:
     return (anchor - 1) // length + 1
 
 
 class Consulted(Struct, frozen=True, array_like=True):
-    """What a stretch looked up in the archive, and found. None where it found nothing."""
+    """What a chapter looked up in the archive, and found. None where it found nothing."""
 
     retired: dict[str, bytes | None]
     names: dict[str, str | None]
@@ -23,16 +23,16 @@ class Consulted(Struct, frozen=True, array_like=True):
 
 
 class Checkpoint(Struct, frozen=True, array_like=True):
-    """It holds in any history that gives its stretch the same premise, and the same answers from the archive."""
+    """It holds in any history that gives its chapter the same premise, and the same answers from the archive."""
 
-    premise: bytes  # a digest of the table before the stretch, and of the corrections that bear on its entries
+    premise: bytes  # a digest of the state before the chapter, and of the corrections that bear on its entries
     consulted: Consulted
-    table: bytes  # the state after it, without the archive
-    gained: Archive  # only what the stretch put there
+    state: bytes  # after it, without the archive
+    gained: Archive  # only what the chapter put there
     recalled: list[str]
     began: int
     now: int
-    # So that a search can pass the stretch by:
+    # So that a search can pass the chapter by:
     touched: list[str]
     verbs: list[str]
     words: bytes | None  # of its entries, packed. None until they are needed
@@ -42,9 +42,9 @@ class Checkpoint(Struct, frozen=True, array_like=True):
 
 
 class Checkpoints:
-    """By the number of their stretch. Without `snapshots`, they are kept in memory alone.
+    """By the number of their chapter. Without `snapshots`, they are kept in memory alone.
 
-    A stretch has two at most: one for the corrected history, and one for telling how an entry was first recorded."""
+    A chapter has two at most: one for the corrected history, and one for telling how an entry was first recorded."""
 
     def __init__(self, snapshots: Snapshots | None) -> None:
         self._snapshots = snapshots

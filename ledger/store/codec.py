@@ -28,6 +28,15 @@ _MOST_TRIES = 1000
 _encode = json.Encoder().encode
 
 
+class StoredEvent(Struct, frozen=True):
+    """One row of a character's stream. `data` holds the fields that docs/stored-format.md gives for its topic."""
+
+    version: int
+    entry: int
+    topic: str
+    data: dict[str, Any]
+
+
 class _Listing(Struct):
     """Of an entry of any release."""
 
@@ -155,17 +164,25 @@ def decode(rows: list[Row], digest: str) -> Recorded:
     if entry.revision > REVISION:
         raise Newer(number, f"revision {entry.revision} of the rules")
     if number == 1:
-        if not isinstance(entry.action, Begun):
+        if not isinstance(entry.happening, Begun):
             raise Damaged("entry 1 does not start a campaign", 1)
-        if entry.action.format > FORMAT:
-            raise Newer(1, f"format {entry.action.format}")
+        if entry.happening.format > FORMAT:
+            raise Newer(1, f"format {entry.happening.format}")
     return Recorded(entry, events, digest)
+
+
+def as_stored_event(row: Row) -> StoredEvent:
+    stream, version, topic, state = row
+    try:
+        return StoredEvent(version, _decoder(topic)(state).entry, topic, json.decode(state))
+    except (KeyError, TypeError, DecodeError, UnicodeDecodeError):
+        raise Damaged(f"row {version} of stream {stream!r} cannot be read") from None
 
 
 def require_known(recorded: Recorded, rules: str) -> None:
     """`rules` is the campaign's rule set, which the first entry gives itself."""
-    if isinstance(recorded.entry.action, Begun):
-        rules = recorded.entry.action.rules
+    if isinstance(recorded.entry.happening, Begun):
+        rules = recorded.entry.happening.rules
     if rules not in NAMES:
         raise Newer(recorded.entry.number, f"rules {rules!r}")
     if word := unknown_word(recorded, RULE_SETS[rules]):

@@ -42,6 +42,10 @@ class Database(ABC):
     def insert(self, rows: Sequence[Row], *, snapshots: bool = False) -> None:
         """Within `transaction`. Raises Collision if a stream already has one of these versions."""
 
+    @abstractmethod
+    def stream(self, name: str) -> list[Row]:
+        """One stream's rows in order, as the library's recorder reads them."""
+
     def transaction(self) -> AbstractContextManager[None]:
         """Holds the write lock, and commits unless an exception passes. One inside another can fail alone."""
         return self._inner() if self.in_transaction else self._outer()

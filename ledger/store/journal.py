@@ -8,7 +8,7 @@ from operator import itemgetter
 from msgspec.structs import replace
 
 from ledger.store import codec
-from ledger.store.codec import CAMPAIGN, Row
+from ledger.store.codec import CAMPAIGN, Row, StoredEvent
 from ledger.store.commits import watch
 from ledger.store.database import Database
 from ledger.store.errors import Collision, Damaged, Gone, Locked, StoreError, Unconfirmed
@@ -109,6 +109,16 @@ class Journal:
 
     def entry(self, number: int) -> Recorded:
         return next(self.read(number, number))
+
+    def events(self, stream: str) -> list[StoredEvent]:
+        """Each is checked against the entry that holds it, and so against the hash chain."""
+        found = []
+        for row in self.database.stream(stream):
+            event = codec.as_stored_event(row)
+            if row not in next(self.sealed(event.entry, page=8), ([], ""))[0]:
+                raise Damaged(f"row {event.version} of stream {stream!r} belongs to no entry")
+            found.append(event)
+        return found
 
     def append(self, recorded: Recorded, previous: str) -> Recorded:
         """Writes an entry's rows in one transaction. Raises Collision unless the newest has the hash `previous`."""

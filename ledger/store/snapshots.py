@@ -27,10 +27,10 @@ _STREAM = "snapshot"
 
 
 class Label(Struct, frozen=True):
-    """A state is the history through an anchor, and fits any history with the same mark there."""
+    """A state is the history through an anchor, and fits any history with the same stamp there."""
 
     through: int
-    mark: int
+    stamp: int
     now: int
 
 
@@ -87,8 +87,8 @@ class Snapshots:
         for version, topic in self.database.query(sql, _STREAM):
             with suppress(ValueError, TypeError):
                 key, digest, *numbers = str(topic).split()
-                newest, through, mark, now = map(int, numbers)
-                stored = Stored(int(version), topic, Label(through, mark, now), newest, digest)
+                newest, through, stamp, now = map(int, numbers)
+                stored = Stored(int(version), topic, Label(through, stamp, now), newest, digest)
                 found.setdefault(key, []).append(stored)
         return found
 
@@ -118,7 +118,7 @@ class Snapshots:
             version = self._make_room([label for label, _ in reversed(states)], fits)
             for label, state in states:
                 version += 1
-                topic = f"{code_key()} {digest} {history.newest} {label.through} {label.mark} {label.now}"
+                topic = f"{code_key()} {digest} {history.newest} {label.through} {label.stamp} {label.now}"
                 data = msgpack.encode((history, state.packed()))
                 self.database.insert([(_STREAM, version, topic, checksum(topic, data) + data)], snapshots=True)
 

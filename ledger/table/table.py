@@ -1,4 +1,4 @@
-"""What the routes of one app share."""
+"""A campaign with people round it: seats, retry tokens and news. Every way in that serves several at once has one."""
 
 import os
 from collections.abc import Callable, Iterator
@@ -6,15 +6,15 @@ from contextlib import contextmanager
 from threading import Lock, RLock
 from typing import Any, TypeVar
 
-from flask import abort
 from msgspec import Struct
 
 from ledger.access import Player, forbidden
 from ledger.campaign import Campaign
+from ledger.store.errors import StoreError
 from ledger.table.keys import Keys
 from ledger.table.requests import Requests
-from ledger.web.serving.network import Network
 from projections.refusal import Refusal
+from projections.views.reports import Receipt
 from projections.views.sight import PlayersStatus
 
 _Value = TypeVar("_Value")
@@ -28,25 +28,27 @@ def in_letters(digest: str) -> str:
     return digest.translate(_DIGITS_AS_LETTERS)
 
 
+class Busy(Refusal):
+    """Others have held the table for longer than a player should wait."""
+
+
 class Seat(Struct, frozen=True):
     who: str
     name: str
     key: str
-    url: str
 
 
 class Table:
-    def __init__(
-        self, campaign: Campaign | None, location: str = "", network: Network | None = None, *, seats_write: bool = True
-    ) -> None:
+    def __init__(self, campaign: Campaign | None, location: str = "", *, seats_write: bool = True) -> None:
         self.opened, self.location, self.seats_write = campaign, location, seats_write
-        self.network, self.keys, self.requests = network or Network(), Keys(), Requests()
+        self.keys, self.requests = Keys(), Requests()
         self.run = in_letters(os.urandom(8).hex())  # tokens are remembered only this long
         self.lock = RLock()  # held across the several calls of one page, and across a write and noting its token
         self._one_player = Lock()
         self._answered: dict[str, dict[str, Any]] = {}
         self._kept: dict[str, Any] = {}
-        self._head, self._identity = (0, ""), ""
+        self._news: Iterator[Receipt] | None = None
+        self._changes, self._identity = 0, ""
 
     @property
     def campaign(self) -> Campaign:
@@ -66,14 +68,23 @@ class Table:
 
     def edition(self) -> str:
         """It changes with anything that a page shows."""
-        head = self.campaign._head
-        if head != self._head:
-            self._head, self._kept = head, {}
-            if (identity := self.campaign._identity) != self._identity:
+        if self._has_news():
+            # A page draws the present, so it need not be told of each entry between.
+            self._news = self.campaign.follow(self.campaign.newest, timeout=0)
+            self._changes, self._kept = self._changes + 1, {}
+            if (identity := self.campaign.identity) != self._identity:
                 self._identity = identity
                 self.keys.forget_the_seats()
             self.seats()
-        return in_letters(f"{head[1][:16]}-{self.requests.edition}-{self.run}")
+        return in_letters(f"{self._changes}-{self.requests.edition}-{self.run}")
+
+    def _has_news(self) -> bool:
+        try:
+            return self._news is None or next(self._news, None) is not None
+        except StoreError as error:
+            if error.code != "replaced":
+                raise
+            return True
 
     def kept(self, name: str, make: Callable[[], _Value]) -> _Value:
         """Worked out once for each entry, however many ask. Call `edition` first."""
@@ -83,9 +94,7 @@ class Table:
         return value
 
     def as_players_see_it(self) -> PlayersStatus:
-        status = self.kept("players", lambda: self.campaign.status(asker=Player()))
-        assert isinstance(status, PlayersStatus)
-        return status
+        return self.kept("players", lambda: self.campaign.status(asker=Player()))
 
     def seats(self) -> list[Seat]:
         if self.opened is None:
@@ -93,8 +102,7 @@ class Table:
         with self.lock:
             self.edition()
             party = self.as_players_see_it().characters
-        keys = {c.id: self.keys.seat(self._identity, c.id) for c in party}
-        return [Seat(c.id, c.name, keys[c.id], f"{self.network.site}/seat?key={keys[c.id]}") for c in party]
+        return [Seat(c.id, c.name, self.keys.seat(self._identity, c.id)) for c in party]
 
     def replace_key(self, who: str) -> None:
         self.keys.replace_seat(self._identity, who)
@@ -106,7 +114,7 @@ class Table:
         self.edition()
         for c in self.as_players_see_it().characters:
             if c.id == seat:
-                return Player(c.name)
+                return Player(c.id)
         raise Refusal("This seat's character is not in play.", code="forbidden")
 
     def require_writing(self, seat: str | None) -> None:
@@ -133,7 +141,7 @@ class Table:
 @contextmanager
 def _within_patience(lock: Any) -> Iterator[None]:
     if not lock.acquire(timeout=_PLAYERS_PATIENCE):
-        abort(503, "The table is busy. Try again in a moment.")
+        raise Busy("The table is busy. Try again in a moment.", code="locked")
     try:
         yield
     finally:

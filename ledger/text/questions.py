@@ -1,6 +1,7 @@
 """For each verb that reads a campaign: the call that answers it, and the words for the answer."""
 
 from collections.abc import Callable
+from typing import Any
 
 from ledger.access import Player
 from ledger.campaign import Campaign
@@ -19,7 +20,8 @@ def answer(
 ) -> Answer:
     match question:
         case q.ShowStatus(targets, excepting, at, on, retired):
-            found_status = campaign.status(targets, excepting=excepting, at=at, on=on, retired=retired, asker=asker)
+            whom: dict[str, Any] = {"excepting": excepting, "at": at, "on": on, "retired": retired, "asker": asker}
+            found_status = campaign.status(targets, **whom)
             return Answer(found_status, status.of_the_retired if retired else status.status)
         case q.ShowEncounters():
             return Answer(campaign.encounters(asker=asker), status.encounters)

@@ -4,19 +4,19 @@ from flask import Flask, Response, request
 from werkzeug.exceptions import HTTPException
 
 from ledger.store.errors import StoreError
-from ledger.table.table import Table
 from ledger.web import pages
 from ledger.web.forms import uploads
 from ledger.web.forms.wording import in_plain_words
 from ledger.web.routes import api, box, dialogs, files, openapi, rooms, seat, shared, start, writes
 from ledger.web.serving import assets, guard
+from ledger.web.serving.network import ServedTable
 from projections.refusal import Code, LedgerError
 
 MOST_BYTES = 2**20
 _CODES: dict[int | None, Code] = {403: "forbidden", 413: "past-limit", 429: "past-limit", 503: "locked"}
 
 
-def make_app(table: Table) -> Flask:
+def make_app(table: ServedTable) -> Flask:
     app, keeper = Flask(__name__), guard.Guard(table)
     app.config.update(MAX_CONTENT_LENGTH=MOST_BYTES, MAX_FORM_MEMORY_SIZE=MOST_BYTES, MAX_FORM_PARTS=5000)
     app.before_request(keeper.before)

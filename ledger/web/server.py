@@ -10,10 +10,9 @@ from typing import Any
 from waitress.server import create_server
 
 from ledger.campaign import Campaign
-from ledger.table.table import Table
 from ledger.web.app import make_app
 from ledger.web.forms.uploads import MOST_UPLOADED
-from ledger.web.serving.network import Network, listener
+from ledger.web.serving.network import Network, ServedTable, listener
 from projections.refusal import Refusal
 
 _MOST_CONNECTIONS = 400
@@ -27,10 +26,10 @@ class Server:
         campaign = _opened(location)
         listening = listener(host, port)
         address, port = listening.getsockname()[:2]
-        self.table = Table(campaign, location, Network(port, self._also_serve), seats_write=seats_write)
+        self.table = ServedTable(campaign, location, Network(port, self._also_serve), seats_write=seats_write)
         self.table.network.listening_on(address, host)
         if new_keys:
-            self.table.keys.replace_all(campaign._identity if campaign else "")
+            self.table.keys.replace_all(campaign.identity if campaign else "")
         self._app = make_app(self.table)
         # A few requests waiting their turn is no news.
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)
@@ -47,7 +46,7 @@ class Server:
 
     def links(self) -> dict[str, Any]:
         site, key, warnings = self.table.network.site, self.table.keys.gm(), []
-        seats = {each.name: {"key": each.key, "url": each.url} for each in self.table.seats()}
+        seats = {each.name: {"key": each.key, "url": self.table.link(each)} for each in self.table.seats()}
         if self.table.network.names is not None:
             warnings.append("The traffic is not encrypted: anyone on the network can read it, the keys included.")
         if self.table.keys.trouble:

@@ -12,7 +12,7 @@ from projections.fold import fold
 from projections.refusal import Advice, Refusal, advise
 from projections.rulesets import RULE_SETS
 from projections.state import State
-from projections.stored.entries import UNRESOLVED, Action, Limit, Recorded, TimePassed
+from projections.stored.entries import UNRESOLVED, Happening, Limit, Recorded, TimePassed
 from projections.stored.events import Blow, Event, Healed
 from projections.words import shown
 
@@ -22,7 +22,7 @@ class Plan(Struct):
 
     verb: str
     events: Sequence[Event] = ()
-    action: Action | None = None
+    happening: Happening | None = None
     override: str = ""
     note: str = ""
     lifts: tuple[Limit, ...] = ()  # if not all
@@ -73,7 +73,7 @@ class Context:
 
     def time_taken_before(self) -> int:
         """By the entry that is being changed, or 0. A length that the rules worked out stays as the table had it."""
-        passed = self.changing and self.changing.entry.action
+        passed = self.changing and self.changing.entry.happening
         return passed.seconds if isinstance(passed, TimePassed) else 0
 
     def go_on_from(self, old: Recorded, place: int, *, same_targets: bool) -> None:

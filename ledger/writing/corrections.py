@@ -5,22 +5,21 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from ledger.reading.doubtful import in_words, unjudged
+from ledger.reading import receipts
+from ledger.reading.doubtful import unjudged
 from ledger.reading.states.timeline import ROWS_PER_SNAPSHOT
 from ledger.writing import aims, drafts, lookup
 from ledger.writing.context import Context, Plan
 from ledger.writing.drafts import Draft, Planner, Writer
 from projections.fold import fold
-from projections.history import CORRECTIONS, Survey
+from projections.history import CORRECTIONS
 from projections.refusal import Refusal, advise
 from projections.state import State
 from projections.stored.entries import Recorded, Reference
 from projections.stored.events import Added
 from projections.views import accounts, changes, status
-from projections.views.accounts import Account, Standing
+from projections.views.accounts import Account
 from projections.words import counted, listed, name_key
-
-_MOST_SHOWN = 20
 
 
 class Corrector:
@@ -37,19 +36,12 @@ class Corrector:
         entries = self.history.undoable(steps) if kind == "undo" else self.history.redoable()[:steps]
         if len(entries) < steps:
             raise _too_few(kind, len(entries))
-        if kind == "undo":
-            target = self.history.head(entries[-1] - 1)
-            about = [self._stored(number, "undone") for number in entries[:_MOST_SHOWN]]
-        else:
-            target = entries[-1]
-            about = [self._stored(number, "stands") for number in entries[:_MOST_SHOWN]]
-        return self._moving_the_present(self._bare(Reference(kind, target, entries=tuple(entries))), about)
+        target = self.history.head(entries[-1] - 1) if kind == "undo" else entries[-1]
+        return self._bare(Reference(kind, target, entries=tuple(entries)))
 
     def void(self, targets: list[int], reason: str) -> Draft:
         surveys = {target: aims.correctable(self.timeline, target, "voided") for target in targets}
-        about = [self._stored(target, "voided", surveys[target]) for target in targets[:_MOST_SHOWN]]
-        reference = Reference("void", targets[0], reason, tuple(targets) if len(targets) > 1 else ())
-        draft = self._moving_the_present(self._bare(reference), about)
+        draft = self._bare(Reference("void", targets[0], reason, tuple(targets) if len(targets) > 1 else ()))
         for target, survey in surveys.items():
             link = self.history.link(target)
             newest = survey.amended.get(link.target, 0) if link and link.kind == "amend" else 0
@@ -101,7 +93,7 @@ class Corrector:
             raise refusal.within(f"{'At' if amending else 'After'} #{reference.target} ({when})") from None
         draft = self._moving_the_present(work.recorded, [accounts.account(work)])
         draft.receipt.remarks.extend(context.remarks)
-        draft.receipt.remarks.extend(drafts.on_the_override(work.recorded, [*context.lifted, *work.lifted]))
+        draft.receipt.remarks.extend(drafts.on_the_override(work, context))
         if amending and self.roller.new and plan.verb not in ("add", "import", "spawn"):
             faces = listed(map(str, self.roller.new), most=13)
             draft.receipt.remarks.append(f"The program rolled the dice that are new: {faces}.")
@@ -109,7 +101,7 @@ class Corrector:
 
     def dispute(self, entry: int | str, text: str) -> Draft:
         target = self.timeline.existing(entry) if isinstance(entry, int) else self._newest_of(entry)
-        return self._remark(Reference("dispute", target, text))
+        return self._bare(Reference("dispute", target, text))
 
     def _newest_of(self, name: str) -> int:
         c, view = lookup.one(self.present, name), self.timeline.view()
@@ -121,54 +113,23 @@ class Corrector:
 
     def resolve(self, dispute: int, text: str, *, for_players: bool) -> Draft:
         if dispute in self.present.archive.doubtful and unjudged(self.timeline.view(), [dispute]):
-            return self._remark(Reference("resolve", dispute, text, (dispute,)))
+            return self._bare(Reference("resolve", dispute, text, (dispute,)))
         aims.open_dispute(self.timeline, dispute)
-        return self._remark(Reference("resolve", dispute, text, for_players=for_players))
+        return self._bare(Reference("resolve", dispute, text, for_players=for_players))
 
-    def _stored(self, number: int, standing: Standing, survey: Survey | None = None) -> Account:
-        """With a survey, an entry that was amended is shown as its amendment."""
-        source = survey.amended.get(number, number) if survey else number
-        recorded = self.timeline.journal.entry(source)
-        return replace(accounts.as_stored(self.present, recorded, standing, deed=source != number), entry=number)
-
-    def _bare(self, reference: Reference) -> Recorded:
-        return self.signature.entry(self.number, self.present.now, Plan(reference.kind), reference)
-
-    def _remark(self, reference: Reference) -> Draft:
-        recorded = self._bare(reference)
-        about = [self._stored(reference.target, "stands", self.history.survey(reference.target))]
-        account = accounts.as_stored(self.present, recorded)
-        return Draft(
-            recorded, self.present, drafts.receipt(account, self.present, self.present, self.signature, about=about)
-        )
+    def _bare(self, reference: Reference) -> Draft:
+        """An entry that holds no command."""
+        recorded = self.signature.entry(self.number, self.present.now, Plan(reference.kind), reference)
+        return self._moving_the_present(recorded, receipts.aimed_at(self.timeline.view(), self.present, reference))
 
     def _moving_the_present(self, recorded: Recorded, about: list[Account]) -> Draft:
-        view = self.timeline.view_with(recorded)
-        old, new = self.present, view.end()
-        pairs = changes.differing(old, new)
-        outcome = tuple(status.outcome(new, after) for _, after in pairs if after)
+        view, old = self.timeline.view_with(recorded), self.present
+        kind = recorded.entry.reference.kind if recorded.entry.reference else ""
+        new = old if kind in ("dispute", "resolve") else view.end()
+        outcome = tuple(status.outcome(new, after) for _, after in changes.differing(old, new) if after)
         recorded = Recorded(replace(recorded.entry, clock_after=new.now, outcome=outcome), recorded.events)
-        was, now = old.archive.stranded, new.archive.stranded
-        no_longer = was.keys() - now.keys()
-        survey = view.history.survey(min(no_longer, default=self.number) - 1)
-        doubtful = unjudged(view, new.archive.doubtful.keys() - old.archive.doubtful.keys())
-        answer = drafts.receipt(
-            accounts.as_stored(new, recorded),
-            old,
-            new,
-            self.signature,
-            about=about,
-            changes=changes.compare(old, new, pairs),
-            shifts=changes.surroundings(old, new),
-            stranded=accounts.stranded(new, [place for place in now if now[place] != was.get(place)]),
-            freed=sorted(place for place in no_longer if survey.holds(place) and place not in survey.voided),
-            doubtful=in_words(view, new, doubtful),
-            advice=[advise("What is doubtful keeps its effect. To strike it out", "void", entry=doubtful)]
-            if doubtful
-            else [],
-        )
-        is_a_correction = recorded.entry.reference is not None and recorded.entry.reference.kind in CORRECTIONS
-        worth_a_snapshot = is_a_correction or view.laid() or view.entries_folded > ROWS_PER_SNAPSHOT
+        answer = receipts.of_reference(view, recorded, old, new, about)
+        worth_a_snapshot = kind in CORRECTIONS or view.laid() or view.entries_folded > ROWS_PER_SNAPSHOT
         return Draft(recorded, new, answer, view.laid() if worth_a_snapshot else None)
 
 

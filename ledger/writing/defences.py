@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from ledger.writing import limits
-from projections.refusal import Refusal
+from projections.refusal import Refusal, reader
 from projections.state import State
 from projections.stored.sheet import (
     ABILITIES,
@@ -63,11 +63,13 @@ def damage_type(typed: str) -> str:
     return usual_type(word) or word_key(word)
 
 
+@reader
 def damage_types(values: Iterable[str]) -> tuple[str, ...]:
     words = [word for value in values for word in limits.text(value, "a list of types").split(",")]
     return tuple(dict.fromkeys(damage_type(word) for word in words if word_key(word) not in _NOTHING))
 
 
+@reader
 def immunities(values: Iterable[str]) -> tuple[str, ...]:
     found = (CRITICAL_HITS if kind in _CRITICALS else condition_immunity(kind) or kind for kind in damage_types(values))
     return tuple(dict.fromkeys(found))
@@ -78,6 +80,7 @@ def condition_immunity(typed: str) -> str | None:
     return key if key in CONDITION_IMMUNITIES else _IMMUNITY_SPELLINGS.get(key)
 
 
+@reader
 def size(typed: str) -> Size:
     for known in SIZES:
         if word_key(typed) == known:
@@ -92,6 +95,7 @@ def _amount_and_rest(typed: str, what: str, example: str) -> tuple[int, str]:
     return limits.read_number(found[1], what), found[2].strip()
 
 
+@reader
 def reduction(typed: str) -> Reduction:
     amount, rest = _amount_and_rest(typed, "DR", '5/-, 5/silver, "10/magic and silver" or "5/good or silver"')
     if word_key(rest) in _NOTHING:
@@ -119,6 +123,7 @@ def reductions(values: Iterable[str]) -> tuple[Reduction, ...]:
     return tuple(reduction(value) for value in values if word_key(value) != "none")
 
 
+@reader
 def resistances(values: Iterable[str]) -> tuple[tuple[str, int], ...]:
     found = []
     for typed in (word for value in values for word in limits.text(value, "a resistance").split(",")):
@@ -131,6 +136,7 @@ def resistances(values: Iterable[str]) -> tuple[tuple[str, int], ...]:
     return tuple(found)
 
 
+@reader
 def regeneration(typed: str) -> Regeneration:
     if word_key(typed) == "none":
         return Regeneration(0)
@@ -158,6 +164,7 @@ def with_pairs_joined(words: Sequence[str]) -> list[str]:
     return joined
 
 
+@reader
 def known_type(state: State, kind: str) -> str:
     """A blow's type must be a usual one, or in someone's defences. Otherwise it is probably a slip."""
     if is_known_type(state, kind):
@@ -175,6 +182,7 @@ def ability_called(typed: str) -> Ability | None:
     return next((short for short, full in zip(ABILITIES, _ABILITY_NAMES, strict=True) if key in (short, full)), None)
 
 
+@reader
 def traits(values: Iterable[str]) -> tuple[Trait, ...]:
     found: list[Trait] = []
     for typed in (word for value in values for word in limits.text(value, "a list of traits").split(",")):

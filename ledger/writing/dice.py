@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from random import Random
 
 from ledger.writing import limits
-from projections.refusal import Refusal
+from projections.refusal import Refusal, reader
 from projections.rules.core.declarations import Dice
 from projections.stored import events as e
 from projections.words import counted, shown
@@ -29,6 +29,7 @@ def looks_like_a_number(amount: Amount) -> bool:
     return "d" not in str(amount).lower()
 
 
+@reader
 def read_dice(amount: Amount) -> Dice:
     if not isinstance(amount, str):
         return Dice("", (), limits.number(amount, "an amount"))
@@ -100,6 +101,10 @@ class DiceRoller:
         limits.number(len(dice), "a number of dice", 0, MOST_DICE)
         if given is None:
             return [self.roll(purpose, sides) for purpose, sides in dice]
+        return self._real(given, dice)
+
+    @reader
+    def _real(self, given: Sequence[int], dice: Sequence[tuple[str, int]]) -> list[int]:
         if len(given) != len(dice):
             order = e.Roll(sides=tuple(sides for _, sides in dice)).thrown()
             raise Refusal(

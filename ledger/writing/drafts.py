@@ -4,11 +4,11 @@ import os
 import time
 from collections.abc import Callable
 from functools import cache
-from typing import Any
 
 from msgspec import Struct
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
+from ledger.reading import receipts
 from ledger.reading.states.timeline import Timeline
 from ledger.store.checkpoints import Checkpoint
 from ledger.writing import limits
@@ -17,16 +17,14 @@ from ledger.writing.dice import DiceRoller
 from ledger.writing.version import VERSION
 from projections.fold import fold
 from projections.refusal import LimitRefusal, Refusal, advise
-from projections.rules.core import checks, doubts
+from projections.rules.core import doubts
 from projections.rules.turns.admission import admit
 from projections.rulesets import RULE_SETS
 from projections.state import State
-from projections.stored.entries import FORMAT, Entry, Limit, Recorded, Reference, TurnStarted
+from projections.stored.entries import FORMAT, Entry, Recorded, Reference
 from projections.stored.events import Healed
 from projections.stored.revisions import REVISION
-from projections.views import accounts, status
-from projections.views.accounts import Account
-from projections.views.downtime import convalescence
+from projections.views import accounts
 from projections.views.reports import Receipt
 from projections.words import counted, listed
 from projections.workings import Workings
@@ -54,7 +52,7 @@ class Signature(Struct, frozen=True):
             command=self.command,
             clock=now,
             clock_after=now,
-            action=plan.action,
+            happening=plan.happening,
             reference=reference,
             note=" / ".join(text for text in (plan.note, self.note) if text),
             override=plan.override,
@@ -79,7 +77,6 @@ class Draft(Struct):
     present: State
     receipt: Receipt
     laid: dict[int, Checkpoint] | None = None  # by a refold. Not None: worth a snapshot at once
-    lifted: tuple[Limit, ...] = ()
     work: Workings | None = None  # None for an entry that refers to another
 
 
@@ -122,28 +119,13 @@ def _for_all(work: Workings) -> Refusal:
     return Refusal("It applies to none of them.", *reasons, code="none-apply")
 
 
-def receipt(account: Account, before: State, after: State, signature: Signature, **more: Any) -> Receipt:
-    owing = [status.character(after, c) for c in after.active.values() if status.owed(after, c)]
-    touched = {change.name for change in account.changes}
-    if account.verb == "next" and account.turn:
-        touched.add(account.turn)
-    prompted = [c.name for c in owing if c.name in touched or _owes_anew(before, c)]
-    fields = {**asdict(account), "combat": None, "prompted": prompted, **more}
-    return Receipt(**fields, dry_run=signature.dry_run, owing=owing)
-
-
-def _owes_anew(before: State, now: status.CharacterStatus) -> bool:
-    return now.id not in before.active or status.owed(before, before.active[now.id]) != now.owes
-
-
 def at_the_end(writer: Writer, planner: Planner) -> Draft:
     """An entry that follows the newest, as all do but corrections."""
     present = writer.timeline.present
     context = Context(present, present, writer.roller)
     draft = from_plan(present, writer.timeline.newest + 1, planner(context), writer.signature, context.leniency)
-    draft.receipt.remarks.extend(
-        [*context.remarks, *on_the_override(draft.recorded, list(dict.fromkeys([*context.lifted, *draft.lifted])))]
-    )
+    assert draft.work
+    draft.receipt.remarks.extend([*context.remarks, *on_the_override(draft.work, context)])
     draft.receipt.advice.extend(context.advice)
     return draft
 
@@ -152,23 +134,12 @@ def from_plan(state: State, number: int, plan: Plan, signature: Signature, lenie
     work = judged(state, signature.entry(number, state.now, plan), number, leniency)
     after = work.state
     entry = replace(work.recorded.entry, clock_after=after.now, outcome=accounts.outcome(work))
-    up = after.find(plan.action.who) if isinstance(plan.action, TurnStarted) else None
-    answer = receipt(
-        accounts.account(work),
-        state,
-        after,
-        signature,
-        combat=status.combat_status(after) if plan.verb == "combat" else None,
-        up=status.character(after, up) if up else None,
-        downtime=convalescence(work) if plan.verb == "downtime" else [],
-    )
-    if plan.verb == "check" and (c := after.find(plan.events[0].who)) and checks.has_rolled_this_round(work, c):
-        answer = replace(answer, prompted=[name for name in answer.prompted if name != c.name], rolled_this_round=True)
-    return Draft(Recorded(entry, work.recorded.events), after, answer, lifted=work.lifted, work=work)
+    return Draft(Recorded(entry, work.recorded.events), after, receipts.of_play(state, work), work=work)
 
 
-def on_the_override(recorded: Recorded, lifted: list[Limit]) -> list[str]:
-    if not recorded.entry.override:
+def on_the_override(work: Workings, context: Context) -> list[str]:
+    lifted = list(dict.fromkeys([*context.lifted, *work.lifted]))
+    if not work.recorded.entry.override:
         return []
     if not lifted:
         return ["The override met no limit to lift."]

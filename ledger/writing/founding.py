@@ -18,7 +18,7 @@ def first_entry(rules_name: str, given: Mapping[str, Setting], calendar: Calenda
         option = rules.option(name)
         options[option.name] = option.read(value)
     begun = Begun(FORMAT, os.urandom(16).hex(), rules.name, options, calendar, _start(calendar, start))
-    return Plan("init", action=begun)
+    return Plan("init", happening=begun)
 
 
 def _start(calendar: Calendar, typed: str | None) -> int:

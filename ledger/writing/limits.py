@@ -3,7 +3,7 @@
 import re
 
 from projections.gametime.durations import check_duration, read_duration
-from projections.refusal import Refusal
+from projections.refusal import Refusal, reader
 from projections.words import name_key, shown
 
 MOST = 1_000_000
@@ -18,6 +18,7 @@ GROUPS = {"party": ("party",), "npcs": ("npc", "mook"), "all": ("party", "npc", 
 _UNPRINTABLE = "[\x00-\x1f\x7f-\x9f\ud800-\udfff\u2028\u2029\u202a-\u202e\u2066-\u2069]"
 
 
+@reader
 def number(value: int, what: str, low: int = 0, high: int = MOST) -> int:
     if type(value) is not int:
         raise Refusal(f"{what} must be a whole number, not {shown(str(value))}.")
@@ -32,6 +33,7 @@ def signed(value: int, what: str) -> int:
     return number(value, what, -MOST)
 
 
+@reader
 def read_number(typed: str, what: str, low: int = -MOST, high: int = MOST) -> int:
     plain = typed.strip().replace("–", "-").replace("−", "-")
     digits = plain[1:] if plain[:1] in ("+", "-") else plain
@@ -55,6 +57,7 @@ def at_most_one(**fields: object) -> None:
         raise Refusal(f"`{given[0]}` and `{given[1]}` do not go together.", "Give one of them.", code="conflict")
 
 
+@reader
 def seconds(duration: int | str) -> int:
     if isinstance(duration, str):
         return read_duration(text(duration, "a duration"))
@@ -65,6 +68,7 @@ def override(reason: str | None) -> str:
     return "" if reason is None else text(reason, "an override's reason", needed=True)
 
 
+@reader
 def text(value: str, what: str, most: int = MOST_TEXT, *, needed: bool = False) -> str:
     if len(value) > most:
         raise Refusal(f"The limit for {what} is {most:,} characters.", code="past-limit")
@@ -83,6 +87,7 @@ def word(value: str, what: str) -> str:
     return " ".join(text(value, what, MOST_NAME, needed=True).split())
 
 
+@reader
 def name(value: str) -> str:
     value = word(value, "a name")
     key = name_key(value)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ledger.writing import limits
 from projections.character import Character
-from projections.refusal import Refusal, advise
+from projections.refusal import Refusal, advise, reader
 from projections.state import State, in_order
 from projections.stored.sheet import Sheet
 from projections.words import listed, many, name_key, nearest, shown, split_number
@@ -21,6 +21,7 @@ def _identified(state: State, who: Identity) -> Character:
     return state.find(who) or Character(str(who), state.name_of(who), "npc", 0, Sheet(), (0,), 0, 0, 0, dead=True)
 
 
+@reader
 def one(state: State, typed: str, among: Sequence[Character] | None = None) -> Character:
     """An exact match, then a unique prefix, then a unique prefix with the name's closing number.
 
@@ -70,6 +71,7 @@ def words_of(targets: Targets | None) -> list[str]:
     return words
 
 
+@reader
 def several(
     state: State, targets: Targets, among: Sequence[Character] | None = None
 ) -> tuple[list[Character], set[str]]:
@@ -139,6 +141,7 @@ def _starts_a_name_in_play(state: State, key: str) -> bool:
     return True
 
 
+@reader
 def encounter(state: State, typed: str) -> list[Character]:
     """Those who wait for it, by its name or a unique start of that."""
     key, known = name_key(limits.word(typed, "an encounter")), dict.fromkeys(state.archive.waiting.values())

@@ -6,6 +6,8 @@ import time
 from collections.abc import Callable
 from typing import Literal
 
+from msgspec.structs import replace
+
 from ledger.reading.states.timeline import Timeline
 from ledger.store.database import LOCK_SECONDS
 from ledger.store.errors import Collision, StoreError
@@ -37,6 +39,7 @@ def record(
             _require_no_news(timeline, seen)
         roller = DiceRoller(timeline.newest + 1, thrown, seed)
         draft = draft_with(Writer(timeline, signature, roller))
+        draft.receipt = replace(draft.receipt, dry_run=signature.dry_run)
         if news := timeline.news_of_replacement():
             draft.receipt.remarks.append(news)
         if timeline.history.older_release:

@@ -11,7 +11,7 @@ from ledger.writing.context import Context
 from ledger.writing.dice import Amount, read_dice, sides_of
 from projections.character import REGENERATION_OFF, Character
 from projections.gametime.durations import check_duration
-from projections.refusal import Refusal
+from projections.refusal import Refusal, reader
 from projections.rules.damage.saves import COUP, DRAIN
 from projections.rules.effects.known_effects import KNOWN, Giving, Known, built_in
 from projections.stored.sheet import ABILITIES, ENERGY
@@ -40,6 +40,7 @@ class AsStored(str):
         return self.terms.get(who) or next(iter(self.terms.values()))
 
 
+@reader
 def as_word(typed: str, what: str) -> str:
     word = "-".join(limits.word(typed, what).lower().split())
     if not word_key(word):
@@ -53,6 +54,7 @@ def worked_out(context: Context, word: str) -> str | None:
     return next((each for each in known if word_key(each) == word_key(word)), None)
 
 
+@reader
 def own_name(context: Context, typed: str) -> str:
     """Of an effect that is not a known one."""
     name = as_word(typed, "an effect's name")
@@ -76,6 +78,7 @@ def _key(name: str) -> str:
     return word_key(name).replace("'", "")
 
 
+@reader
 def known(context: Context, typed: str, bearer: Character, by: Character | None, level: int | None) -> Terms | None:
     """A campaign's own effects come before the built-in ones."""
     if isinstance(typed, AsStored):
@@ -93,6 +96,7 @@ def level_of(by: Character | None, bearer: Character) -> int:
     return by.caster_level if by else bearer.level
 
 
+@reader
 def rounds(context: Context, typed: Amount) -> int:
     """Dice are rolled once, for all who are given it."""
     roll = context.roller.throw("rounds", read_dice(typed), None)
@@ -157,6 +161,7 @@ def quantity(typed: Amount) -> Quantity:
     return Quantity(dice.text, dice.bonus, tuple(sides_of(dice)))
 
 
+@reader
 def harm(typed: Amount) -> Harm:
     amount, colon, kind = str(typed).partition(":")
     if not colon:
@@ -164,6 +169,7 @@ def harm(typed: Amount) -> Harm:
     return Harm(quantity(amount), defences.ability_called(kind) or defences.damage_type(kind))
 
 
+@reader
 def energy(typed: str) -> str:
     kind = defences.damage_type(typed)
     if kind not in ENERGY:
@@ -171,16 +177,19 @@ def energy(typed: str) -> str:
     return kind
 
 
+@reader
 def ward(typed: str) -> tuple[str, int]:
     kind, amount = _word_and_number(typed, "a ward", "fire:72")
     return energy(kind), limits.number(amount, "a ward", 1)
 
 
+@reader
 def bonus(typed: str) -> tuple[Score, int]:
     score, amount = _word_and_number(typed, "a bonus", "con+4 or will-2")
     return one_of(score, get_args(Score), "A bonus is to"), amount
 
 
+@reader
 def save(typed: str) -> tuple[Save, int]:
     kind, dc = _word_and_number(typed, "a save", "fort:14")
     return one_of(kind, get_args(Save), "A save is"), limits.number(dc, "a DC", 1)
@@ -191,6 +200,7 @@ def affliction(typed: str) -> Affliction:
     return kind
 
 
+@reader
 def onset(typed: int | str) -> Onset:
     """A length, or dice and a unit: "1d3 days". With no space, 1d12h is a day and a half."""
     rolled = re.fullmatch(r"(\d*d\d+(?: ?[+-] ?\d+)?) +([a-z]+)", limits.text(str(typed), "an onset").lower())
@@ -208,6 +218,7 @@ def _word_and_number(typed: str, what: str, example: str) -> tuple[str, int]:
     return found[1], limits.read_number(found[2], what)
 
 
+@reader
 def one_of(typed: str, words: tuple[_Word, ...], start: str) -> _Word:
     for word in words:
         if word_key(word) == _SPELT_OUT.get(word_key(typed), word_key(typed)):

@@ -1,7 +1,7 @@
 """A calendar, and the arithmetic between its dates and its day numbers."""
 
+from projections.fact import Fact
 from projections.gametime.durations import DAY, HOUR, MINUTE
-from projections.stored.fact import Fact
 
 
 class Month(Fact, frozen=True):

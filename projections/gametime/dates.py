@@ -4,7 +4,7 @@ import re
 
 from projections.gametime.calendar import Calendar
 from projections.gametime.durations import DAY, HOUR, MINUTE
-from projections.refusal import Refusal
+from projections.refusal import Refusal, reader
 from projections.words import listed, name_key, nearest, shown
 
 MORNING = 8 * HOUR
@@ -15,6 +15,7 @@ _PIECES = re.compile(r"([0-9]+)(st|nd|rd|th)?|([^\W\d]+)")
 _FILLER = frozenset({"of", "the", "at", "on", "year", "ar", "dr", "cy", "yk", "ad", "ce"})
 
 
+@reader
 def read_time(
     text: str, calendar: Calendar, start: int, now: int, *, past: bool = False, date_alone: int = MORNING
 ) -> int:

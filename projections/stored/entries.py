@@ -2,11 +2,11 @@
 
 from typing import Literal, get_args
 
-from msgspec import Raw, Struct
+from msgspec import Raw, Struct, field
 
+from projections.fact import Fact
 from projections.gametime.calendar import Calendar
 from projections.stored.events import Event
-from projections.stored.fact import Fact
 from projections.stored.terms import Terms
 
 FORMAT = 3  # the one that this release writes, and the newest that it reads
@@ -57,14 +57,14 @@ class SessionBegun(Fact, frozen=True, tag="session"):
     title: str = ""
 
 
-Action = Begun | SessionBegun | Defined | OptionSet | TimePassed | CombatStarted | TurnStarted | CombatEnded
+Happening = Begun | SessionBegun | Defined | OptionSet | TimePassed | CombatStarted | TurnStarted | CombatEnded
 
 
 class Reference(Fact, frozen=True):
     """What an entry does to the history.
 
     `undo` and `redo` return to the state after entry `target`. `void`, `amend`, `dispute` and `resolve`
-    aim at it, and `insert` follows it. For `amend` and `insert`, the entry's verb, action and rows are
+    aim at it, and `insert` follows it. For `amend` and `insert`, the entry's verb, happening and rows are
     those of the command that it puts in."""
 
     kind: ReferenceKind
@@ -97,7 +97,7 @@ class Entry(Fact, frozen=True):
     command: str
     clock: int  # game time when it was written,
     clock_after: int  # and what the table was told that it had become
-    action: Action | None = None
+    happening: Happening | None = field(default=None, name="action")  # to the campaign, and to no one character
     reference: Reference | None = None
     note: str = ""
     override: str = ""

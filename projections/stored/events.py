@@ -4,7 +4,7 @@ from collections.abc import Callable
 from itertools import groupby
 from typing import Literal, TypeVar
 
-from projections.stored.fact import Fact
+from projections.fact import Fact
 from projections.stored.sheet import Ability, Role, Sheet
 from projections.stored.terms import Terms
 

@@ -6,7 +6,7 @@ from typing import Literal, get_args
 
 from msgspec.structs import replace
 
-from projections.stored.fact import Fact
+from projections.fact import Fact
 
 Role = Literal["party", "npc", "mook"]
 Size = Literal["fine", "diminutive", "tiny", "small", "medium", "large", "huge", "gargantuan", "colossal"]

@@ -2,8 +2,8 @@
 
 from typing import Literal
 
+from projections.fact import Fact
 from projections.gametime.durations import ROUND, write_duration
-from projections.stored.fact import Fact
 from projections.stored.sheet import ABILITIES, Sheet
 from projections.words import counted
 

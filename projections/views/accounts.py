@@ -112,7 +112,7 @@ def account(work: Workings) -> Account:
 
 def time_of(work: Workings) -> int:
     """When what takes time began, and for a turn or a combat's end the moment that it reached."""
-    return work.began if work.recorded.entry.action is None or work.ends > work.began else work.state.now
+    return work.began if work.recorded.entry.happening is None or work.ends > work.began else work.state.now
 
 
 def named_in(recorded: Recorded) -> set[str]:
@@ -121,7 +121,7 @@ def named_in(recorded: Recorded) -> set[str]:
 
 def _also_named(recorded: Recorded) -> list[str]:
     """Those whom its headline may name, beside its targets."""
-    match recorded.events[0] if recorded.events else recorded.entry.action:
+    match recorded.events[0] if recorded.events else recorded.entry.happening:
         case e.Blow(by=who) | e.Healed(by=who) | e.ConditionGiven(turn_of=who) | TurnStarted(who=who):
             return [who]
         case e.EffectGiven(terms):
@@ -134,7 +134,7 @@ def _as_a_sentence(words: str) -> str:
 
 
 def _is_secret(work: Workings) -> bool:
-    match work.recorded.events[0] if work.recorded.events else work.recorded.entry.action:
+    match work.recorded.events[0] if work.recorded.events else work.recorded.entry.happening:
         case e.EffectGiven(terms) | Defined(terms):
             return terms.secret
         case e.ConditionGiven(secret=secret):
@@ -185,7 +185,7 @@ def as_stored(state: State, recorded: Recorded, standing: Standing = "stands", *
 
     With `deed`, an amendment or insertion is shown as the command that it puts in."""
     entry = recorded.entry
-    headline = Headline(state, recorded, getattr(entry.action, "seconds", 0) or entry.clock_after - entry.clock)
+    headline = Headline(state, recorded, getattr(entry.happening, "seconds", 0) or entry.clock_after - entry.clock)
     reference = None if deed else entry.reference
     return Account(
         entry=entry.number,

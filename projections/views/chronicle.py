@@ -47,8 +47,8 @@ class Chronicle:
             self._count_healing(work)
         if self._is_open(work):
             self.open_entries.add(work.place)
-        if isinstance(entry.action, a.OptionSet):
-            self.house_rules.append(f"House rule: {entry.action.option}={entry.action.value}.")
+        if isinstance(entry.happening, a.OptionSet):
+            self.house_rules.append(f"House rule: {entry.happening.option}={entry.happening.value}.")
         if entry.override and not self.for_players:
             self.overrides.append(f"Override at #{work.place}: {entry.override}")
         if entry.note and not self.for_players:
@@ -66,7 +66,7 @@ class Chronicle:
             )
         fight, foes = self.fights[combat.number], self._foes.setdefault(combat.number, {})
         fight.rounds = max(1, combat.round)
-        for who in combat.places:
+        for who in combat.positions:
             c = state.active[who]
             if who not in foes and c.role != "party" and self.shows(c):
                 foes[who] = None

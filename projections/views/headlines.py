@@ -69,7 +69,7 @@ class Headline:
         return f"{said}: {reference.text}" if reference.text else said
 
     def of_deed(self) -> str:
-        match self.entry.action:
+        match self.entry.happening:
             case a.Begun(rules=rules):
                 return f"The campaign begins, under the {rules} rules"
             case a.OptionSet(option, value):
@@ -107,7 +107,7 @@ class Headline:
         details = [f"rolled {listed(map(str, faces), most=13)}{self._total(blow)}"] if faces else []
         details += blow.flags
         if blow.to:
-            details.append(f"aimed at {RULE_SETS[self.state.rules].labels[blow.to]}")
+            details.append(f"aimed at {RULE_SETS[self.state.rules].labels.get(blow.to, blow.to)}")
         return " + ".join(amounts) + (f" ({'; '.join(details)})" if details else "")
 
     def _blow(self, blow: e.Blow) -> str:
@@ -157,7 +157,7 @@ class Headline:
         if spell.source:
             said += f" with {spell.source}"
         if spell.to:
-            said += f", aimed at {RULE_SETS[self.state.rules].labels[spell.to]}"
+            said += f", aimed at {RULE_SETS[self.state.rules].labels.get(spell.to, spell.to)}"
         totals = [str(roll.total()) for roll in rolls.values() if roll]
         return f"{said} for {listed(totals)}" if totals else said
 

@@ -28,10 +28,10 @@ class OwnAccounts:
 
     def shows(self, work: Workings) -> bool:
         """Whether they can tell that this entry is there at all."""
-        action = work.recorded.entry.action
-        if self.own is None and isinstance(action, a.TurnStarted):
-            return any(self.sight.sees(c) for c in [work.state.find(action.who)] if c) or bool(self._changes(work))
-        return bool(self._changes(work)) or (self.own is None and isinstance(action, a.CombatEnded))
+        happening = work.recorded.entry.happening
+        if self.own is None and isinstance(happening, a.TurnStarted):
+            return any(self.sight.sees(c) for c in [work.state.find(happening.who)] if c) or bool(self._changes(work))
+        return bool(self._changes(work)) or (self.own is None and isinstance(happening, a.CombatEnded))
 
     def is_open(self, work: Workings) -> bool:
         """Whether they may be told what was done, beside what came of it."""
@@ -119,7 +119,7 @@ def _is_a_secret_of(sides: list[Character], word: str) -> bool:
 
 def _headline(work: Workings, known: State, named: set[str]) -> str:
     entry = work.recorded.entry
-    bare = a.Entry(entry.number, "", "", "", "", entry.verb, "", entry.clock, entry.clock_after, entry.action)
+    bare = a.Entry(entry.number, "", "", "", "", entry.verb, "", entry.clock, entry.clock_after, entry.happening)
     refused = {id(event) for event, _ in work.refused}
     events = [_as_told(work, event) for event in work.recorded.events if id(event) not in refused]
     unseen = named - known.active.keys()

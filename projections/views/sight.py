@@ -81,8 +81,8 @@ class Sight:
         )
         known.archive = Archive(sessions=whole.archive.sessions)
         if combat := whole.combat:
-            places = {who: place for who, place in combat.places.items() if who in seen}
-            known.combat = replace(combat, turn=combat.turn if combat.turn in seen else "", places=places)
+            positions = {who: place for who, place in combat.positions.items() if who in seen}
+            known.combat = replace(combat, turn=combat.turn if combat.turn in seen else "", positions=positions)
         return known
 
     def hero(self, whole: State, known: State, c: Character) -> CharacterStatus:

@@ -229,7 +229,7 @@ def character(state: State, c: Character) -> CharacterStatus:
 def combat_status(state: State) -> CombatStatus | None:
     if not (combat := state.combat):
         return None
-    order = [Fighter(state.active[who].name, -combat.places[who][0]) for who in combat.order()]
+    order = [Fighter(state.active[who].name, -combat.positions[who][0]) for who in combat.order()]
     return CombatStatus(combat.number, combat.round, state.name_of(combat.turn) if combat.turn else None, order)
 
 

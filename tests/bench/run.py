@@ -119,7 +119,7 @@ def main():
         "--blocks", type=lambda name: Path(name).resolve(), nargs="+", help="stat blocks for the bestiary"
     )
     parser.add_argument(
-        "--million", action="store_true", help="also at 1,000,000 entries, which takes half an hour to build"
+        "--million", happening="store_true", help="also at 1,000,000 entries, which takes half an hour to build"
     )
     options = parser.parse_args()
     if not shutil.which("hledger"):

@@ -42,7 +42,7 @@ def table(headings, rows):
     print("", *(f"| {' | '.join(row)} |" for row in (headings, ["---"] * len(headings), *rows)), sep="\n", flush=True)
 
 
-def stopwatch(action):
+def stopwatch(happening):
     start = time.perf_counter()
-    action()
+    happening()
     return time.perf_counter() - start

@@ -113,3 +113,25 @@ def test_a_shield_is_not_said_to_have_ended_and_a_secret_one_is_not_told_of(camp
     campaign.record(w.Hit("Ana", 4))
     to_the_gm, to_ana = (json.encode(campaign.why_value("Ana", "vp", asker=each)).decode() for each in (None, ANA))
     assert ("and shares 2" in to_the_gm, "is gone" in to_the_gm, "shares" in to_ana) == (True, False, False)
+
+
+def test_a_player_is_not_told_the_reason_for_an_override(ana):
+    ana.play("hit ana 9\nsecond-wind ana\nhit ana 9\nsecond-wind ana --override 'a secret boon'")
+    with w.Campaign.open(ana.location) as campaign:
+        assert "a secret boon" in repr(campaign.why(6))
+        assert "a secret boon" not in repr(
+            [campaign.why(6, asker=w.Player("Ana")), campaign.log(asker=w.Player("Ana"))]
+        )
+
+
+def test_a_player_plays_on_when_their_character_is_renamed(ana):
+    with w.Campaign.open(ana.location) as campaign:
+        by_name, by_id = w.Player("Ana"), w.Player(campaign.character("Ana").id)
+        campaign.record(w.Rename("Ana", "Anastasia"))
+        for player in (by_name, by_id):
+            assert campaign.record(w.Dispute("Anastasia", "why?"), asker=player).author == "Anastasia"
+
+
+def test_nobody_gets_a_recap_as_a_player_who_is_not_there(ana):
+    with w.Campaign.open(ana.location) as campaign, pytest.raises(w.Refusal, match="Only the GM"):
+        campaign.recap(asker=w.Player("Nobody"))

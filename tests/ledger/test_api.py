@@ -4,11 +4,16 @@ import asyncio
 import io
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from typing import get_args, get_type_hints
 
+import msgspec
 import psycopg
 import pytest
 
 import ledger as w
+from ledger import results
+from ledger.commands.declaring import catalogue
+from projections.refusal import Verb
 
 ANA = "init\nadd Ana --level 3 --con 14 --vp 100"
 
@@ -188,3 +193,40 @@ def test_there_is_no_campaign_in_memory(tmp_path):
     with pytest.raises(w.Refusal):
         w.Campaign.create(":memory:")
     assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize(
+    ("command", "field"),
+    [
+        (w.Hit("Nobody", 3), "targets"),
+        (w.Hit("Ana", 3, by="Nobody"), "by"),
+        (w.Hit("Ana", "2d6", faces=[1, 9]), "faces"),
+        (w.Hit("Ana", 3, extras=["lots:fire"]), "extras"),
+        (w.Heal("Ana", "potion", 99), "total"),
+        (w.Rest(until="teatime"), "until"),
+        (w.Set("Ana", resist="fire"), "resist"),
+        (w.Effect("Ana", "venom", damage="1d2:str", save="luck:12"), "save"),
+        (w.Insert(2, w.Temp("Ana", "lots")), "command.amount"),
+        (w.Next(), ""),
+    ],
+)
+def test_a_refusal_names_its_field(ana, command, field):
+    with w.Campaign.open(ana.location) as campaign, pytest.raises(w.Refusal) as refused:
+        campaign.record(command)
+    assert refused.value.field == field
+
+
+def test_advice_names_only_verbs_that_there_are():
+    assert [verb for verb in get_args(Verb) if catalogue.find(verb) is None] == []
+
+
+def test_every_type_within_a_result_can_be_imported():
+    def within(kind):
+        if isinstance(kind, type) and issubclass(kind, msgspec.Struct):
+            yield kind
+        for each in get_args(kind):
+            yield from within(each)
+
+    exported = [getattr(results, name) for name in results.__all__]
+    fields = [hint for kind in exported for hint in get_type_hints(kind).values()]
+    assert {kind for hint in fields for kind in within(hint)} - {*exported, w.Command} == set()

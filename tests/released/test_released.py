@@ -14,8 +14,8 @@ from msgspec import NODEFAULT, structs
 
 import ledger as w
 from ledger.store.codec import ENTRY_TOPIC
+from projections.fact import Fact
 from projections.stored.events import TOPICS
-from projections.stored.fact import Fact
 from tests.harness import ROOT, Game, needs, python
 from tests.released import answers
 

@@ -10,7 +10,7 @@ from ledger.writing import limits, lookup, terms
 from ledger.writing.context import Context, Plan
 from ledger.writing.lookup import Targets
 from ledger.writing.newcomers import Namer
-from projections.refusal import Refusal
+from projections.refusal import Refusal, reader
 from projections.rulesets import pool_called, require
 from projections.stored import events as e
 from projections.stored.entries import OptionSet, Setting
@@ -78,6 +78,7 @@ def _example(context: Context) -> str:
     return f"Type it like vp=3, vp+=4 or vp-=1. What can be set is {listed(keys)}."
 
 
+@reader
 def _read_change(context: Context, typed: str) -> tuple[str, e.Operator, int]:
     unreadable = Refusal(f"Cannot read {shown(typed)} as a change.", _example(context))
     found = re.fullmatch(r"([a-z_-]*[a-z])([+-]?=)(.+)", limits.text(typed, "a change", 80).lower().replace(" ", ""))
@@ -163,4 +164,4 @@ class HouseRule(Command, frozen=True, tag="house-rule"):
 
     def _plan(self, context: Context) -> Plan:
         option = context.rules.option(self.option)
-        return Plan("house-rule", action=OptionSet(option.name, option.read(self.value)))
+        return Plan("house-rule", happening=OptionSet(option.name, option.read(self.value)))

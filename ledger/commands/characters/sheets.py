@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from ledger.commands.declaring.command import Command
 from ledger.commands.declaring.declaration import ForEncounter, Name, argument, flag, implied
+from ledger.commands.declaring.defended import Defended, Words
 from ledger.writing import defences, limits, lookup
 from ledger.writing.context import Context, Plan
 from ledger.writing.dice import MOST_SIDES
@@ -14,10 +15,9 @@ from ledger.writing.newcomers import Namer
 from projections.refusal import Refusal, advise
 from projections.rules.characters.roster import MOST_LEVELS
 from projections.stored import events as e
-from projections.stored.sheet import SIZES, TRAITS, UNLIVING_TRAITS, Role, Sheet
+from projections.stored.sheet import SIZES, UNLIVING_TRAITS, Role, Sheet
 from projections.words import counted, many
 
-Words = str | Sequence[str]
 _MOST_ROLLS_SHOWN = _MOST_OFFERED = 20
 
 
@@ -30,7 +30,7 @@ def offer_to_join(context: Context, added: Sequence[e.Added]) -> None:
         )
 
 
-class _WithSheet(Command, frozen=True, kw_only=True):
+class _WithSheet(Defended, frozen=True, kw_only=True):
     con: Annotated[int | None, flag("number", "Constitution.")] = None
     strength: Annotated[int | None, flag("number", "Strength. Default 10.", "--str")] = None
     size: Annotated[str | None, flag("choice", "From fine to colossal.", shown_as="SIZE", choices=SIZES)] = None
@@ -38,14 +38,6 @@ class _WithSheet(Command, frozen=True, kw_only=True):
     will: Annotated[int | None, flag("number", "Will bonus.")] = None
     init: Annotated[int | None, flag("number", "Initiative bonus.")] = None
     armor: Annotated[int | None, flag("number", "Adds to DR, where a table plays it so.")] = None
-    dr: Annotated[Words | None, flag("text", "Damage reduction.", shown_as="5/silver", repeats=True)] = None
-    resist: Annotated[Words | None, flag("text", "Energy resistance.", shown_as="fire:10", repeats=True)] = None
-    immune: Annotated[Words | None, flag("type", "Takes nothing of this type.", repeats=True)] = None
-    vulnerable: Annotated[Words | None, flag("type", "Takes half as much again.", repeats=True)] = None
-    fast_healing: Annotated[int | None, flag("number", "VP at the start of each turn.")] = None
-    regeneration: Annotated[
-        str | None, flag("text", "The amount, and the types that stop it.", shown_as="5/acid,fire")
-    ] = None
     threat_dc: Annotated[int | None, flag("number", "An attack threatens from this.")] = None
     hit_dc: Annotated[int | None, flag("number", "An attack hits from this.")] = None
     dex: Annotated[int | None, flag("number", "Dexterity.")] = None
@@ -53,15 +45,11 @@ class _WithSheet(Command, frozen=True, kw_only=True):
     wis: Annotated[int | None, flag("number", "Wisdom.")] = None
     cha: Annotated[int | None, flag("number", "Charisma.")] = None
     ref: Annotated[int | None, flag("number", "Reflex bonus. Default: the Dex modifier, or 0.")] = None
-    traits: Annotated[
-        Words | None,
-        flag("choice", "Such as undead or evasion.", "--trait", shown_as="TRAIT", choices=TRAITS, repeats=True),
-    ] = None
     hardness: Annotated[int | None, flag("number", "Comes off every blow, after DR.")] = None
 
     def _sheet(self, context: Context) -> Sheet:
         sheet = replace(
-            defences.sheet_of(self.dr, self.resist, self.immune, self.vulnerable, self.traits, self.fast_healing),
+            self._defences(),
             hardness=limits.optional(self.hardness, "hardness"),
             dex=limits.optional(self.dex, "Dex"),
             intelligence=limits.optional(self.intelligence, "Int"),
@@ -75,7 +63,6 @@ class _WithSheet(Command, frozen=True, kw_only=True):
             will=limits.optional_signed(self.will, "Will"),
             init=limits.optional_signed(self.init, "initiative"),
             armor=limits.optional(self.armor, "armor"),
-            regeneration=None if self.regeneration is None else defences.regeneration(self.regeneration),
             threat_dc=limits.optional_signed(self.threat_dc, "a DC"),
             hit_dc=limits.optional_signed(self.hit_dc, "a DC"),
         )

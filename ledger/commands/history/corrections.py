@@ -208,7 +208,7 @@ class BeginSession(Command, frozen=True, tag="session"):
     )
 
     def _plan(self, context: Context) -> Plan:
-        return Plan("session", action=SessionBegun(limits.text(self.title, "a title", 200)))
+        return Plan("session", happening=SessionBegun(limits.text(self.title, "a title", 200)))
 
 
 class Note(_AboutTheHistory, frozen=True, tag="note"):

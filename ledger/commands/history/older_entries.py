@@ -120,7 +120,7 @@ def _of_several(recorded: Recorded, targets: list[Identity]) -> Command | None:
 
 
 def _of_rest(recorded: Recorded, targets: list[Identity], state: State) -> Command | None:
-    passed = recorded.entry.action if isinstance(recorded.entry.action, TimePassed) else TimePassed()
+    passed = recorded.entry.happening if isinstance(recorded.entry.happening, TimePassed) else TimePassed()
     match event := recorded.events[0]:
         case e.SecondWindTaken():
             return clock.SecondWind(targets)

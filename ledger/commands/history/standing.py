@@ -24,7 +24,9 @@ class AsItStands(Struct, frozen=True):
     status: Status
 
 
-def as_it_stands(timeline: Timeline, place: int, read_line: Callable[[str], Command | None], after: bool) -> AsItStands:
+def as_it_stands(
+    timeline: Timeline, place: int, read_line: Callable[[str], Command | None] | None, after: bool
+) -> AsItStands:
     """The status is that just before it, or with `after` just after."""
     if after:
         survey = aims.standing(timeline, place, "followed")
@@ -35,7 +37,7 @@ def as_it_stands(timeline: Timeline, place: int, read_line: Callable[[str], Comm
     else:
         aims.amendable(timeline, place)
     state, recorded = timeline.view().reach(place)
-    command = read_line(recorded.entry.command) or command_and_dice(recorded, state)[0]
+    command = (read_line(recorded.entry.command) if read_line else None) or command_and_dice(recorded, state)[0]
     if after:
         fold(state, recorded, place)
     return AsItStands(command and _by_whole_names(command, state), status.status(state, place, state.everyone()))

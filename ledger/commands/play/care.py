@@ -12,7 +12,7 @@ from ledger.writing.context import Context, Plan
 from ledger.writing.dice import Amount, looks_like_a_number, looks_like_dice, read_dice, sides_of
 from projections.character import Character
 from projections.gametime.durations import HOUR
-from projections.refusal import LimitRefusal, Refusal
+from projections.refusal import LimitRefusal, Refusal, reader
 from projections.rules.characters.roster import MOST_LEVELS
 from projections.rules.core.declarations import Dice
 from projections.rules.recovery.healing import SOURCES, Source
@@ -172,6 +172,7 @@ class Heal(Limited, frozen=True, tag="heal"):
         return self._with("source" if is_a_plain_number else "total", total)
 
 
+@reader
 def _source_name(typed: str) -> str:
     """Empty for a number or dice."""
     if looks_like_dice(typed):

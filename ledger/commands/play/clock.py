@@ -12,7 +12,7 @@ from ledger.writing.lookup import Targets
 from projections.character import Character
 from projections.gametime.dates import read_time
 from projections.gametime.durations import DAY, HOUR, MINUTE, check_duration, write_duration
-from projections.refusal import Refusal, advise, advise_with_blanks
+from projections.refusal import Refusal, Verb, advise, advise_with_blanks
 from projections.rules.core import nights
 from projections.rules.core.nights import NIGHT, next_night
 from projections.rules.recovery import rest
@@ -45,7 +45,7 @@ def _typed(seconds: int) -> str:
     return write_duration(max(0, seconds)).replace(" ", "")
 
 
-def remark_on_those_left_out(context: Context, resting: list[Character], verb: str, **length: int | str) -> None:
+def remark_on_those_left_out(context: Context, resting: list[Character], verb: Verb, **length: int | str) -> None:
     party = [c for c in able_to_rest(context.state.everyone()) if c.role == "party"]
     included = {c.id for c in resting}
     if hurt := [c.name for c in party if c.id not in included and context.rules.is_hurt(c)]:
@@ -74,7 +74,7 @@ class Wait(Limited, frozen=True, tag="wait"):
         else:
             raise Refusal("Say how long to wait.", "Give a length such as 2h, or `until`.", code="missing-field")
         _remark_on_nights_lost(context, passed)
-        return Plan("wait", action=passed, override=limits.override(self.override))
+        return Plan("wait", happening=passed, override=limits.override(self.override))
 
     def _with_amount(self, amount: int | str, old: Recorded) -> Command:
         return replace(self, duration=str(amount), until=None)

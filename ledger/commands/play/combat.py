@@ -160,7 +160,7 @@ class EndCombat(Command, frozen=True, tag="combat end"):
     keep: Annotated[bool, flag("switch", "Do not retire the fallen mooks.")] = False
 
     def _plan(self, context: Context) -> Plan:
-        return Plan("combat", action=CombatEnded(self.keep))
+        return Plan("combat", happening=CombatEnded(self.keep))
 
 
 class Next(Command, frozen=True, tag="next"):
@@ -177,7 +177,7 @@ class Next(Command, frozen=True, tag="next"):
                 advise_with_blanks("Or bring someone in", "combat join", "initiatives"),
                 code="no-turn",
             )
-        return Plan("next", action=turn)
+        return Plan("next", happening=turn)
 
 
 def _next_turn(rules: RuleSet, state: State) -> TurnStarted | None:

@@ -7,6 +7,7 @@ from msgspec.structs import asdict, replace
 
 from ledger.commands.declaring.command import Command, Limited, for_each
 from ledger.commands.declaring.declaration import Excepting, Lift, Override, Whom, argument, flag, given_in
+from ledger.commands.declaring.defended import Defended, Words
 from ledger.commands.play.conditions import Rounds
 from ledger.writing import defences, limits, terms
 from ledger.writing.context import Context, Plan
@@ -17,31 +18,22 @@ from projections.rules.characters.roster import MOST_LEVELS
 from projections.rules.effects.known_effects import KNOWN
 from projections.stored import events as e
 from projections.stored.entries import Defined, Recorded
-from projections.stored.sheet import ABILITIES, TRAITS, Sheet
+from projections.stored.sheet import ABILITIES, Sheet
 from projections.stored.terms import MOST_TICKS, Terms
 from projections.words import many
 
-Words = str | Sequence[str]
 Length = int | str | None
 _MOST_OF_EACH = 20
 _NO_DURATION = {"rounds": 0, "seconds": 0, "turn_of": "", "turn_end": False, "rolled_rounds": None}
 
 
-class _WithTerms(Command, frozen=True, kw_only=True):
+class _WithTerms(Defended, frozen=True, kw_only=True):
     rounds: Rounds = None
     duration: Annotated[Length, flag("duration", "How long it lasts, such as 10m or 1h.", "--for")] = None
     bonuses: Annotated[
         Words | None, flag("text", "Moves con, fort, ref or will.", "--bonus", shown_as="con+4", repeats=True)
     ] = None
-    dr: Annotated[Words | None, flag("text", "Damage reduction.", shown_as="5/silver", repeats=True)] = None
     absorbs: Annotated[int | None, flag("number", "Its DR stops this much in all, and then it ends.")] = None
-    resist: Annotated[Words | None, flag("text", "Energy resistance.", shown_as="fire:10", repeats=True)] = None
-    immune: Annotated[Words | None, flag("type", "Takes nothing of this type.", repeats=True)] = None
-    vulnerable: Annotated[Words | None, flag("type", "Takes half as much again.", repeats=True)] = None
-    fast_healing: Annotated[int | None, flag("number", "VP at the start of each turn.")] = None
-    traits: Annotated[
-        Words | None, flag("choice", "Such as incorporeal.", "--trait", shown_as="TRAIT", choices=TRAITS, repeats=True)
-    ] = None
     ward: Annotated[str | None, flag("text", "Absorbs that much energy, and then ends.", shown_as="fire:72")] = None
     temp: Annotated[Amount | None, flag("amount", "Temporary points, which go when it does.")] = None
     damage: Annotated[
@@ -59,9 +51,6 @@ class _WithTerms(Command, frozen=True, kw_only=True):
     ] = None
     no_rest: Annotated[bool, flag("switch", "Neither rest nor time heals its bearer. Magic does.")] = False
     secret: Annotated[bool, flag("switch", "Players are not shown it.")] = False
-    regeneration: Annotated[
-        str | None, flag("text", "The amount, and the types that stop it.", shown_as="5/acid,fire")
-    ] = None
 
     def _applied_to(self, context: Context, base: Terms, duration: dict[str, Any]) -> Terms:
         """Each flag that was given replaces that value."""
@@ -79,9 +68,7 @@ class _WithTerms(Command, frozen=True, kw_only=True):
 
     def _protections(self, base: Terms) -> dict[str, Any]:
         limits.at_most_one(absorbs=self.absorbs, ward=self.ward)
-        given = defences.sheet_of(self.dr, self.resist, self.immune, self.vulnerable, self.traits, self.fast_healing)
-        if self.regeneration is not None:
-            given = replace(given, regeneration=defences.regeneration(self.regeneration))
+        given = self._defences()
         changes: dict[str, Any] = {}
         if given != Sheet():
             defences.require_passing(given.traits or ())
@@ -223,7 +210,7 @@ class Define(_WithTerms, frozen=True, tag="define"):
             raise Refusal(f"{name} would do nothing.", hint, code="missing-field")
         if name in KNOWN:
             context.remarks.append(f"In this campaign it now takes the place of the built-in {name}.")
-        return Plan("define", action=Defined(defined))
+        return Plan("define", happening=Defined(defined))
 
     def _duration(self, context: Context) -> dict[str, Any]:
         if self.rounds is None or looks_like_a_number(self.rounds):

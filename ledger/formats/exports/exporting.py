@@ -4,8 +4,7 @@ import os
 from collections.abc import Callable
 from typing import BinaryIO
 
-from ledger.formats.exports import spreadsheet
-from ledger.formats.files import outfiles
+from ledger.formats.exports import outfiles, spreadsheet
 from ledger.reading.states.timeline import Timeline
 from ledger.store import backup
 from ledger.store.errors import PartlySaved, StoreError

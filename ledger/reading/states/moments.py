@@ -38,9 +38,9 @@ def state_on(view: View, moment: int) -> tuple[State, int]:
     floor, state = view.start_by(moment)
     reached = 0
     for place, recorded in view.slots(floor, view.newest):
-        action = recorded.entry.action
-        if state.rules and finish_time(state, action) > moment:
-            if isinstance(action, TimePassed) and state.now < moment:
+        happening = recorded.entry.happening
+        if state.rules and finish_time(state, happening) > moment:
+            if isinstance(happening, TimePassed) and state.now < moment:
                 fold(state, recorded, place, stop=moment)
                 reached = place
             break

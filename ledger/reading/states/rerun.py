@@ -29,7 +29,7 @@ class Rerun:
     def __init__(self, journal: Journal) -> None:
         self.journal, self.checkpoints = journal, Checkpoints(None)
         # In memory alone they can lie closer, so that each correction has less to fold again.
-        self.stretch, self.reach = max(_SHORTEST_STRETCH, isqrt(journal.newest())), FORESIGHT + 1
+        self.chapter_length, self.reach = max(_SHORTEST_STRETCH, isqrt(journal.newest())), FORESIGHT + 1
         self.newest, self.present = 0, State()
         self._history = History()  # as far as it has read
         self._last_return: dict[int, int] = {}  # by anchor, the latest entry that returns to it

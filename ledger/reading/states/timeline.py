@@ -25,7 +25,7 @@ class Timeline:
 
     def __init__(self, journal: Journal) -> None:
         self.journal, self._snapshots = journal, Snapshots(journal)
-        self.stretch = ENTRIES_PER_CHECKPOINT
+        self.chapter_length = ENTRIES_PER_CHECKPOINT
         # How far it is quicker to fold on from a recent state than to go through the checkpoints.
         self.reach = max(ENTRIES_PER_CHECKPOINT, ROWS_PER_SNAPSHOT)
         self.missing: int | None = None  # an entry that was read, and is not in the store that is there now
@@ -168,7 +168,7 @@ class Timeline:
         self._unsaved = []
 
     def _lay_the_checkpoints_due(self) -> None:
-        due = self.newest // self.stretch
+        due = self.newest // self.chapter_length
         if not self._snapshots.is_locked() and due > self.checkpoints.stored_count():
             # Damage in the past is for whoever reads the past to report.
             with suppress(StoreError):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from itertools import chain
 from typing import TYPE_CHECKING, Protocol
 
-from ledger.store.checkpoints import Checkpoint, Checkpoints, stretch_of
+from ledger.store.checkpoints import Checkpoint, Checkpoints, chapter_of
 from ledger.store.journal import Journal
 from ledger.store.snapshots import Label
 from projections.fold import fold
@@ -25,7 +25,7 @@ class Source(Protocol):
 
     journal: Journal
     checkpoints: Checkpoints
-    stretch: int
+    chapter_length: int
     reach: int
     is_stored: bool
 
@@ -50,10 +50,10 @@ class View:
         self.entries_folded = 0
 
     def label(self, through: int, state: State) -> Label:
-        return Label(through, self.history.mark(through, self.newest), state.now)
+        return Label(through, self.history.stamp(through, self.newest), state.now)
 
     def fits(self, label: Label) -> bool:
-        return label.mark == self.history.mark(label.through, self.newest)
+        return label.stamp == self.history.stamp(label.through, self.newest)
 
     def entry(self, number: int) -> Recorded:
         return self.pending if self.pending and number == self.newest else self.timeline.journal.entry(number)
@@ -64,7 +64,9 @@ class View:
             from ledger.reading.states.chapters import Walk
 
             timeline = self.timeline
-            self._walk = Walk(self.history, self.newest, self.slots, timeline.stretch, timeline.checkpoints.known())
+            self._walk = Walk(
+                self.history, self.newest, self.slots, timeline.chapter_length, timeline.checkpoints.known()
+            )
             # A GM is waiting for a correction, and a search can gather the words later.
             self._walk.gathers_words = self._is_the_present() and timeline.is_stored
         return self._walk
@@ -84,11 +86,11 @@ class View:
             walk.laid = {}
         return found
 
-    def _after_stretch(self, number: int) -> tuple[int, State]:
+    def _after_chapter(self, number: int) -> tuple[int, State]:
         if not number:
             return 0, State()
         self.checkpoint(number)
-        return number * self.timeline.stretch, self.walk().state_after(number)
+        return number * self.timeline.chapter_length, self.walk().state_after(number)
 
     def _known(self, wanted: Callable[[Label], bool]) -> tuple[int, State] | None:
         """The latest of the recent states that is wanted, and the anchor that it reaches."""
@@ -99,20 +101,20 @@ class View:
 
     def start_for(self, anchor: int) -> tuple[int, State]:
         """A state to fold on from, shortly before an anchor."""
-        stretch = self.timeline.stretch
+        chapter = self.timeline.chapter_length
         earliest = anchor - self.timeline.reach
         near = self._known(lambda label: earliest <= label.through <= anchor)
-        return near or self._after_stretch(anchor // stretch)
+        return near or self._after_chapter(anchor // chapter)
 
     def start_by(self, moment: int) -> tuple[int, State]:
         """A state to fold on from, shortly before a game time."""
-        stretch = self.timeline.stretch
-        if near := self._known(lambda label: label.now <= moment and label.through >= self.newest - stretch):
+        chapter = self.timeline.chapter_length
+        if near := self._known(lambda label: label.now <= moment and label.through >= self.newest - chapter):
             return near
-        count = self.newest // stretch
+        count = self.newest // chapter
         if count:
             self.checkpoint(count)
-        return self._after_stretch(bisect_right(range(1, count + 1), moment, key=lambda at: self.checkpoint(at).now))
+        return self._after_chapter(bisect_right(range(1, count + 1), moment, key=lambda at: self.checkpoint(at).now))
 
     def slots(self, floor: int, through: int) -> Iterator[tuple[int, Recorded]]:
         """What stands with an anchor in (floor, through], in order: its number, and the entry with its command."""
@@ -173,21 +175,21 @@ class View:
     ) -> Iterator[tuple[int, int, State | None]]:
         """The history in spans, the latest first: (floor, through, the state at the floor).
 
-        Stretches that cannot hold what is sought come together as one span, with no state."""
-        through, stretch = self.newest if last is None else last, self.timeline.stretch
+        Chapters that cannot hold what is sought come together as one span, with no state."""
+        through, chapter = self.newest if last is None else last, self.timeline.chapter_length
         if near := self._recent_start_before(through):
             yield near[0], through, near[1]
             through = near[0]
         while through:
-            number = stretch_of(through, stretch)
-            while 0 < number <= self.newest // stretch and not may_hold(self.checkpoint(number)):
+            number = chapter_of(through, chapter)
+            while 0 < number <= self.newest // chapter and not may_hold(self.checkpoint(number)):
                 number -= 1
-            floor, state = (number * stretch, None) if number * stretch < through else self._after_stretch(number - 1)
+            floor, state = (number * chapter, None) if number * chapter < through else self._after_chapter(number - 1)
             yield floor, through, state
             through = floor
 
     def _recent_start_before(self, through: int) -> tuple[int, State] | None:
         """Not the very nearest, if there is a choice, so that one span is likely to be enough."""
-        earliest = through - self.timeline.stretch
+        earliest = through - self.timeline.chapter_length
         far_enough = self._known(lambda label: earliest <= label.through <= through - _ENOUGH)
         return far_enough or self._known(lambda label: earliest <= label.through < through)

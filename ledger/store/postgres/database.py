@@ -43,25 +43,11 @@ class _Datastore(PostgresDatastore):
         yield self._connection
 
 
-class _Snapshots(PostgresAggregateRecorder):
-    """Works within our transaction, so that a script is all or nothing and can read what it has written."""
-
-    def create_in(self, connection: Connection) -> None:
-        for statement in self.sql_create_statements:
-            # The library's insert function would be shared by every campaign's tables, and is not used.
-            if statement.as_string().startswith(("CREATE TABLE", "CREATE UNIQUE INDEX")):
-                connection.execute(statement)
-
-    def create_type_in(self, connection: Connection) -> None:
-        connection.execute(next(each for each in self.sql_create_statements if "CREATE TYPE" in each.as_string()))
-
-    def insert_in(self, connection: Connection, rows: Sequence[Row]) -> None:
-        self._insert_stored_events(connection.cursor(), [StoredEvent(*row) for row in rows])
-
-
-class _Events(_Snapshots, PostgresApplicationRecorder):
-    def lock_in(self, connection: Connection) -> None:
-        self._lock_table(connection.cursor())
+def _create(connection: Connection, recorder: PostgresAggregateRecorder, *kinds: str) -> None:
+    """Not by `create_table`: that also makes an insert function, which every campaign's tables would share."""
+    for statement in recorder.sql_create_statements:
+        if any(kind in statement.as_string() for kind in kinds):
+            connection.execute(statement)
 
 
 class _Link:
@@ -73,8 +59,8 @@ class _Link:
         connection.execute(f"SET lock_timeout = {int(LOCK_SECONDS * 1000)}".encode())
         self._type = self.shared_type()
         datastore = _Datastore(connection)
-        self.events = _Events(datastore, events_table_name=f"{campaign}_events")
-        self.snapshots = _Snapshots(datastore, events_table_name=f"{campaign}_snapshots")
+        self.events = PostgresApplicationRecorder(datastore, events_table_name=f"{campaign}_events")
+        self.snapshots = PostgresAggregateRecorder(datastore, events_table_name=f"{campaign}_snapshots")
 
     def shared_type(self) -> int | None:
         cursor = self.connection.cursor(row_factory=tuple_row)
@@ -136,7 +122,7 @@ class Postgres(Database):
         with self._explaining(), link.connection.transaction():
             self.query("SELECT pg_advisory_xact_lock(?)", _CREATION_LOCK)
             if link.shared_type() is None:
-                link.events.create_type_in(link.connection)
+                _create(link.connection, link.events, "CREATE TYPE")
         self.end_call()
         self._tables_are_to_be_made = True
         try:
@@ -150,8 +136,8 @@ class Postgres(Database):
             raise Refusal(
                 f"{self.name!r} already exists, and is never overwritten.", "Choose another name.", code="exists"
             )
-        link.events.create_in(link.connection)
-        link.snapshots.create_in(link.connection)
+        for recorder in (link.events, link.snapshots):
+            _create(link.connection, recorder, "CREATE TABLE", "CREATE UNIQUE INDEX")
 
     @contextmanager
     def _outer(self) -> Iterator[None]:
@@ -164,7 +150,8 @@ class Postgres(Database):
             with self._explaining():
                 if self._tables_are_to_be_made:
                     self._make_tables(link)
-                link.events.lock_in(link.connection)
+                for statement in link.events.lock_table_statements:
+                    link.connection.execute(statement)
             yield
             # The driver would let a broken or aborted transaction end as if it had committed.
             if link.connection.info.transaction_status != TransactionStatus.INTRANS:
@@ -188,7 +175,12 @@ class Postgres(Database):
     def insert(self, rows: Sequence[Row], *, snapshots: bool = False) -> None:
         link = self._linked()
         with self._explaining():
-            (link.snapshots if snapshots else link.events).insert_in(link.connection, rows)
+            (link.snapshots if snapshots else link.events).insert_events([StoredEvent(*row) for row in rows])
+
+    def stream(self, name: str) -> list[Row]:
+        link = self._linked()
+        with self._explaining():
+            return [(name, each.originator_version, each.topic, each.state) for each in link.events.select_events(name)]
 
     def check(self) -> None:
         """The server looks after its own pages."""

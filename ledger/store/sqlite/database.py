@@ -23,7 +23,7 @@ from projections.refusal import Refusal, advise
 from projections.words import quoted
 
 if TYPE_CHECKING:
-    from ledger.store.sqlite.recorder import Recorder
+    from eventsourcing.sqlite import SQLiteApplicationRecorder
 
 _SMALLEST_PAGE = 512
 _NAMES = {
@@ -35,11 +35,11 @@ _NAMES = {
 }
 
 
-def _recorder(table: str) -> "Recorder":
-    # The library is slow to import, and only a write needs it.
+def _recorder(connection: sqlite3.Connection, table: str) -> "SQLiteApplicationRecorder":
+    # The library is slow to import, so reading entries does without it.
     from ledger.store.sqlite.recorder import recorder
 
-    return recorder(_NAMES[table])
+    return recorder(connection, _NAMES[table])
 
 
 class SQLite(Database):
@@ -140,8 +140,16 @@ class SQLite(Database):
             return connection.execute(sql.format_map(_NAMES), values).fetchall()
 
     def insert(self, rows: Sequence[Row], *, snapshots: bool = False) -> None:
+        from eventsourcing.persistence import StoredEvent
+
         with self._explaining():
-            _recorder("snapshots" if snapshots else "events").insert_in(self._opened().connection, rows)
+            recorder = _recorder(self._opened().connection, "snapshots" if snapshots else "events")
+            recorder.insert_events([StoredEvent(*row) for row in rows])
+
+    def stream(self, name: str) -> list[Row]:
+        with self._explaining():
+            found = _recorder(self._opened().connection, "events").select_events(name)
+        return [(name, each.originator_version, each.topic, each.state) for each in found]
 
     @contextmanager
     def _outer(self) -> Iterator[None]:
@@ -224,5 +232,5 @@ def _make_empty_campaign(path: Path) -> None:
         make_durable(connection)
         connection.execute("BEGIN")
         for table in ("events", "snapshots"):
-            _recorder(table).create_in(connection)
+            _recorder(connection, table).create_table()
         connection.execute("COMMIT")

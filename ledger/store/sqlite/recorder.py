@@ -1,26 +1,25 @@
-"""Writes rows through the eventsourcing library, so that its other users can read them."""
+"""The eventsourcing library's recorder, which makes the tables, and writes and reads the streams in them."""
 
 import sqlite3
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 
-from eventsourcing.persistence import StoredEvent
 from eventsourcing.sqlite import SQLiteApplicationRecorder, SQLiteCursor, SQLiteDatastore
 
-from ledger.store.codec import Row
+
+class _Datastore(SQLiteDatastore):
+    """On our connection, so that a script is all or nothing. The library's own switch a file to a write-ahead log."""
+
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        super().__init__(":memory:", originator_id_type="text")
+        self._connection = connection
+
+    @contextmanager
+    def transaction(self, *, commit: bool) -> Iterator[SQLiteCursor]:
+        with closing(self._connection.cursor()) as cursor:
+            cursor.row_factory = sqlite3.Row
+            yield SQLiteCursor(cursor)
 
 
-class Recorder(SQLiteApplicationRecorder):
-    """Works on our connection, so that a script is all or nothing and can read what it has written."""
-
-    def create_in(self, connection: sqlite3.Connection) -> None:
-        self._create_table(SQLiteCursor(connection.cursor()))
-
-    def insert_in(self, connection: sqlite3.Connection, rows: Sequence[Row]) -> None:
-        self._insert_events(SQLiteCursor(connection.cursor()), [StoredEvent(*row) for row in rows])
-
-
-@cache
-def recorder(table: str) -> Recorder:
-    # This datastore is never connected: the library's connections switch a file to a write-ahead log.
-    return Recorder(SQLiteDatastore(":memory:", originator_id_type="text"), table)
+def recorder(connection: sqlite3.Connection, table: str) -> SQLiteApplicationRecorder:
+    return SQLiteApplicationRecorder(_Datastore(connection), table)

@@ -26,7 +26,7 @@ _LISTS = ("dr", "immune", "vulnerable", "traits")
 def fill_in(campaign: Campaign, entry: int, values: Values) -> Status:
     """Returns how everyone stood at that point, since the form is to name them as they were called then."""
     is_an_insertion = values["verb"] == "insert"
-    found = campaign._as_it_stands(entry, _typed_as, after=is_an_insertion)
+    found = campaign.as_it_stands(entry, _typed_as, after=is_an_insertion)
     if found.command and not is_an_insertion and values.get(f"{INNER}verb", "") in ("", verb_of(type(found.command))):
         if not any(name.startswith(INNER) and name != f"{INNER}verb" for name in values):
             values.pop(f"{INNER}verb", None)
@@ -51,7 +51,7 @@ def _typed_as(line: str) -> Command | None:
 
 
 def sheet_of(campaign: Campaign, name: str) -> Values:
-    sheet, own_maximum = campaign._sheet_of(name)
+    sheet, own_maximum = campaign.sheet(name)
     given: dict[str, Any] = {field: getattr(sheet, field) for field in (*_NUMBERS, *_LISTS)}
     given |= {"resist": [f"{kind}:{amount}" for kind, amount in sheet.resist or ()], "vp_max": own_maximum}
     return MultiDict([pair for pair in as_fields({"verb": "set", **given}) if pair[0] != "verb"])

@@ -1,21 +1,16 @@
-"""From the fields of a form to a command, and from a refusal back to the field that it is about."""
+"""From the fields of a form to a command."""
 
 import re
-from collections.abc import Callable
 from typing import Any
 
 from ledger.commands.declaring.command import Command
-from ledger.commands.declaring.declaration import Field, fields_of, given_in, verb_of
+from ledger.commands.declaring.declaration import Field, fields_of, verb_of
 from ledger.text.typed import values as typed_values
 from ledger.web.forms.forms import Values, kind_of
 from ledger.web.forms.uploads import uploaded_texts
 from ledger.web.forms.wording import INNER
 from ledger.writing import limits
 from projections.refusal import LedgerError, Refusal
-from projections.words import shown
-
-_OF_THE_INPUT = ("bad-value", "past-limit", "unknown-name", "ambiguous-name", "name-taken", "bad-file", "total")
-_SOUND_VALUES = {"number": 1, "amount": 1, "text": "x", "duration": "1h", "effect": "rage", "choice": "potion"}
 
 
 class WrongField(Refusal):
@@ -89,43 +84,3 @@ def _contents(name: str, pasted: str) -> tuple[str, str] | None:
     if len(texts) > 1:
         raise Refusal("Paste a text or choose a file, but not both.")
     return next(((text, source) for source, text in texts.items()), None)
-
-
-def field_at_fault(error: LedgerError, command: Command, refusal_of: Callable[[Command], str]) -> str:
-    """Empty if it is about no one field. `refusal_of` tries a command out, and gives its message."""
-    if isinstance(error, WrongField):
-        return error.field
-    inner = getattr(command, "command", None)
-    if isinstance(inner, Command):
-        # A correction is slow to try out, so only the words can tell.
-        found = _named_in(error, inner)
-        return INNER + found if found else ""
-    if found := _named_in(error, command):
-        return found
-    if error.code not in _OF_THE_INPUT or not command._fits_in_the_past:
-        return ""
-    for field in fields_of(type(command))[::-1]:
-        if field.kind == "contents":
-            return field.name
-        in_its_place = _SOUND_VALUES.get(field.kind) if field.required else field.default
-        can_be_tried = (
-            field.name in given_in(command) and field.kind != "switch" and (in_its_place or not field.required)
-        )
-        if can_be_tried and _is_the_cause(error, refusal_of(command._with(field.name, in_its_place))):
-            return field.name
-    return ""
-
-
-def _is_the_cause(error: LedgerError, message_without_it: str) -> bool:
-    """Leaving out one that is needed brings on a complaint of its own, which may hide this one."""
-    return message_without_it not in (error.message, "missing-field")
-
-
-def _named_in(error: LedgerError, command: Command) -> str:
-    declared = [field.name for field in fields_of(type(command))]
-    for name, value in given_in(command).items():
-        words = value if isinstance(value, list) else [value]
-        if any(isinstance(word, str) and shown(word) in error.message for word in words):
-            return name
-    said = error.message if error.code != "missing-field" else " ".join([error.message, *error.details])
-    return next((name for name in re.findall(r"`(\w+)`", said) if name in declared), "")

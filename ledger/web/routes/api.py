@@ -11,7 +11,7 @@ from ledger.commands.declaring.declaration import Field, Request, fields_of, ver
 from ledger.commands.questions.bestiary import ListBestiary
 from ledger.commands.questions.questions import Question, ShowAudit, ShowEncounters, ShowLog, ShowRecap, ShowStatus, Why
 from ledger.store.errors import StoreError
-from ledger.table.table import Table
+from ledger.table.table import Busy, Table
 from ledger.text import questions
 from ledger.web.serving.guard import seat
 from projections.refusal import Code, LedgerError, Refusal
@@ -76,7 +76,7 @@ def as_json(value: object, status: int = 200) -> Response:
 
 
 def status_of(error: LedgerError) -> int:
-    return 503 if isinstance(error, StoreError) else _STATUSES.get(error.code, 400)
+    return 503 if isinstance(error, StoreError | Busy) else _STATUSES.get(error.code, 400)
 
 
 def problem(error: LedgerError) -> Response:

@@ -52,7 +52,7 @@ def _form(campaign: Campaign, asked: Values) -> str:
     form = forms.form_of(values, cast)
     about = place or values.get("entry", type=int) or values.get("dispute", type=int)
     is_about_one = about and len(values.getlist("entry")) < 2
-    entry = campaign._heading_of(about) if about and is_about_one else None
+    entry = campaign.heading(about) if about and is_about_one else None
     passes_time = verb in ("rest", "sleep", "downtime") and any(c.role == "party" for c in status.characters)
     outlooks = campaign.forecast().characters if passes_time else []
     owed = [each for c in status.characters if verb == "check" and c.name == values.get("name") for each in c.owes]
@@ -90,7 +90,7 @@ def routes(table: Table) -> Blueprint:
                 charts.pools(title, c.name, labels, history),
                 charts.forecast(campaign.forecast(c.name).characters[0]),
             ]
-            if campaign._outline().fights:
+            if campaign.outline().fights:
                 fight = campaign.replay()
                 drawn.insert(0, charts.pools("The last fight", c.name, labels, (each.account for each in fight.frames)))
             return render("charts", c=c, charts=[chart for chart in drawn if chart])
@@ -98,7 +98,7 @@ def routes(table: Table) -> Blueprint:
     @dialogs.get("/why/<int:entry>")
     def why(entry: int) -> str:
         with table.held() as campaign:
-            return render("why", why=campaign.why(entry), outline=campaign._outline(), seat=None)
+            return render("why", why=campaign.why(entry), outline=campaign.outline(), seat=None)
 
     @dialogs.get("/why")
     def why_value() -> str:

@@ -8,7 +8,7 @@ import segno
 from flask import Blueprint, Response, abort, request, send_file
 
 from ledger.formats.exports.html import fight_page
-from ledger.table.table import Table
+from ledger.web.serving.network import ServedTable
 
 _RECAPS = {"html": "html", "md": "markdown", "txt": "text"}
 
@@ -17,7 +17,7 @@ def _saved(text: str, name: str) -> Response:
     return send_file(io.BytesIO(text.encode()), as_attachment=True, download_name=name)
 
 
-def routes(table: Table) -> Blueprint:
+def routes(table: ServedTable) -> Blueprint:
     files = Blueprint("files", __name__, url_prefix="/files")
 
     @files.get("/campaign.<any(jsonl, csv):format>")
@@ -42,7 +42,7 @@ def routes(table: Table) -> Blueprint:
 
     @files.get("/code.svg")
     def code() -> Response:
-        links = {each.who: each.url for each in table.seats()} | {"": f"{table.network.site}/players"}
+        links = {each.who: table.link(each) for each in table.seats()} | {"": f"{table.network.site}/players"}
         image = io.BytesIO()
         segno.make_qr(links.get(request.args.get("who", "")) or abort(404)).save(
             image, "svg", light="#fff", omitsize=True

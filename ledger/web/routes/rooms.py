@@ -9,9 +9,9 @@ from flask import Blueprint, Response, request
 from ledger.bestiary import Bestiary
 from ledger.campaign import Campaign
 from ledger.table.requests import KINDS
-from ledger.table.table import Table
 from ledger.web.pages import following, render
 from ledger.web.routes import start
+from ledger.web.serving.network import ServedTable
 from projections.refusal import LedgerError, Refusal
 from projections.rules.recovery.healing import SOURCES
 from projections.rulesets import RULE_SETS
@@ -59,7 +59,7 @@ def _time(campaign: Campaign, status: Status) -> Values:
 
 def _history(campaign: Campaign, _: Status) -> Values:
     asked = request.args
-    values: Values = {"kinds": sorted(VERBS), "sessions": campaign._outline().sessions, "audit": None, "trouble": ""}
+    values: Values = {"kinds": sorted(VERBS), "sessions": campaign.outline().sessions, "audit": None, "trouble": ""}
     if asked.get("show") in ("open", "audit"):
         return values | {"audit": campaign.audit(), "entries": [], "older": None}
     try:
@@ -79,38 +79,38 @@ def _history(campaign: Campaign, _: Status) -> Values:
 
 
 def _fights(campaign: Campaign, _: Status) -> Values:
-    count = campaign._outline().fights
+    count = campaign.outline().fights
     if not count:
         return {"fight": None}
     number = min(count, max(1, request.args.get("combat", count, type=int)))
     fight = campaign.replay(number)
     step = min(len(fight.frames), max(1, request.args.get("step", 1, type=int)))
-    return {"fight": fight, "count": count, "step": step, "near": campaign._fights_near(number)}
+    return {"fight": fight, "count": count, "step": step, "near": campaign.fights_near(number)}
 
 
 def _recap(campaign: Campaign, _: Status) -> Values:
     session, for_players = request.args.get("session", type=int), request.args.get("for") != "gm"
     recap = campaign.recap(session, for_players=for_players, format="markdown")
-    return {"recap": recap, "sessions": campaign._outline().sessions}
+    return {"recap": recap, "sessions": campaign.outline().sessions}
 
 
 def _rules(campaign: Campaign, _: Status) -> Values:
     return {"book": campaign.rules()}
 
 
-def _in_every_room(table: Table, status: Status) -> Values:
+def _in_every_room(table: ServedTable, status: Status) -> Values:
     rules, names = RULE_SETS[status.rules], {c.id: c.name for c in status.characters}
     asked = table.requests.open.items()
     return {
         "status": status,
         "rules": rules,
-        "outline": table.campaign._outline(),
+        "outline": table.campaign.outline(),
         "requests": [(who, names[who], verb, KINDS[verb]) for who, verb in asked if who in names],
         "asked": request.args,
     }
 
 
-def routes(table: Table) -> Blueprint:
+def routes(table: ServedTable) -> Blueprint:
     rooms = Blueprint("rooms", __name__)
 
     def show(name: str, room: Room) -> Response:
@@ -122,7 +122,7 @@ def routes(table: Table) -> Blueprint:
         return following(table, draw) if table.opened else start.page()
 
     def players(_: Campaign, __: Status) -> Values:
-        return {"seats": table.seats(), "network": table.network, "seats_write": table.seats_write}
+        return {"seats": table.seats(), "link": table.link, "network": table.network, "seats_write": table.seats_write}
 
     every_room: dict[str, Room] = {
         "table": _table,

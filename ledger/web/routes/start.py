@@ -8,7 +8,6 @@ from typing import BinaryIO, cast
 from flask import Blueprint, Response, request
 
 from ledger.campaign import Campaign
-from ledger.store.backup import describe
 from ledger.table.table import Table
 from ledger.text.shown.comparison import COMPARISON
 from ledger.web.forms.submissions import WrongField
@@ -69,7 +68,7 @@ def routes(table: Table) -> Blueprint:
                 raise Refusal("A campaign has been started here already. Open this page again.", code="exists")
             table.opened = make(table.location)
         if salvaged := table.opened.salvaged:
-            return Reply(True, render("salvaged", said=describe(salvaged)))
+            return Reply(True, render("salvaged", said=salvaged.in_words()))
         return Reply(True)
 
     @start.post("/start")

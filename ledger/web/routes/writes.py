@@ -17,10 +17,11 @@ from ledger.table.table import Table
 from ledger.web.forms import blow, submissions
 from ledger.web.forms.forms import CORRECTIONS, Values
 from ledger.web.forms.uploads import uploaded_texts
-from ledger.web.forms.wording import in_plain_words
+from ledger.web.forms.wording import INNER, in_plain_words
 from ledger.web.pages import render
 from ledger.web.routes import api
 from ledger.web.serving import guard
+from ledger.web.serving.network import ServedTable
 from projections.refusal import LedgerError, Refusal
 from projections.rules.core.checks import ONCE_A_ROUND
 from projections.rulesets import RULE_SETS
@@ -58,7 +59,7 @@ def replying(act: Callable[[], Reply]) -> Response:
     except LedgerError as error:
         if isinstance(error, StoreError) and guard.seat():
             raise
-        return api.as_json(refused(error, getattr(error, "field", "")))
+        return api.as_json(refused(error, error.field))
 
 
 def submit(table: Table) -> Reply:
@@ -80,7 +81,7 @@ def submit(table: Table) -> Reply:
         except Refusal as refusal:
             if "preview" in form:
                 return refused(refusal)
-            field = submissions.field_at_fault(refusal, command, lambda other: _refusal_of(campaign, other, asker))
+            field = refusal.field.replace("command.", INNER)
             return refused(refusal, blow.BOX_OF.get(field, field) if blow.is_the_panel(form) else field)
         if reply.entry:
             table.note_answer(owner, token, command, reply.entry, reply)
@@ -120,14 +121,6 @@ def _owed_by(characters: list[CharacterStatus]) -> list[tuple[str, str]]:
     return [(c.name, owed.title) for c in characters for owed in c.owes]
 
 
-def _refusal_of(campaign: Campaign, command: Command, asker: Player | None) -> str:
-    try:
-        campaign.record(command, dry_run=True, asker=asker)
-    except Refusal as refusal:
-        return "missing-field" if refusal.code == "missing-field" else refusal.message
-    return ""
-
-
 def _stock() -> Reply:
     pasted = request.form.get("text", "")
     try:
@@ -139,7 +132,7 @@ def _stock() -> Reply:
         return replace(refused(refusal), field="text")
 
 
-def routes(table: Table) -> Blueprint:
+def routes(table: ServedTable) -> Blueprint:
     writes = Blueprint("writes", __name__)
 
     def said(words: str) -> Reply:

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 from flask import Response, abort, g, redirect, request
 from werkzeug.wrappers import Response as AnyResponse
 
-from ledger.table.table import Table
+from ledger.web.serving.network import ServedTable
 from ledger.web.serving.throttle import Throttle
 
 _OPEN = ("shared.screen", "shared.with_a_slash", "assets.kept", "assets.style_sheet", "static")
@@ -43,7 +43,7 @@ def _cookie(kind: str = "") -> str:
 
 
 class Guard:
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: ServedTable) -> None:
         self.table, self.keys = table, table.keys
         self.reads, self.writes = Throttle(rate=20, burst=120), Throttle(rate=1, burst=60)
 

@@ -5,6 +5,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from ipaddress import ip_address
 
+from ledger.campaign import Campaign
+from ledger.table.table import Seat, Table
 from projections.refusal import Refusal
 
 # Set aside for examples. Connecting a datagram socket to it sends nothing, but makes the system choose a route.
@@ -55,3 +57,16 @@ class Network:
             raise Refusal("This machine is on no network.", "Connect it to the one that the phones use.")
         self._also_serve(listener(address, self.port))
         self.listening_on(address)
+
+
+class ServedTable(Table):
+    """A table with its place on the network."""
+
+    def __init__(
+        self, campaign: Campaign | None, location: str = "", network: Network | None = None, *, seats_write: bool = True
+    ) -> None:
+        super().__init__(campaign, location, seats_write=seats_write)
+        self.network = network or Network()
+
+    def link(self, seat: Seat) -> str:
+        return f"{self.network.site}/seat?key={seat.key}"

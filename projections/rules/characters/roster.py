@@ -10,7 +10,7 @@ from projections.rules.effects import effects
 from projections.rules.turns import endings
 from projections.stored import events as e
 from projections.stored.sheet import UNLIVING_TRAITS
-from projections.words import nearest, word_key
+from projections.words import name_key, nearest, word_key
 from projections.workings import RULING, Rule, Workings
 
 OTHER_FEAT = Rule("sheet.feat", RULING, "A feat that the rule set does not name is recorded, and has no effect.")
@@ -147,7 +147,7 @@ def damage_con(work: Workings, c: Character, event: e.ConDamaged) -> None:
 
 def rename(work: Workings, c: Character, event: e.Renamed) -> None:
     _require_free(work, event.name, c.id, "Choose another.")
-    c.name = event.name
+    c.name, c.former_names = event.name, (*c.former_names, name_key(c.name))
     work.state.claim_name(c)
 
 

@@ -7,8 +7,8 @@ from projections.workings import Workings
 def stand_down(work: Workings, c: Character) -> None:
     """If they are in one."""
     combat = work.state.combat
-    if combat and c.id in combat.places:
-        del combat.places[c.id]
+    if combat and c.id in combat.positions:
+        del combat.positions[c.id]
         combat.left += (c.id,)
         withdraw(work, c)
 

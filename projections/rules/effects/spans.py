@@ -15,9 +15,9 @@ def from_now(state: State, rounds: int = 0, seconds: int = 0, turn_of: str = "",
     """In a combat, `rounds` go by the turns."""
     combat, seconds = state.combat, seconds or rounds * ROUND
     if turn_of:
-        if combat is None or turn_of not in combat.places:
+        if combat is None or turn_of not in combat.positions:
             raise Refusal(f"{state.name_of(turn_of)} is not in a combat, and has no next turn.", code="not-in-combat")
-        place, sits_out = combat.places[turn_of], "surprised" in state.active[turn_of].marks
+        place, sits_out = combat.positions[turn_of], "surprised" in state.active[turn_of].marks
         has_had_their_turn = place <= combat.at or sits_out
         round_ = combat.round + 1 if has_had_their_turn else combat.round
         return Span(state.now, round_, place, turn_of, turn_end, combat.number)
@@ -35,7 +35,7 @@ def is_over(state: State, span: Span) -> bool:
     combat = state.combat
     if span.round is None or combat is None:
         return span.until is not None and span.until <= state.now
-    ends = (span.round, combat.places.get(span.turn_of, span.place))
+    ends = (span.round, combat.positions.get(span.turn_of, span.place))
     return (combat.round, combat.at) > ends if span.turn_end else (combat.round, combat.at) >= ends
 
 
@@ -44,7 +44,7 @@ def later(state: State, first: Span, second: Span) -> Span:
         if span.round is None or state.combat is None:
             return (span.until is None, span.until or 0, _BEFORE_ANY_TURN, False)
         time = state.now + ROUND * (span.round - state.combat.round)
-        return (False, time, state.combat.places.get(span.turn_of, span.place), span.turn_end)
+        return (False, time, state.combat.positions.get(span.turn_of, span.place), span.turn_end)
 
     return max(second, first, key=end)
 

@@ -45,11 +45,11 @@ def at_their_turn(work: Workings, c: Character) -> None:
 def for_the_last_time(work: Workings, who: str) -> bool:
     """Before anything ends as their turn begins. False unless an effect that heals them is about to."""
     combat = work.state.combat
-    if combat is None or who not in combat.places or not work.follows("healing-on-the-last-turn"):
+    if combat is None or who not in combat.positions or not work.follows("healing-on-the-last-turn"):
         return False
     for effect in work.state.active[who].effects:
         defences, span = effect.terms.defences, effect.span
-        ends_now = (span.round, combat.places.get(span.turn_of, span.place)) == (combat.round, combat.at)
+        ends_now = (span.round, combat.positions.get(span.turn_of, span.place)) == (combat.round, combat.at)
         if defences and (defences.fast_healing or defences.regeneration) and ends_now and not span.turn_end:
             c = work.working_copy(who)
             with work.secretly(effect.terms.secret):

@@ -11,14 +11,14 @@ from projections.words import listed
 
 def admit(state: State, entry: a.Entry) -> list[a.Limit]:
     """Returns the limits that its override lifted."""
-    if state.combat and isinstance(entry.action, a.CombatStarted):
+    if state.combat and isinstance(entry.happening, a.CombatStarted):
         raise Refusal(
             f"A combat is already open, in round {state.combat.round}.",
             advise_with_blanks("Bring someone in", "combat join", "initiatives"),
             advise("End it first", "combat end"),
             code="in-combat",
         )
-    if not isinstance(entry.action, a.TimePassed):
+    if not isinstance(entry.happening, a.TimePassed):
         return []
     if state.combat:
         raise Refusal(

@@ -35,7 +35,7 @@ def following(rules: RuleSet, state: State) -> TurnStarted | None:
     """The turn after the marker, or None if nobody is left standing."""
     combat = current(state)
     order = combat.order()
-    later = [who for who in order if combat.places[who] > combat.at]
+    later = [who for who in order if combat.positions[who] > combat.at]
     for round_, candidates in ((combat.round, later), (combat.round + 1, order)):
         for who in candidates:
             if gets_turn(rules, state.active[who], round_):
@@ -75,7 +75,7 @@ def _end_the_round(work: Workings, combat: Combat) -> None:
 def first_turn(work: Workings) -> None:
     """Once everyone has joined."""
     combat = current(work.state)
-    if any("surprised" in work.state.active[who].marks for who in combat.places):
+    if any("surprised" in work.state.active[who].marks for who in combat.positions):
         combat.round = 0
     for who in combat.order():
         if gets_turn(work.rules, work.state.active[who], combat.round):
@@ -92,13 +92,13 @@ def begin_turn(work: Workings, turn: TurnStarted) -> None:
         if combat.round == 0:
             _end_surprise(work, combat)
         combat.round, combat.begun = turn.round, ()
-    place = combat.places.get(turn.who)
+    place = combat.positions.get(turn.who)
     combat.turn, combat.at, combat.spent = turn.who, place or combat.at, ()
     has_mended = turn.who in state.timed and turn.who not in combat.begun and mending.for_the_last_time(work, turn.who)
     if state.timed:
         endings.stop_watching_the_untimed(state)
         endings.end_what_is_over(work)
-    if turn.who not in combat.places or not gets_turn(work.rules, state.active[turn.who], turn.round):
+    if turn.who not in combat.positions or not gets_turn(work.rules, state.active[turn.who], turn.round):
         raise Refusal(f"{state.name_of(turn.who)} gets no turn in round {turn.round}.", code="no-turn")
     # Someone who delays does not heal, or owe a save, twice in one round.
     if turn.who not in combat.begun:
@@ -120,7 +120,7 @@ def begin_turn(work: Workings, turn: TurnStarted) -> None:
 
 
 def _end_surprise(work: Workings, combat: Combat) -> None:
-    for who in combat.places:
+    for who in combat.positions:
         if "surprised" in work.state.active[who].marks:
             c = work.working_copy(who)
             c.unmark("surprised")
@@ -140,10 +140,10 @@ def end(work: Workings, keep: bool) -> None:
     if state.timed:
         endings.end_what_is_over(work)
         _reschedule_ticks(work)
-    for who in dict.fromkeys((*combat.places, *combat.left)):
+    for who in dict.fromkeys((*combat.positions, *combat.left)):
         if who in state.active:
             c = work.working_copy(who)
-            if who in combat.places:
+            if who in combat.positions:
                 withdrawal.withdraw(work, c)
             for feature in work.rules.features:
                 feature.end_combat(c)

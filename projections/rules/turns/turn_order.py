@@ -4,7 +4,7 @@ A place is minus the initiative, then the order of joining, then 0. One beside a
 the side that it is on and a number that puts the latest comer nearest."""
 
 from projections.character import Character
-from projections.lasting import Place
+from projections.lasting import Position
 from projections.refusal import Refusal, advise, advise_with_blanks, refusal_of
 from projections.rules.core import withdrawal
 from projections.state import Combat, State
@@ -32,7 +32,7 @@ def current(state: State) -> Combat:
 
 def join(work: Workings, c: Character, event: Joined) -> None:
     combat = current(work.state)
-    if c.id in combat.places:
+    if c.id in combat.positions:
         raise refusal_of(
             c.name,
             "is already in the combat",
@@ -46,9 +46,9 @@ def join(work: Workings, c: Character, event: Joined) -> None:
     if slower:
         with work.secretly(slower.role != "party"):
             work.explain(ORDER, "goes before {}, by the higher bonus of {:+}", slower.name, bonus)
-        combat.places[c.id] = _beside(combat, combat.places[slower.id], is_before=True)
+        combat.positions[c.id] = _beside(combat, combat.positions[slower.id], is_before=True)
     else:
-        combat.places[c.id] = _last_at(combat, initiative)
+        combat.positions[c.id] = _last_at(combat, initiative)
     c.last_busy, c.rested_until = work.moment("was in a combat"), None
     if event.surprised:
         c.mark("surprised")
@@ -56,17 +56,17 @@ def join(work: Workings, c: Character, event: Joined) -> None:
 
 
 def _first_who_is_slower(state: State, combat: Combat, initiative: int, bonus: int) -> Character | None:
-    tied = (who for who, place in combat.places.items() if place[0] == -initiative)
+    tied = (who for who, place in combat.positions.items() if place[0] == -initiative)
     slower = [who for who in tied if (state.active[who].sheet.init or 0) < bonus]
-    return state.active[min(slower, key=combat.places.__getitem__)] if slower else None
+    return state.active[min(slower, key=combat.positions.__getitem__)] if slower else None
 
 
-def _last_at(combat: Combat, initiative: int) -> Place:
+def _last_at(combat: Combat, initiative: int) -> Position:
     combat.joined += 1
     return (-initiative, combat.joined, 0)
 
 
-def _beside(combat: Combat, other: Place, *, is_before: bool) -> Place:
+def _beside(combat: Combat, other: Position, *, is_before: bool) -> Position:
     combat.joined += 1
     return (*other[:-1], -1, combat.joined, 0) if is_before else (*other[:-1], 1, -combat.joined, 0)
 
@@ -74,17 +74,17 @@ def _beside(combat: Combat, other: Place, *, is_before: bool) -> Place:
 def move(work: Workings, c: Character, event: Moved) -> None:
     combat = _combat_of(work, c)
     if not event.beside:
-        work.announce(ORDER, "initiative {} becomes {}", -combat.places[c.id][0], event.initiative)
-        combat.places[c.id] = _last_at(combat, event.initiative)
+        work.announce(ORDER, "initiative {} becomes {}", -combat.positions[c.id][0], event.initiative)
+        combat.positions[c.id] = _last_at(combat, event.initiative)
         return
     other = work.state.name_of(event.beside)
-    if event.beside not in combat.places:
+    if event.beside not in combat.positions:
         raise refusal_of(other, "is not in the combat", code="not-in-combat")
-    place = _beside(combat, combat.places[event.beside], is_before=event.is_before)
+    place = _beside(combat, combat.positions[event.beside], is_before=event.is_before)
     with work.secretly(work.is_an_npc(event.beside)):
         side = "before" if event.is_before else "after"
         work.announce(BESIDE, "now just {} {}, at initiative {}", side, other, -place[0])
-    combat.places[c.id] = place
+    combat.positions[c.id] = place
 
 
 def leave(work: Workings, c: Character, _: Left) -> None:
@@ -94,7 +94,7 @@ def leave(work: Workings, c: Character, _: Left) -> None:
 
 def _combat_of(work: Workings, c: Character) -> Combat:
     combat = current(work.state)
-    if c.id not in combat.places:
+    if c.id not in combat.positions:
         raise refusal_of(
             c.name,
             "is not in the combat",

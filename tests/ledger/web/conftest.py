@@ -1,10 +1,10 @@
 import pytest
 
 import ledger as w
-from ledger.table.table import Table
+from ledger.web.serving.network import ServedTable
 
 
 @pytest.fixture
 def table(ana):
     with w.Campaign.open(ana.location) as campaign:
-        yield Table(campaign)
+        yield ServedTable(campaign)

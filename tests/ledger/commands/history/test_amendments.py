@@ -2,6 +2,8 @@
 
 import pytest
 
+from ledger.commands.declaring import resolved
+from projections.stored.entries import UNRESOLVED
 from tests.harness import Game
 
 HURT = """
@@ -10,6 +12,12 @@ add Ana --level 3 --con 14 --vp 20
 add Bo --level 1 --con 10 --vp 5
 hit ana 34
 act ana"""
+
+
+@pytest.fixture(autouse=True, params=["resolved", "as formats 1 and 2 stored it"])
+def _stored(request, monkeypatch):
+    if request.param != "resolved":
+        monkeypatch.setattr(resolved, "stored", lambda *_: UNRESOLVED)
 
 
 def sheets(game):
@@ -30,6 +38,15 @@ def sheets(game):
         ("hit bo 2 --poison", "--crit 3", "crit bo 2 -x 3 --poison"),
         ("hit bo 1d6 --faces 1", "--faces 5", "hit bo 1d6 --faces 5"),
         ("hit bo 2", "--target ana", "hit ana 2"),
+        ("hit party 2 fire --except ana", "--amount 4", "hit bo 4 fire"),
+        ("wait --until 22:00 --override sure", "--amount 2h", "wait 2h --override sure"),
+        ("rest --until-rested --override sure", "--amount 1h", "rest --for 1h --override sure"),
+        ("effect ana rage --rounds 3", "--amount 1m", "effect ana rage --for 1m"),
+        ("effect ana bleed:3", "--amount 1", "effect ana bleed:3 --damage 1"),
+        ("condition ana dazed --until-start bo", "--target bo", "condition bo dazed --until-start bo"),
+        ("set ana --dr 5/silver", "--target bo", "set bo --dr 5/silver"),
+        ("level-up ana --roll 3", "--target bo", "level-up bo --roll 3"),
+        ("rename ana Cy", "--target bo", "rename bo Cy"),
     ],
 )
 def test_it_comes_to_the_same_as_retyping(game, first, change, retyped):
@@ -64,3 +81,15 @@ def test_a_full_attack_keeps_its_blows_and_faces_and_has_no_one_amount(ana):
 def test_an_amended_channel_still_skips_the_undead(ana):
     ana.play("add Ghoul --level 2 --vp 20 --trait undead\nhit ana 9\nheal all channel 2\namend 5 --amount 5")
     ana.play("expect ghoul vp=20\nexpect ana vp=16")
+
+
+def test_it_means_the_same_character_after_a_rename_is_put_before_it(ana):
+    ana.play("add Bo --level 1 --con 10 --vp 20\nhit a 3\ninsert --after 3 -- rename ana Cy\namend 4 --amount 5")
+    ana("expect cy vp=15")
+
+
+def test_a_night_keeps_its_length_when_another_sleeps_it(ana):
+    ana.play("add Bo --level 1 --con 10 --vp 20\nrest ana\nsleep ana")
+    clock = ana.json("status")["clock"]
+    ana("amend 5 --target bo")
+    assert ana.json("status")["clock"] == clock

@@ -1,5 +1,6 @@
 import pytest
 
+import ledger as w
 from tests.ledger.transcripts import cases
 
 
@@ -208,3 +209,12 @@ def test_what_if_shows_where_it_differs_and_refuses_other_dice(game):
     answer = game.json("what-if day_of_healing=full-day")
     assert (answer["differing"], answer["changes"][0]["summary"]) == ([4], ["WP 3 -> 4"])
     assert "dice" in game.refused("what-if big_crits=size")
+
+
+def test_a_void_of_several_is_worked_out_from_the_earliest(ana, monkeypatch):
+    monkeypatch.setattr("ledger.reading.states.timeline.ROWS_PER_SNAPSHOT", 2)
+    with w.Campaign.open(ana.location) as campaign:
+        for amount in (1, 2, 4, 8):
+            campaign.record(w.Hit("Ana", amount))
+        campaign.record(w.Void([3, 6]))
+        assert campaign.character("Ana").vp == 14

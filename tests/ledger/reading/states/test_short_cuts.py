@@ -58,8 +58,8 @@ def about_the_past(campaign):
     yield or_refused(campaign.replay, 1)
 
 
-def close_together(stretch):
-    return patch.multiple(timeline, ENTRIES_PER_CHECKPOINT=stretch, ROWS_PER_SNAPSHOT=2 * stretch)
+def close_together(chapter):
+    return patch.multiple(timeline, ENTRIES_PER_CHECKPOINT=chapter, ROWS_PER_SNAPSHOT=2 * chapter)
 
 
 def from_the_first_entry():
@@ -71,13 +71,13 @@ def from_the_first_entry():
 @given(
     first=st.lists(playing, min_size=25, max_size=40),
     then=st.lists(playing | play.correcting | play.correcting, min_size=6, max_size=14),
-    stretch=st.integers(2, 6),
+    chapter=st.integers(2, 6),
 )
-def test_every_short_cut_gives_what_a_fold_from_the_first_entry_gives(rules, first, then, stretch):
+def test_every_short_cut_gives_what_a_fold_from_the_first_entry_gives(rules, first, then, chapter):
     no_states, no_checkpoints = from_the_first_entry()
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "c.db")
-        with close_together(stretch):
+        with close_together(chapter):
             with w.Campaign.create(path, rules) as campaign, campaign.transaction():
                 play.cast(campaign)
                 for command in first:
@@ -88,11 +88,11 @@ def test_every_short_cut_gives_what_a_fold_from_the_first_entry_gives(rules, fir
             with w.Campaign.open(path) as campaign:
                 with_short_cuts = list(about_the_past(campaign))
                 assert campaign.verify(outcomes=True).differences == []
-                with patch.multiple(rerun, FORESIGHT=stretch, _MOST_STATES=2, _SHORTEST_STRETCH=stretch):
+                with patch.multiple(rerun, FORESIGHT=chapter, _MOST_STATES=2, _SHORTEST_STRETCH=chapter):
                     assert campaign.verify(outcomes=True).differences == []
         no_snapshots = patch("ledger.store.snapshots.code_key", lambda: "none")
-        one_stretch = patch.object(rerun, "_SHORTEST_STRETCH", 10**9)
-        with no_states, no_checkpoints, no_snapshots, one_stretch, w.Campaign.open(path) as campaign:
+        one_chapter = patch.object(rerun, "_SHORTEST_STRETCH", 10**9)
+        with no_states, no_checkpoints, no_snapshots, one_chapter, w.Campaign.open(path) as campaign:
             assert list(about_the_past(campaign)) == with_short_cuts
             # So each correction also told its table what a whole fold would have.
             assert campaign.verify(outcomes=True).differences == []
@@ -100,7 +100,7 @@ def test_every_short_cut_gives_what_a_fold_from_the_first_entry_gives(rules, fir
 
 @pytest.fixture
 def years(anywhere):
-    """210 entries in stretches of 10. An orc is hit in entry 5 and retired; Ana is hit in 4, and rests in 7."""
+    """210 entries in chapters of 10. An orc is hit in entry 5 and retired; Ana is hit in 4, and rests in 7."""
     with close_together(10):
         anywhere.play(
             "init\nadd Ana --level 3 --con 14 --vp 20\nadd Orc --level 1 --con 10 --vp 9 --npc\n"
@@ -121,7 +121,7 @@ def entries_read(game, line):
      "recap --session 1", "audit", "replay --from 100 --to 102", "amend 4 --amount 6",
      "amend 5 --amount 3", "void 5"],
 )  # fmt: skip
-def test_a_command_on_the_far_past_reads_only_a_few_stretches(years, line):
+def test_a_command_on_the_far_past_reads_only_a_few_chapters(years, line):
     assert entries_read(years, line) < 50
     assert entries_read(years, "why 155") < 25
 
@@ -133,13 +133,13 @@ def test_a_correction_that_never_heals_is_followed_to_the_end(years):
     assert years.json("why 155")["now"]["changes"][0]["after"]["vp"] == 30
 
 
-def test_a_correction_to_one_who_retired_reaches_the_stretch_that_recalls_them(years):
+def test_a_correction_to_one_who_retired_reaches_the_chapter_that_recalls_them(years):
     years.play("recall orc\n" + "hit ana 0\n" * 40)
     # Apart, so that the checkpoints of the recall have been stored.
     years.play("amend 5 --amount 7\nexpect orc vp=2")
 
 
-def test_a_new_number_for_one_who_retired_is_not_forgotten_at_a_later_stretch(years):
+def test_a_new_number_for_one_who_retired_is_not_forgotten_at_a_later_chapter(years):
     years.play("add Imp --count 2 --level 1 --con 10 --vp 5 --npc\n" + "hit ana 0\n" * 40)
     years("amend 3 -- add 'Imp 9' --level 1 --con 10 --vp 9 --npc")
     assert "Added Imp 10" in years("add Imp --count 1 --level 1 --con 10 --vp 5 --npc")

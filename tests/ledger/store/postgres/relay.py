@@ -40,8 +40,8 @@ class Relay:
             while data := source.recv(65536):
                 inserted = inserted or (from_client and b"entry.v1" in data)
                 if inserted and self.at_commit and b"COMMIT" in data:
-                    action, self.at_commit = self.at_commit, None
-                    action(source, sink, data)
+                    happening, self.at_commit = self.at_commit, None
+                    happening(source, sink, data)
                     return
                 sink.sendall(data)
         if from_client:

@@ -97,7 +97,7 @@ def test_a_campaign_is_made_where_there_are_no_hard_links(game, monkeypatch, pla
         monkeypatch.setattr(os, "link", link)
     game("init")
     assert [path.name for path in Path().iterdir()] == ["campaign.db"]
-    with pytest.raises(w.Refusal, match="already exists"), w.Campaign._founding("raced.db"):
+    with pytest.raises(w.Refusal, match="already exists"), w.Campaign.founding("raced.db"):
         Path("raced.db").write_text("someone else's")
     assert Path("raced.db").read_text() == "someone else's"
 

@@ -11,8 +11,8 @@ import pytest
 import ledger as w
 from ledger.commands.declaring import catalogue
 from ledger.commands.declaring.declaration import fields_of, verb_of
-from ledger.table.table import Table
 from ledger.web.app import make_app
+from ledger.web.serving.network import ServedTable
 from projections import rulesets
 from tests.harness import ROOT, RULE_SETS
 from tests.ledger.web.visiting import as_gm
@@ -48,7 +48,7 @@ def test_every_declared_command_is_found_and_has_a_form_with_its_fields(game, ru
     game.play(f"init --rules {rules}\nadd Ana --level 3 --con 14 --vp 20")
     game("add Orc --level 1 --con 10 --vp 5 --npc --encounter cave")
     with w.Campaign.open(game.location) as campaign:
-        client = make_app(Table(campaign)).test_client()
+        client = make_app(ServedTable(campaign)).test_client()
         lacks = partial(rulesets.lacks, rulesets.RULE_SETS[rules])
         finder = get(client, "/find")
         for kind in catalogue.commands():
@@ -68,7 +68,7 @@ def test_every_declared_command_is_found_and_has_a_form_with_its_fields(game, ru
 def test_every_room_and_every_entry_of_an_example_opens_and_names_no_flag(game, script):
     game(["run", str(script)])
     with w.Campaign.open(game.location) as campaign:
-        client = make_app(Table(campaign)).test_client()
+        client = make_app(ServedTable(campaign)).test_client()
         names = [c.name for c in campaign.status().characters]
         entries = range(1, min(campaign.newest, 60) + 1)
         routes = [*ROOMS, *(f"/why/{entry}" for entry in entries)]
@@ -144,7 +144,7 @@ def test_an_upload_past_the_limit_is_refused_before_it_is_read(client):
 def test_a_backup_that_was_saved_is_restored_on_the_first_page(client, ana):
     ana("hit ana 3")
     backup = client.get("/files/campaign.jsonl", headers=as_gm()).data
-    empty = Table(None, "restored.db")
+    empty = ServedTable(None, "restored.db")
     other = make_app(empty).test_client()
     assert not other.post("/restore", data={"backup": (io.BytesIO(b"x"), "x")}, headers=as_gm()).json["ok"]
     assert not Path("restored.db").exists()
@@ -205,7 +205,7 @@ def test_a_chart_is_spaced_by_time(client, ana):
 def test_a_spell_that_rolls_nothing_is_previewed_in_full(game):
     game.play("init --rules dying-points\nadd Ana --level 3 --con 14 --vp 20\nhit ana 9")
     with w.Campaign.open(game.location) as campaign:
-        client = make_app(Table(campaign)).test_client()
+        client = make_app(ServedTable(campaign)).test_client()
         assert "VP 11 → 16" in do(client, mode="heal", targets="Ana", source="cure-light", preview="yes")["html"]
 
 
@@ -215,4 +215,4 @@ def test_the_end_of_a_fight_tells_of_the_saves_that_lapse(game):
         "combat start\nhit ana 6\nnext\nexpect ana owes=will:9"
     )
     with w.Campaign.open(game.location) as campaign:
-        assert "lapses unrolled" in do(make_app(Table(campaign)).test_client(), verb="combat end")["html"]
+        assert "lapses unrolled" in do(make_app(ServedTable(campaign)).test_client(), verb="combat end")["html"]

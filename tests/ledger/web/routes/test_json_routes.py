@@ -7,8 +7,8 @@ from jsonschema import Draft202012Validator
 import ledger as w
 from ledger.commands.declaring import catalogue
 from ledger.commands.declaring.declaration import verb_of
-from ledger.table.table import Table
 from ledger.web.app import make_app
+from ledger.web.serving.network import ServedTable
 from tests.harness import Game
 from tests.ledger.web.visiting import as_gm
 
@@ -127,7 +127,7 @@ def test_two_tables_in_one_process_each_give_their_own_answers(ana):
 
     def answers(location):
         with w.Campaign.open(location) as campaign:
-            client = make_app(Table(campaign)).test_client()
+            client = make_app(ServedTable(campaign)).test_client()
             return {client.post("/command", data={"line": "status"}, headers=as_gm()).json["output"] for _ in range(60)}
 
     with ThreadPoolExecutor(2) as threads:

@@ -7,8 +7,8 @@ import pytest
 
 import ledger as w
 from ledger.table.keys import Keys
-from ledger.table.table import Table
 from ledger.web.app import make_app
+from ledger.web.serving.network import ServedTable
 from tests.ledger.web.visiting import as_gm
 
 
@@ -18,7 +18,7 @@ def client(ana):
         "add Lich --level 17 --con 83 --vp 7351 --npc\ncombat start ana=1 lich=947\nhit lich 1117 --note phylactery"
     )
     with w.Campaign.open(ana.location) as campaign:
-        yield make_app(Table(campaign)).test_client()
+        yield make_app(ServedTable(campaign)).test_client()
 
 
 def command(client, line, headers=None, **form):
@@ -133,6 +133,6 @@ def test_keys_that_cannot_be_read_just_now_are_not_replaced(client, monkeypatch)
 def test_restoring_a_cut_backup_says_how_much_was_saved(ana):
     ana.play("hit ana 1\nhit ana 2")
     cut = "".join(ana("export").splitlines(keepends=True)[:4]).encode()
-    client = make_app(Table(None, "restored.db")).test_client()
+    client = make_app(ServedTable(None, "restored.db")).test_client()
     reply = client.post("/restore", data={"backup": (io.BytesIO(cut), "b.jsonl"), "salvage": "on"}, headers=as_gm())
     assert "3 of 4 entries were saved" in reply.json["html"]

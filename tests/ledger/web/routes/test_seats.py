@@ -10,9 +10,9 @@ import ledger as w
 from ledger.commands.declaring import catalogue
 from ledger.commands.declaring.declaration import fields_of, verb_of
 from ledger.table.keys import Keys
-from ledger.table.table import Table
 from ledger.web.app import make_app
 from ledger.web.serving import network
+from ledger.web.serving.network import ServedTable
 from tests.ledger.web.visiting import as_gm, as_player
 
 OWN = [
@@ -141,11 +141,11 @@ def test_keys_are_the_users_alone_and_in_no_campaign_or_export(ana):
 def test_a_seats_key_does_not_open_another_campaign(client, table):
     with w.Campaign.create("other.db") as other:
         other.record(w.Add("Ana", 1, con=10, vp=5))
-        response = make_app(Table(other)).test_client().get("/seat", headers=as_player(table, "Ana"))
+        response = make_app(ServedTable(other)).test_client().get("/seat", headers=as_player(table, "Ana"))
     assert response.status_code == 403
 
 
 def test_on_every_address_the_links_use_one_that_a_phone_can_reach(table, monkeypatch):
     monkeypatch.setattr(network, "own_address", lambda: "192.168.1.20")
     table.network.listening_on("0.0.0.0")
-    assert table.seats()[0].url.startswith("http://192.168.1.20:80/seat?key=")
+    assert table.link(table.seats()[0]).startswith("http://192.168.1.20:80/seat?key=")

@@ -7,9 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ledger as w
-from ledger.table.table import Table
 from ledger.web.app import make_app
 from ledger.web.serving import guard
+from ledger.web.serving.network import ServedTable
 from tests import generated_play as play
 from tests.harness import RULE_SETS
 from tests.ledger.web.visiting import as_gm, as_player
@@ -93,7 +93,7 @@ def test_no_secret_reaches_a_seat_or_the_shared_screen(rules, commands):
             # To take back the hiding would be to reveal.
             if command != w.Undo() or campaign.log(last=1)[0].entry > SET_UP:
                 play.attempt(campaign, command)
-        table = Table(campaign)
+        table = ServedTable(campaign)
         client = make_app(table).test_client()
         assert len(set(MARKED.findall(client.get("/api/log?last=200", headers=as_gm()).text))) > 3
         statuses = set()

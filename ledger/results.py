@@ -1,0 +1,37 @@
+"""The types of what `Campaign` and `Bestiary` return, for annotations and `isinstance`. Their fields are promised."""
+
+from ledger.bestiary import Beast, BeastInFull, Beasts, Stocked
+from ledger.commands.history.standing import AsItStands
+from ledger.reading.outline import Outline
+from ledger.store.backup import Salvage
+from ledger.store.codec import StoredEvent
+from projections.views.accounts import Account, Doubt, Omission
+from projections.views.changes import Change
+from projections.views.downtime import Convalescence, Forecast, Healing, Outlook
+from projections.views.lasting import EffectStatus
+from projections.views.recap import Deeds, Fate, Fight, HardestBlow, Recap, Section
+from projections.views.reports import (
+    Audit,
+    Divergence,
+    Explanation,
+    Frame,
+    OptionStatus,
+    Provenance,
+    Receipt,
+    Replay,
+    Rulebook,
+    Statement,
+    Verdict,
+    WhatIf,
+)  # fmt: skip
+from projections.views.sight import Glimpse, PlayersStatus
+from projections.views.status import CharacterStatus, Clock, CombatStatus, Encounter, Encounters, Fighter, Owed, Status
+from projections.views.steps import Reason
+
+__all__ = [
+    "Account", "AsItStands", "Audit", "Beast", "BeastInFull", "Beasts", "Change", "CharacterStatus", "Clock",
+    "CombatStatus", "Convalescence", "Deeds", "Divergence", "Doubt", "EffectStatus", "Encounter", "Encounters",
+    "Explanation", "Fate", "Fight", "Fighter", "Forecast", "Frame", "Glimpse", "HardestBlow", "Healing", "Omission",
+    "OptionStatus", "Outline", "Outlook", "Owed", "PlayersStatus", "Provenance", "Reason", "Recap", "Receipt", "Replay",
+    "Rulebook", "Salvage", "Section", "Statement", "Status", "Stocked", "StoredEvent", "Verdict", "WhatIf",
+]  # fmt: skip
