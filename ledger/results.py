@@ -5,6 +5,7 @@ from ledger.commands.history.standing import AsItStands
 from ledger.reading.outline import Outline
 from ledger.store.backup import Salvage
 from ledger.store.codec import StoredEvent
+from projections.refusal import Advice
 from projections.views.accounts import Account, Doubt, Omission
 from projections.views.changes import Change
 from projections.views.downtime import Convalescence, Forecast, Healing, Outlook
@@ -29,9 +30,10 @@ from projections.views.status import CharacterStatus, Clock, CombatStatus, Encou
 from projections.views.steps import Reason
 
 __all__ = [
-    "Account", "AsItStands", "Audit", "Beast", "BeastInFull", "Beasts", "Change", "CharacterStatus", "Clock",
-    "CombatStatus", "Convalescence", "Deeds", "Divergence", "Doubt", "EffectStatus", "Encounter", "Encounters",
-    "Explanation", "Fate", "Fight", "Fighter", "Forecast", "Frame", "Glimpse", "HardestBlow", "Healing", "Omission",
-    "OptionStatus", "Outline", "Outlook", "Owed", "PlayersStatus", "Provenance", "Reason", "Recap", "Receipt", "Replay",
-    "Rulebook", "Salvage", "Section", "Statement", "Status", "Stocked", "StoredEvent", "Verdict", "WhatIf",
+    "Account", "Advice", "AsItStands", "Audit", "Beast", "BeastInFull", "Beasts", "Change", "CharacterStatus",
+    "Clock", "CombatStatus", "Convalescence", "Deeds", "Divergence", "Doubt", "EffectStatus", "Encounter",
+    "Encounters", "Explanation", "Fate", "Fight", "Fighter", "Forecast", "Frame", "Glimpse", "HardestBlow", "Healing",
+    "Omission", "OptionStatus", "Outline", "Outlook", "Owed", "PlayersStatus", "Provenance", "Reason", "Recap",
+    "Receipt", "Replay", "Rulebook", "Salvage", "Section", "Statement", "Status", "Stocked", "StoredEvent", "Verdict",
+    "WhatIf",
 ]  # fmt: skip

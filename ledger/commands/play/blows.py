@@ -13,7 +13,7 @@ from ledger.writing.context import Context, Plan
 from ledger.writing.dice import Amount, part_purpose, read_dice, sides_of
 from ledger.writing.lookup import Identity, Targets
 from projections.character import Character
-from projections.refusal import Refusal
+from projections.refusal import Refusal, reader
 from projections.rules.core.declarations import Throw
 from projections.rules.damage.damage_types import enhancement
 from projections.stored import events as e
@@ -157,6 +157,7 @@ def _rolled(context: Context, blow: e.Blow, typed: list[list[Throw]], faces: Seq
     return [replace(blow, parts=tuple(map(part, throws)), nth=nth) for nth, throws in enumerate(thrown)]
 
 
+@reader
 def _extra(context: Context, typed: Amount) -> Throw:
     amount, colon, kind = str(typed).partition(":")
     return Throw(

@@ -43,7 +43,7 @@ def sheets(game):
         ("rest --until-rested --override sure", "--amount 1h", "rest --for 1h --override sure"),
         ("effect ana rage --rounds 3", "--amount 1m", "effect ana rage --for 1m"),
         ("effect ana bleed:3", "--amount 1", "effect ana bleed:3 --damage 1"),
-        ("condition ana dazed --until-start bo", "--target bo", "condition bo dazed --until-start bo"),
+        ("condition ana dazed --for 1h", "--target bo", "condition bo dazed --for 1h"),
         ("set ana --dr 5/silver", "--target bo", "set bo --dr 5/silver"),
         ("level-up ana --roll 3", "--target bo", "level-up bo --roll 3"),
         ("rename ana Cy", "--target bo", "rename bo Cy"),
