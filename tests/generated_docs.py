@@ -7,9 +7,10 @@ import click
 from msgspec import NODEFAULT, structs
 
 import ledger
-from ledger.commands.declaring.declaration import verb_of
+from ledger.commands.declaring import catalogue
 from ledger.text.shown.comparison import COMPARISON
 from ledger.text.typed.parsing import wounds
+from projections.rules.recovery.rest import OPTIONS
 from projections.rules.shared import SHARED_RULES
 from projections.rulesets import NAMES
 from projections.views.reports import rulebook
@@ -23,6 +24,11 @@ MADE = "<!-- Made by `make docs`. -->"
 def _help(command, name, parent=None):
     context = click.Context(command, parent, name, terminal_width=100, **command.context_settings)
     yield f"## {context.command_path}\n\n```\n{command.get_help(context)}\n```\n"
+    kind = catalogue.find(context.command_path.removeprefix("wounds "))
+    if kind and issubclass(kind, ledger.Command):
+        fields = [f.name if f.default is NODEFAULT else f"{f.name}=" for f in structs.fields(kind)]
+        for_players = " A player may record it." if kind._players_may else ""
+        yield f"In Python and JSON it is `{kind.__name__}({', '.join(fields)})`.{for_players}\n"
     for part in command.list_commands(context) if isinstance(command, click.Group) else ():
         yield from _help(command.get_command(context, part), part, context)
 
@@ -31,16 +37,23 @@ def _table(headings, rows):
     return "\n".join(f"| {' | '.join(map(str, row))} |" for row in (headings, ["---"] * len(headings), *rows)) + "\n"
 
 
+def _options(options):
+    rows = [(f"`{each.name}`", each.default, each.allowed, each.text) for each in options]
+    return ["## Options\n", _table(("Option", "Default", "Values", "Is"), rows)] if rows else []
+
+
+def _is_shared(option):
+    return option.name in [each.name for each in OPTIONS]
+
+
 def _rule_set(name):
     book = rulebook(name, {})
-    options = [(f"`{each.name}`", each.default, each.allowed, each.text) for each in book.options]
     own = [(f"`{each.rule}`", each.source, each.text) for each in book.statements if each.section == name]
     return [
         f'# {name}\n\n{MADE}\n\nFrom "{book.article}". {book.summary} [The shared rules](shared.md) hold too.\n',
         _table(("Rule", "Source", "It says"), own),
         *(["## Not played\n", "".join(f"- {each}\n" for each in book.not_played)] if book.not_played else []),
-        "## Options\n\nSet one with `init --set`, or from now on with `house-rule`.\n",
-        _table(("Option", "Default", "Values", "Is"), options),
+        *_options([each for each in book.options if not _is_shared(each)]),
     ]
 
 
@@ -49,37 +62,25 @@ def _shared():
     for section, rules in SHARED_RULES.items():
         rows = [(f"`{r.id}`", f"article in {r.home}, else ruling" if r.home else r.source, r.text) for r in rules]
         yield f"## {section}\n\n" + _table(("Rule", "Source", "It says"), rows)
+    yield from _options(filter(_is_shared, rulebook(NAMES[0], {}).options))
 
 
 def _api():
     def summary(thing):
-        return " ".join((thing.__doc__ or "").split())
+        return (thing.__doc__ or "").partition("\n")[0]
 
     methods = []
-    members = [each for kind in ledger.Campaign.__mro__[-2::-1] for each in vars(kind).items()]
+    members = list(vars(ledger.Campaign).items())
     members += [(f"Bestiary.{name}", member) for name, member in vars(ledger.Bestiary).items() if name[0] != "_"]
     for name, member in members:
         function = getattr(member, "fget", None) or getattr(member, "__func__", member)
         if not name.startswith("_"):
             _, *parameters = inspect.signature(function).parameters.values()
-            plain = inspect.Signature([each.replace(annotation=each.empty) for each in parameters])
-            call = "" if isinstance(member, property) else re.sub(r"<function .*?>", "...", str(plain))
-            methods.append((f"`{name}{call}`", summary(function)))
-    commands = []
-    for command in (getattr(ledger, name) for name in ledger.__all__):
-        if isinstance(command, type) and issubclass(command, ledger.Command) and command is not ledger.Command:
-            fields = [f.name if f.default is NODEFAULT else f"{f.name}=" for f in structs.fields(command)]
-            for_players = " A player may record it." if command._players_may else ""
-            commands.append(
-                (f"`{command.__name__}({', '.join(fields)})`", verb_of(command), summary(command) + for_players)
-            )
-    return [
-        "\n## Campaign\n\n" + _table(("Call", "What it does"), methods),
-        "## Commands\n\nEach class is one verb. A field that ends in `=` is optional. Most fields have the name "
-        "of their flag, but some differ: `--for` is `duration`, `--type` is `types` and "
-        "`--except` is `excepting`.\n",
-        _table(("Command", "Verb", "What it does"), commands),
-    ]
+            needed = [each.name for each in parameters if each.default is each.empty]
+            optional = ["asker="] if any(each.name == "asker" for each in parameters) else []
+            call = "" if isinstance(member, property) else f"({', '.join(needed + optional)})"
+            methods.append(f"- `{name}{call}`: {summary(function)}\n")
+    return ["\n## Calls\n\n`help(Campaign)` gives every argument.\n\n" + "".join(methods)]
 
 
 def _with_the_comparison(page):
