@@ -64,14 +64,16 @@ class Keys:
             return self._unstored[name]
         try:
             key = (self.folder / name).read_text("ascii")
-        except (FileNotFoundError, NotADirectoryError, UnicodeDecodeError):
+        except (FileNotFoundError, NotADirectoryError):
+            return self._make(name, is_the_first=True)
+        except UnicodeDecodeError:
             key = ""
         except OSError as error:
             # It may well be there, and to replace it would lock its holder out.
             return self._for_this_run(name, secrets.token_urlsafe(24), error)
         return key if len(key) >= _SHORTEST else self._make(name)
 
-    def _make(self, name: str) -> str:
+    def _make(self, name: str, *, is_the_first: bool = False) -> str:
         key = secrets.token_urlsafe(24)
         draft = self.folder / f".{secrets.token_hex(6)}"
         try:
@@ -80,10 +82,20 @@ class Keys:
                 file.write(key)
                 file.flush()
                 disk.sync(file.fileno())
+            if is_the_first:
+                return self._unless_another_was_quicker(draft, name, key)
             disk.move_over(draft, Path(self.folder, name))
             self._unstored.pop(name, None)
         except OSError as error:
             return self._for_this_run(name, key, error)
+        return key
+
+    def _unless_another_was_quicker(self, draft: Path, name: str, key: str) -> str:
+        try:
+            disk.move_to_new_name(draft, self.folder / name)
+        except FileExistsError:
+            key = (self.folder / name).read_text("ascii")
+        draft.unlink(missing_ok=True)
         return key
 
     def _for_this_run(self, name: str, key: str, error: OSError) -> str:

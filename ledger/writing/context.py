@@ -76,6 +76,11 @@ class Context:
         passed = self.changing and self.changing.entry.happening
         return passed.seconds if isinstance(passed, TimePassed) else 0
 
+    def event_before(self, who: str) -> Event | None:
+        """Theirs in the entry that is being changed, or else its first. An effect keeps its values from that."""
+        events = self.changing.events if self.changing else []
+        return next((event for event in events if event.who == who), events[0] if events else None)
+
     def go_on_from(self, old: Recorded, place: int, *, same_targets: bool) -> None:
         """For an amendment, which is as lenient as the entry that it changes."""
         refused = [event for event, _ in fold(self.state.copy(), old, place).refused if event]

@@ -1,8 +1,7 @@
 """An effect's values: as they are typed, and as a known effect has them."""
 
 import re
-from collections.abc import Mapping
-from typing import Self, TypeVar, get_args
+from typing import TypeVar, get_args
 
 from msgspec.structs import replace
 
@@ -23,21 +22,6 @@ _KNOWN_KEYS = {word_key(name): name for name in KNOWN}
 _SPELT_OUT = {"constitution": "con", "fortitude": "fort", "reflex": "ref"}
 # Words that the GM may give as a condition, though some rule set also works them out.
 ALSO_GIVEN = ("staggered", "unconscious", "flat-footed", "fatigued")
-
-
-class AsStored(str):
-    """An effect's name in an amendment, with the values that it was stored with for each bearer."""
-
-    terms: Mapping[str, Terms]
-
-    @classmethod
-    def of(cls, terms: Mapping[str, Terms]) -> Self:
-        name = cls(next(iter(terms.values())).name)
-        name.terms = terms
-        return name
-
-    def for_bearer(self, who: str) -> Terms:
-        return self.terms.get(who) or next(iter(self.terms.values()))
 
 
 @reader
@@ -81,8 +65,6 @@ def _key(name: str) -> str:
 @reader
 def known(context: Context, typed: str, bearer: Character, by: Character | None, level: int | None) -> Terms | None:
     """A campaign's own effects come before the built-in ones."""
-    if isinstance(typed, AsStored):
-        return typed.for_bearer(bearer.id)
     caster_level = level or level_of(by, bearer)
     if terms := context.state.defined.get(word_key(typed)):
         return replace(terms, by=by.id if by else "", caster_level=caster_level)

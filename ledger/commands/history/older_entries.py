@@ -12,7 +12,6 @@ from ledger.commands.play import blows, care, checks, clock, combat, conditions,
 from ledger.writing.context import Context
 from ledger.writing.dice import SEEDS, Thrown, part_purpose
 from ledger.writing.lookup import Identity
-from ledger.writing.terms import AsStored
 from projections.gametime.durations import DAY
 from projections.rules.recovery.healing import SOURCES
 from projections.state import State
@@ -99,9 +98,8 @@ def _of_several(recorded: Recorded, targets: list[Identity]) -> Command | None:
             return conditions.Condition(targets, word, replace=not keep_later, secret=secret, **until)
         case e.EffectEnded(name):
             return effects.Effect(targets, name, remove=True)
-        case e.EffectGiven():
-            stored = {each.who: each.terms for each in recorded.events if isinstance(each, e.EffectGiven)}
-            return effects.Effect(targets, AsStored.of(stored))
+        case e.EffectGiven(terms):
+            return effects.Effect(targets, terms.name)
         case e.AbilityDamaged(ability, roll, restore):
             return losses.AbilityDamage(targets, ability, roll.dice or roll.bonus, restore)
         case e.Drained(levels, dc, restore, permanent):
@@ -150,7 +148,7 @@ def _blow(blow: e.Blow, events: Sequence[e.Event], targets: list[Identity]) -> C
     every, main = [event for event in events if isinstance(event, e.Blow)], blow.parts[0]
     extras = [part for part in blow.parts if part.kind == "extra"]
     fields: dict[str, Any] = {
-        "inflicts": [AsStored.of({each.who: each.inflicts[at] for each in every}) for at in range(len(blow.inflicts))],
+        "inflicts": [terms.name for terms in blow.inflicts],
         "amount": main.dice or main.bonus,
         "more": [each.parts[0].dice or each.parts[0].bonus for each in every if each.who == blow.who and each.nth],
         "by": _identity(blow.by),

@@ -121,6 +121,8 @@ class _Blow(Command, frozen=True, kw_only=True):
 
     def _inflicted(self, context: Context, struck: Character) -> tuple[Terms, ...]:
         limits.number(len(many(self.inflicts)), "the effects of one blow", 0, _MOST_EXTRAS)
+        if isinstance(before := context.event_before(struck.id), e.Blow):
+            return before.inflicts
         found = []
         for typed in many(self.inflicts):
             known = terms.known(context, typed, struck, context.one(self.by) if self.by else None, None)

@@ -155,7 +155,10 @@ class Effect(_WithTerms, Limited, frozen=True, tag="effect"):
     def _terms(self, context: Context, bearer: Character, duration: dict[str, Any]) -> Terms:
         by = context.one(self.by) if self.by else None
         level = limits.optional(self.caster_level, "a caster level", 1, MOST_LEVELS)
-        base = terms.known(context, self.effect, bearer, by, level)
+        before = context.event_before(bearer.id)
+        base = (
+            before.terms if isinstance(before, e.EffectGiven) else terms.known(context, self.effect, bearer, by, level)
+        )
         is_known = base is not None
         if base is None:
             if set(self._values_given()) <= {"by", "caster_level", "override"}:

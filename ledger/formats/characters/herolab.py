@@ -34,10 +34,10 @@ def records(root: Element) -> Iterator[Record]:
 def _of_an_older_portfolio(hero: Element) -> Iterator[Record]:
     name = words(hero.get("heroname") or hero.get("name"))
     texts = (each.text or "" for each in hero.findall("statblock"))
-    blocks = next(filter(None, (list(blocks.records(text)) for text in texts)), [])
-    if not blocks:
+    found = next(filter(None, (list(blocks.records(text)) for text in texts)), [])
+    if not found:
         yield Record(0, name, _lacking)
-    for block in blocks:
+    for block in found:
         yield Record(0, name or block.shown, partial(_read_block, block, hero.get("role")), printed=True)
 
 

@@ -172,7 +172,7 @@ def test_projections_are_pure_and_only_the_store_imports_eventsourcing():
         starts = tuple(f"{word} {module}" for word in ("from", "import") for module in modules)
         files = (ROOT / folder).rglob("*.py")
         return {
-            file.parent.name
+            file.relative_to(ROOT).parts[1]
             for file in files
             for line in file.read_text("utf-8").splitlines()
             if line.strip().startswith(starts)

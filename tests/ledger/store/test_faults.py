@@ -25,10 +25,10 @@ with ledger.Campaign.open(sys.argv[1]) as campaign:
 DYING = """
 import os, sys
 from ledger.cli.main import run
-from ledger.store.postgres import database
-from ledger.store.sqlite import database
+from ledger.store.postgres.database import Postgres
+from ledger.store.sqlite.database import SQLite
 left = int(sys.argv[1])
-for store in (database.SQLite, database.Postgres):
+for store in (SQLite, Postgres):
     def insert(self, rows, real=store.insert, **more):
         global left
         real(self, rows, **more)

@@ -18,7 +18,11 @@ def test_the_tests_know_every_rule_set_and_every_feature_has_an_owner():
 
 def test_no_shared_rule_or_view_asks_which_rule_set_it_is_in():
     asking = re.compile(r"(rules|rules\.name) (==|!=|in) |rulesets\.\w+ import|" + "|".join(f'== "{n}"' for n in NAMES))
-    shared = [*ROOT.glob("projections/rules/*.py"), *ROOT.glob("projections/views/*.py"), ROOT / "projections/fold.py"]
+    shared = [
+        *ROOT.glob("projections/rules/**/*.py"),
+        *ROOT.glob("projections/views/*.py"),
+        ROOT / "projections/fold.py",
+    ]
     assert len(shared) > 30
     assert [path.name for path in shared if asking.search(path.read_text("utf-8"))] == []
 

@@ -2,7 +2,6 @@
 
 import io
 import re
-from functools import partial
 from html import unescape
 from pathlib import Path
 
@@ -49,7 +48,7 @@ def test_every_declared_command_is_found_and_has_a_form_with_its_fields(game, ru
     game("add Orc --level 1 --con 10 --vp 5 --npc --encounter cave")
     with w.Campaign.open(game.location) as campaign:
         client = make_app(ServedTable(campaign)).test_client()
-        lacks = partial(rulesets.lacks, rulesets.RULE_SETS[rules])
+        lacks = rulesets.RULE_SETS[rules].lacking.__contains__
         finder = get(client, "/find")
         for kind in catalogue.commands():
             verb = verb_of(kind)
