@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from ledger.access import Player
     from ledger.bestiary import Bestiary
     from ledger.campaign import Campaign
+    from ledger.commands.characters.actions import Action
     from ledger.commands.characters.changes import Adjust, ConDamage, Feat, HouseRule, Recall, Rename, Retire, Revive
     from ledger.commands.characters.importing import Import
     from ledger.commands.characters.preparing import Enter, Hide, Reveal, Spawn
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
     from ledger.commands.play.clock import Rest, SecondWind, Sleep, Wait
     from ledger.commands.play.combat import EndCombat, JoinCombat, LeaveCombat, MoveInCombat, Next, StartCombat
     from ledger.commands.play.conditions import Condition, Temp
+    from ledger.commands.play.doing import Do
     from ledger.commands.play.downtime import Downtime
     from ledger.commands.play.effects import Define, Effect
     from ledger.commands.play.losses import AbilityDamage, Drain, Kill, Use, Uses
@@ -40,11 +42,11 @@ if TYPE_CHECKING:
     from projections.views.status import CharacterStatus, Status
 
 __all__ = [
-    "AbilityDamage", "Account", "Act", "Add", "Adjust", "Amend", "Attack", "BeginSession", "Bestiary", "Campaign",
-    "CharacterStatus", "Check", "Command", "ConDamage", "Condition", "Coup", "Crit", "Define", "Dispute", "Downtime",
-    "Drain", "Effect", "EndCombat", "Enter", "Feat", "FirstAid", "Heal", "Hide", "Hit", "HouseRule", "Import",
-    "Insert", "JoinCombat", "Kill", "LeaveCombat", "LedgerError", "LevelUp", "LimitRefusal", "MoveInCombat", "Next",
-    "Note", "Player", "Recall", "Receipt", "Redo", "Refusal", "Rename", "Resolve", "Rest", "Retire", "Reveal",
+    "AbilityDamage", "Account", "Act", "Action", "Add", "Adjust", "Amend", "Attack", "BeginSession", "Bestiary",
+    "Campaign", "CharacterStatus", "Check", "Command", "ConDamage", "Condition", "Coup", "Crit", "Define", "Dispute",
+    "Do", "Downtime", "Drain", "Effect", "EndCombat", "Enter", "Feat", "FirstAid", "Heal", "Hide", "Hit", "HouseRule",
+    "Import", "Insert", "JoinCombat", "Kill", "LeaveCombat", "LedgerError", "LevelUp", "LimitRefusal", "MoveInCombat",
+    "Next", "Note", "Player", "Recall", "Receipt", "Redo", "Refusal", "Rename", "Resolve", "Rest", "Retire", "Reveal",
     "Revive", "SecondWind", "Set", "Sleep", "Spawn", "StartCombat", "Status", "StoreError", "Suggestion", "Temp",
     "Treat", "Undo", "Use", "Uses", "Void", "Wait",
 ]  # fmt: skip
@@ -70,6 +72,8 @@ if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
         """Imported on first use, since the command line passes through here and needs only one verb."""
+        if name == "results":
+            return import_module("ledger.results")
         if name not in __all__:
             raise AttributeError(f"module 'ledger' has no attribute {name!r}")
         if name in _HOMES:

@@ -42,6 +42,7 @@ if TYPE_CHECKING:
     from ledger.reading.outline import Outline
     from ledger.store.backup import Salvage
     from projections.views.recap import Recap
+    from projections.views.sheets import Sheets
 
 
 def one_at_a_time(method: Function) -> Function:
@@ -356,6 +357,19 @@ class Campaign:
         return status.character(state, lookup.one(state, name))
 
     @one_at_a_time
+    def sheet(
+        self, targets: Targets | None = None, *, excepting: Targets | None = None, asker: Player | None = None
+    ) -> "Sheets":
+        """AC and saves as they stand, what moves them, and actions."""
+        from projections.views.sheets import sheets
+
+        state = self._fresh().present
+        if asker is None:
+            return sheets(state, lookup.chosen(state, targets, excepting))
+        sight, own = Sight(state), self._own(asker, targets)
+        return sheets(sight.state(state), [sight.known(own)])
+
+    @one_at_a_time
     def expect(self, name: str, *facts: str) -> CharacterStatus:
         """Refuses unless each fact holds of a character: "vp=2", "+bloodied", "-dead", "owes=conscious"."""
         from ledger.commands.questions.expectations import expect
@@ -555,7 +569,7 @@ class Campaign:
         return as_it_stands(self._fresh(), entry, read_line, after)
 
     @one_at_a_time
-    def sheet(self, name: str) -> tuple[Sheet, int]:
+    def sheet_as_set(self, name: str) -> tuple[Sheet, int]:
         """What `set` changes: the sheet, and the maximum as no effect has moved it."""
         c = lookup.one(self._fresh().present, name)
         return c.sheet, c.vp_max - c.vp_shift

@@ -7,6 +7,7 @@ from ledger.store.backup import Salvage
 from ledger.store.codec import StoredEvent
 from projections.refusal import Advice
 from projections.views.accounts import Account, Doubt, Omission
+from projections.views.attacks import AttackLine, Rejudged
 from projections.views.changes import Change
 from projections.views.downtime import Convalescence, Forecast, Healing, Outlook
 from projections.views.lasting import EffectStatus
@@ -25,15 +26,16 @@ from projections.views.reports import (
     Verdict,
     WhatIf,
 )  # fmt: skip
+from projections.views.sheets import ActionStatus, ArmorClass, CharacterSheet, Sheets
 from projections.views.sight import Glimpse, PlayersStatus
 from projections.views.status import CharacterStatus, Clock, CombatStatus, Encounter, Encounters, Fighter, Owed, Status
 from projections.views.steps import Reason
 
 __all__ = [
-    "Account", "Advice", "AsItStands", "Audit", "Beast", "BeastInFull", "Beasts", "Change", "CharacterStatus",
-    "Clock", "CombatStatus", "Convalescence", "Deeds", "Divergence", "Doubt", "EffectStatus", "Encounter",
-    "Encounters", "Explanation", "Fate", "Fight", "Fighter", "Forecast", "Frame", "Glimpse", "HardestBlow", "Healing",
-    "Omission", "OptionStatus", "Outline", "Outlook", "Owed", "PlayersStatus", "Provenance", "Reason", "Recap",
-    "Receipt", "Replay", "Rulebook", "Salvage", "Section", "Statement", "Status", "Stocked", "StoredEvent", "Verdict",
-    "WhatIf",
+    "Account", "ActionStatus", "Advice", "ArmorClass", "AsItStands", "AttackLine", "Audit", "Beast", "BeastInFull",
+    "Beasts", "Change", "CharacterSheet", "CharacterStatus", "Clock", "CombatStatus", "Convalescence", "Deeds",
+    "Divergence", "Doubt", "EffectStatus", "Encounter", "Encounters", "Explanation", "Fate", "Fight", "Fighter",
+    "Forecast", "Frame", "Glimpse", "HardestBlow", "Healing", "Omission", "OptionStatus", "Outline", "Outlook", "Owed",
+    "PlayersStatus", "Provenance", "Reason", "Recap", "Receipt", "Rejudged", "Replay", "Rulebook", "Salvage",
+    "Section", "Sheets", "Statement", "Status", "Stocked", "StoredEvent", "Verdict", "WhatIf",
 ]  # fmt: skip

@@ -1,14 +1,18 @@
 """One character, as the fold has them."""
 
-from functools import cache
-from typing import Any, Self
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING, Any, Self
 
 from msgspec import Struct, msgpack
 
-from projections.lasting import Condition, Counter, Drain, Effect, Temp
+from projections.lasting import Condition, Counter, Drain, Effect, OwedSave, Temp
+from projections.stored.actions import Action
 from projections.stored.sheet import ABILITIES, CRITICAL_HITS, Regeneration, Role, Sheet, Trait, modifier
 from projections.stored.terms import Score
-from projections.words import word_key
+from projections.words import name_key, word_key
+
+if TYPE_CHECKING:
+    from projections.state import Combat
 
 REGENERATION_OFF = "regeneration-off"  # a mark
 
@@ -58,6 +62,9 @@ class Character(Struct, array_like=True, gc=False, tag=True):
     encounter: str = ""  # for which they wait, out of play
     hidden: bool = False
     former_names: tuple[str, ...] = ()  # as keys
+    packed_actions: bytes = b""  # so that a snapshot loads without building them
+    recharging: tuple[tuple[str, int, int], ...] = ()  # a title's key, the combat, and the round in which it is ready
+    saves: tuple[OwedSave, ...] = ()
 
     stretch_from: int = 0
     rested_until: int | None = None  # None once the stretch is broken
@@ -75,7 +82,21 @@ class Character(Struct, array_like=True, gc=False, tag=True):
 
     @property
     def caster_level(self) -> int:
-        return max(1, self.level - len(self.drains))
+        return max(1, (self.sheet.caster_level or self.level) - len(self.drains))
+
+    @property
+    def actions(self) -> tuple[Action, ...]:
+        return _unpacked_actions(self.packed_actions) if self.packed_actions else ()
+
+    def ready_in_round(self, action: Action, combat: "Combat | None") -> int | None:
+        """None unless it is recharging."""
+        for title, number, ready in self.recharging:
+            if combat and (title, number) == (name_key(action.title), combat.number) and combat.round < ready:
+                return ready
+        return None
+
+    def set_actions(self, actions: tuple[Action, ...]) -> None:
+        self.packed_actions = msgpack.encode(actions) if actions else b""
 
     @property
     def unseen(self) -> bool:
@@ -142,16 +163,24 @@ class Character(Struct, array_like=True, gc=False, tag=True):
         return trait in self.traits
 
     def was_given(self, *conditions: str) -> bool:
-        """Any of these, as a condition or as an effect of that name."""
-        for each in self.conditions + self.effects:
-            if word_key(each.name) in conditions:
-                return True
-        return False
+        return any(word_key(word) in conditions for word in self.given_words())
+
+    def given_words(self) -> list[str]:
+        """Their conditions, their effects, and the conditions that those bring."""
+        words = [each.name for each in self.conditions]
+        for effect in self.effects:
+            words += (effect.name, *effect.terms.conditions)
+        return words
+
+    def secrets(self) -> list[str]:
+        words = [each.name for each in self.conditions + self.saves if each.secret]
+        for effect in self.effects:
+            if effect.terms.secret:
+                words += (effect.name, *effect.terms.conditions)
+        return words
 
     def has_the_secret(self, word: str) -> bool:
-        secrets = [each.name for each in self.conditions if each.secret]
-        secrets += [each.name for each in self.effects if each.terms.secret]
-        return word_key(word) in map(word_key, secrets)
+        return word_key(word) in map(word_key, self.secrets())
 
     def bonus(self, score: Score) -> int:
         """From effects."""
@@ -172,7 +201,7 @@ class Character(Struct, array_like=True, gc=False, tag=True):
     @property
     def is_timed(self) -> bool:
         """Whether they have anything that may run out."""
-        if self.temps or self.conditions or self.effects:
+        if self.temps or self.conditions or self.effects or self.saves:
             return True
         return bool(self.drains) and any(drain.until is not None for drain in self.drains)
 
@@ -186,6 +215,9 @@ class Character(Struct, array_like=True, gc=False, tag=True):
     @property
     def knocked_out(self) -> bool:
         """Unconscious whatever the rule set says: it was given as a condition, or an ability is gone."""
+        for effect in self.effects:
+            if "unconscious" in effect.terms.conditions:
+                return True
         if not (self.conditions or self.ability_damage):
             return False
         for ability, damage in self.ability_damage:
@@ -206,6 +238,10 @@ class Character(Struct, array_like=True, gc=False, tag=True):
 
     def copy(self) -> Self:
         return self.__copy__()  # type: ignore[attr-defined, no-any-return, unused-ignore]
+
+    def go_back_to(self, copy: Self) -> None:
+        for field in self.__struct_fields__:
+            setattr(self, field, getattr(copy, field))
 
     def mark(self, *names: str) -> None:
         self.marks += tuple(name for name in names if name not in self.marks)
@@ -271,6 +307,11 @@ class Tally(Struct, frozen=True):
 
     def set_damage(self, c: Character, points: int) -> None:
         setattr(c, self.key, points)
+
+
+@lru_cache(maxsize=256)
+def _unpacked_actions(packed: bytes) -> tuple[Action, ...]:
+    return msgpack.decode(packed, type=tuple[Action, ...])
 
 
 def _kinds(kind: type[Character]) -> tuple[type[Character], ...]:

@@ -1,12 +1,14 @@
 """Applies one entry to a state. The same function serves a new command and a refold of the past."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from msgspec.structs import replace
 
 from projections.character import Character
 from projections.gametime.durations import ROUND
 from projections.refusal import Refusal, advise, is_dead, refusal_of
+from projections.rules.actions import landing
 from projections.rules.characters import roster
 from projections.rules.core import doubts
 from projections.rules.damage import ticks
@@ -22,7 +24,17 @@ from projections.stored.revisions import REVISION
 from projections.words import word_key
 from projections.workings import Share, Workings
 
-_WHILE_WAITING = (e.SheetChanged, e.Renamed, e.Retired, e.Recalled, e.FeatTaken, e.Entered)
+_WHILE_WAITING = (
+    e.SheetChanged,
+    e.Renamed,
+    e.Retired,
+    e.Recalled,
+    e.FeatTaken,
+    e.Entered,
+    e.ActionGiven,
+    e.ActionRemoved,
+)
+_PASSING_TIME = (a.TurnStarted, a.TimePassed, a.CombatEnded)
 
 
 def fold(state: State, recorded: a.Recorded, place: int, stop: int | None = None, *, explains: bool = True) -> Workings:
@@ -53,6 +65,8 @@ def fold(state: State, recorded: a.Recorded, place: int, stop: int | None = None
             clock.pass_time(work, work.ends)
     if work.refused:
         _note_the_stranded(work)
+    if recorded.entry.attacks is not None and work.decided() != recorded.entry.attacks:
+        state.own_archive().rejudged[place] = (recorded.entry.attacks, work.decided())
     if doubt and not recorded.entry.doer_was_down and len(work.refused) < len(events):
         state.own_archive().doubtful[place] = doubt
     return work
@@ -64,9 +78,7 @@ def _is_gradual(event: e.Event) -> bool:
 
 def _follow_up(work: Workings, shares: list[Share]) -> None:
     """What the events of an entry bring on others, once all of them have had their own."""
-    for share in shares:
-        if share.who in work.state.active and not work.state.active[share.who].dead:
-            ticks.take_a_share(work, share)
+    ticks.take_shares(work, shares)
     effects.end_what_cannot_go_on(work)
 
 
@@ -83,7 +95,8 @@ def _note_the_stranded(work: Workings) -> None:
 
 def judge(work: Workings, event: e.Event) -> Sequence[Share]:
     """One event, on a working copy of its character: either all of it happens or none."""
-    steps, work.who, shares = len(work.steps), event.who, None
+    steps, harms, attacks = len(work.steps), len(work.harms), len(work.attacks)
+    work.who, shares = event.who, None
     is_dead_by_now = event.who in work.changes and work.changes[event.who][1].dead
     if is_dead_by_now and (nth := getattr(event, "nth", 0)) and getattr(event, "source", "") != "breath-of-life":
         work.announce(FULL_ATTACK, "already dead, so number {} is passed over", nth + 1)
@@ -100,7 +113,7 @@ def judge(work: Workings, event: e.Event) -> Sequence[Share]:
             c = _subject(work, event, its_judge.for_the_dead)
             shares = its_judge.function(work, c, event)
     except Refusal as refusal:
-        del work.steps[steps:]
+        del work.steps[steps:], work.harms[harms:], work.attacks[attacks:]
         work.refused.append((event, refusal.with_traceback(None)))
         work.who = ""
     else:
@@ -116,7 +129,7 @@ def trial(state: State, event: e.Event, seconds: int = 0) -> Workings:
     alone = State(state.rules, state.options, calendar=state.calendar, start=state.start, now=state.now)
     if c := state.find(event.who):
         stilled = (replace(each, next_tick=None, terms=replace(each.terms, shares="")) for each in c.effects)
-        alone.put(replace(c, encounter="", effects=tuple(stilled)))
+        alone.put(replace(c, encounter="", effects=tuple(stilled), saves=()))
     return fold(alone, unrecorded(state, a.TimePassed(seconds), event), 0)
 
 
@@ -131,7 +144,7 @@ def _subject(work: Workings, event: e.Event, for_the_dead: bool) -> Character:
         raise Refusal("That character has not been added.", code="unknown-name")
     if c.retired and type(event) is not e.Recalled:
         raise refusal_of(c.name, "is retired", advise("Bring them back", "recall", name=c.name), code="retired")
-    if c.encounter and type(event) not in _WHILE_WAITING and c.id not in work.changes:
+    if c.encounter and not _is_for_those_who_wait(work, event) and c.id not in work.changes:
         bring_in = advise("Bring them in", "enter", encounter=c.encounter)
         raise refusal_of(c.name, f"waits for the encounter {c.encounter}", bring_in, code="waiting")
     if c.dead and not for_the_dead:
@@ -139,11 +152,25 @@ def _subject(work: Workings, event: e.Event, for_the_dead: bool) -> Character:
     return c.copy()
 
 
+def _is_for_those_who_wait(work: Workings, event: e.Event) -> bool:
+    return type(event) in _WHILE_WAITING or (type(event) is e.Concealed and work.follows("hiding-those-who-wait"))
+
+
+def _pass_turns(work: Workings, turn: a.TurnStarted) -> None:
+    for round_, who in turn.passing:
+        # If a correction has taken their turn away, the others still go by.
+        with suppress(Refusal):
+            combat.begin_turn(work, a.TurnStarted(round_, who))
+    combat.begin_turn(work, turn)
+
+
 def _open(work: Workings, happening: a.Happening) -> None:
     """What an entry does before its characters' events."""
     state = work.state
+    if state.timed and (type(happening) in _PASSING_TIME or (state.combat and type(happening) is a.CombatStarted)):
+        landing.roll_those_overdue(work)
     if type(happening) is a.TurnStarted:
-        combat.begin_turn(work, happening)
+        _pass_turns(work, happening)
     elif type(happening) is a.TimePassed:
         ends = finish_time(state, happening)
         earliest = state.now + ROUND if state.combat else state.now

@@ -2,7 +2,8 @@
 
 from msgspec import Struct
 
-from projections.stored.terms import MOST_TICKS, Terms
+from projections.stored.events import Blow, Healed, Roll
+from projections.stored.terms import MOST_TICKS, Save, Terms
 
 Position = tuple[int, ...]  # in the turn order, where the lowest goes first. It begins with minus the initiative
 
@@ -93,3 +94,36 @@ class Counter(Struct, frozen=True, array_like=True, gc=False):
     @property
     def left(self) -> int:
         return max(0, self.most - self.spent)
+
+
+class Load(Struct, frozen=True, array_like=True, gc=False):
+    """What one stroke of an action brings to a target, with its dice rolled."""
+
+    title: str
+    by: str
+    seed: int  # of the effects that it gives
+    blow: Blow | None
+    multiplier: int  # 0 unless it is a critical
+    saps: tuple[tuple[str, Roll], ...]  # damage, by ability
+    gives: tuple[Terms, ...]
+    drain: int
+    drain_dc: int
+    healing: Healed | None
+
+
+class OwedSave(Struct, frozen=True, array_like=True, gc=False):
+    """Something that waits for a save: an action's `load`, or an effect's `terms`."""
+
+    name: str
+    save: Save
+    dc: int
+    key: str  # of its sealed d20
+    load: Load | None = None
+    negates: bool = True
+    terms: Terms | None = None
+    seed: int = 0
+    span: Span = ENDLESS  # counted from when it was given
+
+    @property
+    def secret(self) -> bool:
+        return self.terms is not None and self.terms.secret

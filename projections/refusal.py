@@ -17,7 +17,7 @@ Code = Literal[
     "nothing-to-do", "not-allowed", "no-combat", "in-combat", "not-in-combat", "no-turn", "time-passed", "busy",
     "none-apply",
     # Limits that an override lifts. So does "dying", when it holds the clock.
-    "second-wind", "treat", "total", "prerequisite", "uses", "bleeding",
+    "second-wind", "treat", "total", "prerequisite", "uses", "bleeding", "unable", "recharge",
     # The history, and who is asking.
     "no-entry", "bad-aim", "stale", "not-as-expected", "forbidden", "no-campaign", "exists", "closed",
     # The store.
@@ -27,10 +27,10 @@ Code = Literal[
 
 # Those that advice may name. The rules cannot import the commands, so a test holds this to the catalogue.
 Verb = Literal[
-    "act", "amend", "audit", "bestiary list", "bestiary remove", "check", "combat end", "combat join", "combat move",
-    "combat start", "downtime", "drain", "effect", "enter", "export", "first-aid", "house-rule", "init", "log",
-    "next", "note", "recall", "redo", "replay", "resolve", "rest", "restore", "revive", "rules", "set", "status",
-    "undo", "use", "uses", "verify", "void", "why",
+    "act", "action", "amend", "audit", "bestiary list", "bestiary remove", "check", "combat end", "combat join",
+    "combat move", "combat start", "downtime", "drain", "effect", "enter", "export", "first-aid", "house-rule", "init",
+    "log", "next", "note", "recall", "redo", "replay", "resolve", "rest", "restore", "revive", "rules", "set",
+    "status", "undo", "use", "uses", "verify", "void", "why",
 ]  # fmt: skip
 
 

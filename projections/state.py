@@ -9,7 +9,7 @@ from projections.character import Character, decoder_of, pack, unpack
 from projections.gametime.calendar import Calendar
 from projections.lasting import Position
 from projections.refusal import Code
-from projections.stored.entries import Setting
+from projections.stored.entries import Decided, Setting
 from projections.stored.terms import Terms
 from projections.words import name_key, split_number
 
@@ -23,6 +23,7 @@ class Combat(Struct):
     joined: int = 0
     left: tuple[str, ...] = ()
     begun: tuple[str, ...] = ()  # whose turns have begun this round
+    yet_to_act: tuple[str, ...] = ()  # whose first turn has not begun
     spent: tuple[tuple[str, int], ...] = ()  # what can be done once a turn, and the entry that did it
     # For a check that is due once a round, by character. Each is replaced and never changed, so copies can share it.
     check_due_in: dict[str, int] = {}
@@ -43,6 +44,8 @@ class Archive(Struct, dict=True):
     stranded: dict[int, list[tuple[str, str, Code]]] = {}  # by entry: who, and why
     doubtful: dict[int, tuple[str, str]] = {}  # by entry: its doer, and how they stood
     sessions: list[int] = []  # the entries that began them
+    # By entry, where a correction has changed them: its attacks as the table was told, and as they are now.
+    rejudged: dict[int, tuple[tuple[Decided, ...], tuple[Decided, ...]]] = {}
 
     shared = False
 

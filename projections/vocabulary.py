@@ -7,9 +7,11 @@ from typing import get_args
 
 from projections.rules.core.declarations import Options
 from projections.rules.core.rule_set import RuleSet
+from projections.rules.effects.known_effects import KNOWN
 from projections.rules.recovery.healing import SOURCES
 from projections.stored import entries as a
 from projections.stored import events as e
+from projections.stored.actions import Action
 from projections.stored.sheet import ENERGY
 
 _VERBS_WITHOUT_EVENTS = ("init", "house-rule", "define", "session", "next", "wait", "note", *get_args(a.ReferenceKind))
@@ -53,6 +55,10 @@ def _unknown_in(event: e.Event, rules: RuleSet) -> str | None:
         return _unknown_flag(event.flags, known_flags) if event.flags else None
     if isinstance(event, e.Healed):
         return _unknown_in_healing(event)
+    if isinstance(event, e.Did):
+        return _unknown_flag(event.flags, _ATTACK_FLAGS)
+    if isinstance(event, e.ActionGiven):
+        return _unknown_in_an_action(event.action)
     if isinstance(event, e.Checked) and event.check not in rules.conditions.checks:
         return f"check {event.check!r}"
     if isinstance(event, e.Lifted) and event.condition not in rules.liftable:
@@ -60,6 +66,15 @@ def _unknown_in(event: e.Event, rules: RuleSet) -> str | None:
     if isinstance(event, e.TempGranted) and event.only and event.only not in ENERGY:
         return f"energy {event.only!r}"
     return None
+
+
+def _unknown_in_an_action(action: Action) -> str | None:
+    for gift in action.gives:
+        if not gift.defined and gift.name.partition(":")[0] not in KNOWN:
+            return f"effect {gift.name!r}"
+    if action.heal and action.heal not in SOURCES:
+        return f"source of healing {action.heal!r}"
+    return _unknown_flag(action.flags, (*_ATTACK_FLAGS, *_HEALING_FLAGS))
 
 
 def _unknown_in_healing(spell: e.Healed) -> str | None:

@@ -9,7 +9,7 @@ from msgspec import Struct
 from projections.character import Character, Moment
 from projections.refusal import Advice, Refusal
 from projections.state import State
-from projections.stored.entries import Limit, Recorded
+from projections.stored.entries import Decided, Limit, Recorded
 from projections.stored.events import Event, Regimen
 from projections.stored.revisions import BROUGHT_BY, revision_of
 
@@ -56,6 +56,22 @@ class Harmed(Struct, gc=False):
     is_critical: bool
 
 
+class Attack(Struct, gc=False):
+    """How one attack of an action went. Only the first four fields are sure to be filled in without `explains`."""
+
+    by: str
+    label: str  # such as "second claw"
+    target: str
+    result: str
+    is_a_rend: bool = False
+    roll: str = ""
+    against: str = ""
+    confirmation: str = ""
+    rolled: int | None = None  # None if it dealt no blow
+    through: int = 0
+    saps: tuple[tuple[str, int], ...] = ()  # damage, by ability
+
+
 class Share(Struct, gc=False):
     """Damage that one character is to take for another."""
 
@@ -89,6 +105,7 @@ class Workings(Struct):
     who: str = ""  # whom the steps are about
     lifted: tuple[Limit, ...] = ()
     harms: list[Harmed] = []  # only if it explains
+    attacks: list[Attack] = []
     steps: list[Step] = []
     resting: dict[str, Resting] = {}
     changes: dict[str, tuple[Character | None, Character]] = {}
@@ -98,6 +115,9 @@ class Workings(Struct):
     def follows(self, change: str) -> bool:
         """Whether this entry was written after that change to the rules."""
         return BROUGHT_BY[change] <= revision_of(self.recorded)
+
+    def decided(self) -> tuple[Decided, ...]:
+        return tuple((each.by, each.label, each.target, each.result) for each in self.attacks if not each.is_a_rend)
 
     def lifts(self, limit: Limit) -> bool:
         """Ask only once the limit has been met, since the answer tells the GM what was lifted."""

@@ -159,7 +159,7 @@ def _is_wanted(wanted: Filter, work: Workings) -> bool:
         return False
     if wanted.until is not None and accounts.time_of(work) > wanted.until:
         return False
-    if wanted.by is not None and doubts.doer(state, recorded) not in wanted.by:
+    if wanted.by is not None and wanted.by.isdisjoint(doubts.doers(state, recorded)):
         return False
     if wanted.search:
         return wanted.is_found_in(recorded, headline_of(work))
@@ -185,7 +185,7 @@ def _not_folded(timeline: Timeline, wanted: Filter, floor: int, through: int) ->
         if not (is_in_time and wanted.fits(reference.kind if reference else entry.verb, touched)):
             continue
         # Whose turn it was is not known here, so only a named doer counts.
-        if wanted.by is not None and (reference or doubts.doer(State(), recorded) not in wanted.by):
+        if wanted.by is not None and (reference or wanted.by.isdisjoint(doubts.doers(State(), recorded))):
             continue
         account = accounts.as_stored(timeline.present, recorded, "stands" if is_a_jump else standing_of(survey, number))
         if wanted.is_found_in(recorded, account.headline):

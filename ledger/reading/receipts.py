@@ -12,8 +12,9 @@ from projections.refusal import advise
 from projections.rules.core import checks
 from projections.state import State
 from projections.stored.entries import Recorded, Reference, TurnStarted
-from projections.views import accounts, changes, status
+from projections.views import accounts, attacks, changes, status
 from projections.views.accounts import Account, Standing
+from projections.views.attacks import Rejudged
 from projections.views.downtime import convalescence
 from projections.views.reports import Receipt
 from projections.workings import Workings
@@ -83,8 +84,23 @@ def of_reference(view: View, recorded: Recorded, old: State, new: State, about: 
         stranded=accounts.stranded(new, [place for place in now if now[place] != was.get(place)]),
         freed=sorted(place for place in no_longer if survey.holds(place) and place not in survey.voided),
         doubtful=in_words(view, new, doubtful),
+        rejudged=_rejudged(view, old, new),
         advice=[strike_out] if doubtful else [],
     )
+
+
+def _rejudged(view: View, old: State, new: State) -> list[Rejudged]:
+    """Of the entries that stand in the same form on both sides."""
+    was, now, found = old.archive.rejudged, new.archive.rejudged, []
+    places = sorted(place for place in was.keys() | now.keys() if was.get(place) != now.get(place))
+    sides = [view.history.survey(places[0] - 1, newest) for newest in (view.newest - 1, view.newest)] if places else []
+    for place in places:
+        stands = all(place <= side.newest and side.holds(place) and place not in side.voided for side in sides)
+        if stands and sides[0].amended.get(place) == sides[1].amended.get(place):
+            as_told = (was.get(place) or now[place])[0]
+            before, after = (side[place][1] if place in side else as_told for side in (was, now))
+            found += attacks.rejudged(new, place, before, after)
+    return found
 
 
 def _receipt(account: Account, before: State, after: State, **more: Any) -> Receipt:

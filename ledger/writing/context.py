@@ -13,7 +13,7 @@ from projections.refusal import Advice, Refusal, advise
 from projections.rulesets import RULE_SETS
 from projections.state import State
 from projections.stored.entries import UNRESOLVED, Happening, Limit, Recorded, TimePassed
-from projections.stored.events import Blow, Event, Healed
+from projections.stored.events import Blow, Did, Event, Healed
 from projections.words import shown
 
 
@@ -87,5 +87,6 @@ class Context:
         self.leniency.stranded = {event.who for event in refused if not event.skipped}
         if same_targets:
             self.grouped |= {event.who for event in old.events if isinstance(event, Blow | Healed) and event.grouped}
+            self.grouped |= {who for event in old.events if isinstance(event, Did) for who in event.grouped}
             # Whether they came in a group is not stored. One who was skipped did, and several may have.
             self.leniency.skippable |= {event.who for event in old.events if event.skipped or len(old.events) > 1}

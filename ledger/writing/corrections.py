@@ -16,7 +16,7 @@ from projections.history import CORRECTIONS
 from projections.refusal import Refusal, advise
 from projections.state import State
 from projections.stored.entries import Recorded, Reference
-from projections.stored.events import Added
+from projections.stored.events import Added, aimed_at
 from projections.views import accounts, changes, status
 from projections.views.accounts import Account
 from projections.words import counted, listed, name_key
@@ -107,7 +107,7 @@ class Corrector:
         c, view = lookup.one(self.present, name), self.timeline.view()
         for floor, through, state in view.backwards(may_hold=lambda checkpoint: c.id in checkpoint.touched):
             for place, recorded in reversed(list(view.slots(floor, through)) if state else []):
-                if any(event.who == c.id and not event.skipped for event in recorded.events):
+                if c.id in aimed_at([event for event in recorded.events if not event.skipped]):
                     return place
         raise Refusal(f"{c.name} has no entry to dispute.", code="no-entry")
 

@@ -88,6 +88,15 @@ def size(typed: str) -> Size:
     raise Refusal(f"{shown(typed)} is not a size.", f"Choose {listed(SIZES, 'or', most=9)}.")
 
 
+@reader
+def challenge_rating(typed: str | int) -> str:
+    word = limits.word(str(typed), "a CR").replace(" ", "")
+    word = {"½": "1/2", "⅓": "1/3", "¼": "1/4", "0.5": "1/2"}.get(word, word)
+    if not re.fullmatch(r"[0-9]{1,3}|1/[0-9]{1,2}", word):
+        raise Refusal(f"{shown(str(typed))} is not a CR.", "Type it like 6 or 1/2.")
+    return word
+
+
 def _amount_and_rest(typed: str, what: str, example: str) -> tuple[int, str]:
     found = re.fullmatch(r"([0-9]+) ?/?(.*)", " ".join(limits.text(typed, what, 200).lower().split()))
     if not found:

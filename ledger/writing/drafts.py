@@ -87,6 +87,8 @@ def judged(state: State, recorded: Recorded, place: int, leniency: Leniency) -> 
         recorded = Recorded(replace(recorded.entry, doer_was_down=True), recorded.events)
     work = _without_those_skipped(state, recorded, place, leniency)
     work.lifted = (*lifted, *work.lifted)
+    if recorded.entry.verb == "do":
+        work.recorded = Recorded(replace(recorded.entry, attacks=work.decided()), work.recorded.events)
     return work
 
 

@@ -1,6 +1,6 @@
 """From what a GM types to the characters meant."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from ledger.writing import limits
 from projections.character import Character
@@ -160,3 +160,17 @@ def encounter_to_wait_for(state: State, typed: str | None) -> str:
         return ""
     name = limits.word(typed, "an encounter")
     return next((each for each in state.archive.waiting.values() if name_key(each) == name_key(name)), name)
+
+
+@reader
+def faces_by_name(typed: str | Mapping[str, int | None]) -> Mapping[str, int | None]:
+    """From "ana=14,g2=3"."""
+    if not isinstance(typed, str):
+        return typed
+    found: dict[str, int | None] = {}
+    for piece in limits.text(typed, "the saves", needed=True).split(","):
+        name, sign, face = piece.partition("=")
+        if not sign:
+            raise Refusal(f"Cannot read {shown(piece)} as a save.", "Type them like ana=14,g2=3.")
+        found[name] = None if face.strip() in ("", "-") else limits.read_number(face, "the face of a d20", 1, 20)
+    return found

@@ -13,13 +13,20 @@ from projections.gametime.durations import check_duration
 from projections.refusal import Refusal, reader
 from projections.rules.damage.saves import COUP, DRAIN
 from projections.rules.effects.known_effects import KNOWN, Giving, Known, built_in
-from projections.stored.sheet import ABILITIES, ENERGY
+from projections.stored.sheet import ABILITIES, ENERGY, USUAL_CONDITIONS
 from projections.stored.terms import Affliction, Harm, Onset, Quantity, Save, Score, Terms
 from projections.words import likely_slip, listed, nearest, shown, word_key
 
 _Word = TypeVar("_Word", bound=str)
 _KNOWN_KEYS = {word_key(name): name for name in KNOWN}
-_SPELT_OUT = {"constitution": "con", "fortitude": "fort", "reflex": "ref"}
+_SPELT_OUT = {
+    "constitution": "con",
+    "strength": "str",
+    "dexterity": "dex",
+    "fortitude": "fort",
+    "reflex": "ref",
+    "attacks": "attack",
+}
 # Words that the GM may give as a condition, though some rule set also works them out.
 ALSO_GIVEN = ("staggered", "unconscious", "flat-footed", "fatigued")
 
@@ -36,6 +43,27 @@ def worked_out(context: Context, word: str) -> str | None:
     """The condition of that name that the rules work out, if there is one."""
     known = ("dead", "surprised", REGENERATION_OFF, *context.rules.conditions.worked_out)
     return next((each for each in known if word_key(each) == word_key(word)), None)
+
+
+@reader
+def condition(context: Context, typed: str, *, removing: bool = False) -> str:
+    """One that the GM may give or remove."""
+    word = as_word(typed, "a condition")
+    word = next((each for each in ALSO_GIVEN if word_key(each) == word_key(word)), word)
+    known = worked_out(context, word)
+    if known and word not in ALSO_GIVEN and not (removing and known in context.rules.liftable):
+        raise Refusal(
+            f"The rules work out {known} themselves, so it cannot be {'removed' if removing else 'given'}.",
+            "Adjust the pool behind it, or use another word, such as asleep.",
+            code="not-allowed",
+        )
+    if word in ALSO_GIVEN or known:
+        return known or word
+    if not removing and word.partition(":")[0] in KNOWN:
+        context.remarks.append(f"As a condition, {word} is only a word. For one that the rules play, use effect.")
+    if word not in USUAL_CONDITIONS and not removing and (near := likely_slip(word, USUAL_CONDITIONS)):
+        context.remarks.append(f"{word} is taken as a condition of its own. Did you mean {near}?")
+    return word
 
 
 @reader
@@ -139,7 +167,7 @@ def require_sense(terms: Terms) -> Terms:
 def quantity(typed: Amount) -> Quantity:
     dice = read_dice(typed)
     if not (dice.terms or dice.bonus):
-        raise Refusal("An effect's amount must be at least 1.")
+        raise Refusal("An amount must be at least 1.")
     return Quantity(dice.text, dice.bonus, tuple(sides_of(dice)))
 
 
@@ -205,4 +233,4 @@ def one_of(typed: str, words: tuple[_Word, ...], start: str) -> _Word:
     for word in words:
         if word_key(word) == _SPELT_OUT.get(word_key(typed), word_key(typed)):
             return word
-    raise Refusal(f"{start} {listed(words, 'or')}, not {shown(typed)}.")
+    raise Refusal(f"{start} {listed(words, 'or', most=12)}, not {shown(typed)}.")

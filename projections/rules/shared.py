@@ -1,9 +1,10 @@
 """What every rule set has: a judge for each kind of event, and the rules that those cite."""
 
+from projections.rules.actions import doing, landing, repertoire
 from projections.rules.characters import adjustments, roster
-from projections.rules.core import abilities, checks, doubts, pools, uses
+from projections.rules.core import abilities, checks, doubts, modifiers, pools, uses
 from projections.rules.core.judges import Judge, by_kind
-from projections.rules.damage import blows, saves, ticks, traits
+from projections.rules.damage import blows, ticks, traits
 from projections.rules.effects import conditions, effects, known_effects
 from projections.rules.recovery import first_aid, healing, mending, rest, revival
 from projections.rules.turns import combat, turn_order
@@ -31,7 +32,10 @@ JUDGES = by_kind(
     Judge(e.Blow, blows.strike),
     Judge(e.Critical, blows.strike),
     Judge(e.Coup, blows.strike),
-    Judge(e.Saved, saves.save),
+    Judge(e.Saved, landing.save),
+    Judge(e.ActionGiven, repertoire.give),
+    Judge(e.ActionRemoved, repertoire.remove),
+    Judge(e.Did, doing.do),
     Judge(e.TempGranted, conditions.grant_temp),
     Judge(e.ConditionGiven, conditions.give_condition),
     Judge(e.EffectGiven, effects.give_effect),
@@ -48,6 +52,8 @@ JUDGES = by_kind(
 SHARED_RULES = {
     "Pools": (*pools.RULES, *adjustments.RULES, *roster.RULES),
     "A blow, in order": blows.RULES,
+    "Actions": doing.RULES,
+    "What moves the numbers": modifiers.RULES,
     "Rest": rest.RULES,
     "Checks and healing": (*checks.RULES, first_aid.FIRST_AID, *healing.RULES, *revival.RULES),
     "Traits": traits.RULES,

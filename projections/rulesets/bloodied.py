@@ -3,13 +3,14 @@
 from projections.character import Character, Pool
 from projections.refusal import LimitRefusal, Refusal, advise, advise_with_blanks, refusal_of
 from projections.rules.core import checks, pools
+from projections.rules.core.attack_rolls import Aim, Verdict, against_armor_class
 from projections.rules.core.declarations import Amounts, Check, Feat, Option, Options, Result, Throw
 from projections.rules.core.features import Feature, Flags
 from projections.rules.core.judges import Judge
 from projections.rules.core.parts import Blows, Conditions, FirstLevel, Maxima
 from projections.rules.core.rule_set import RuleSet
 from projections.rules.damage import criticals, traits
-from projections.rules.damage.blows import Landing
+from projections.rules.damage.blows import ATTACKED_FOR, SURE, Landing
 from projections.rules.recovery import rest, second_wind, treatment, vigor
 from projections.stored.events import Blow, Healed, Lifted
 from projections.workings import ARTICLE, RULING, Rule, Workings
@@ -108,6 +109,12 @@ class _Blows(Blows[BloodiedCharacter]):
     def throws(self, options: Options, blow: Blow, typed: list[Throw], attacker_level: int) -> list[Throw]:
         return criticals.multiplied(blow, typed)
 
+    def decide(self, work: Workings, aim: Aim) -> Verdict:
+        if not _is_unstruck(aim.target):
+            return super().decide(work, aim)
+        work.explain(SURPRISE, "surprised, so a hit is a threat whatever its face")
+        return against_armor_class(work, aim, threat=1)
+
     def strike(self, work: Workings, c: BloodiedCharacter, blow: Blow) -> Landing:
         multiplier = criticals.explained_multiplier(work, blow, CRITICAL_DICE)
         landing = Landing(work, c, blow, multiplier)
@@ -118,9 +125,9 @@ class _Blows(Blows[BloodiedCharacter]):
             landing.spill(sum(landing.amounts))
             criticals.wound_by_the_multiplier(landing, CRITICAL)
         landing.finish()
-        if _UNSTRUCK in c.marks and "surprised" in c.marks and not _is_saved_against(work, blow):
+        if c.marks and _is_unstruck(c) and not _took_no_attack_roll(work, blow):
             c.unmark(_UNSTRUCK)
-            if not (multiplier or traits.against_criticals(c, blow)):
+            if not (multiplier or ATTACKED_FOR in blow.flags or traits.against_criticals(c, blow)):
                 _threaten(work, blow)
         return landing
 
@@ -202,10 +209,8 @@ class _Conditions(Conditions[BloodiedCharacter]):
 
     def check(self, options: Options, c: BloodiedCharacter, name: str) -> Check:
         if CONSCIOUS_DC.is_set_to("below-zero", options):
-            return Check(name, "Con check", ACTING, 10 - c.wp, checks.con_bonus(c))
-        return Check(
-            name, "Con check", ACTING, 10 + c.wp_damage, checks.con_bonus(c), gentler=(CONSCIOUS_DC, "below-zero")
-        )
+            return Check(name, "Con check", ACTING, 10 - c.wp, "con")
+        return Check(name, "Con check", ACTING, 10 + c.wp_damage, "con", gentler=(CONSCIOUS_DC, "below-zero"))
 
     def checked(self, work: Workings, c: BloodiedCharacter, result: Result) -> None:
         if result.margin < 0:
@@ -255,8 +260,13 @@ def _treated(work: Workings, c: Character, margin: int) -> Amounts:
     return amounts
 
 
-def _is_saved_against(work: Workings, blow: Blow) -> bool:
-    """Then it took no attack roll."""
+def _is_unstruck(c: Character) -> bool:
+    return _UNSTRUCK in c.marks and "surprised" in c.marks
+
+
+def _took_no_attack_roll(work: Workings, blow: Blow) -> bool:
+    if ATTACKED_FOR in blow.flags or SURE in blow.flags:
+        return SURE in blow.flags
     is_halved_for_anyone = any(isinstance(event, Blow) and event.half for event in work.recorded.events)
     return work.follows("damage-types") and ("area" in blow.flags or is_halved_for_anyone)
 

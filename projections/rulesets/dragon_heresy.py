@@ -4,7 +4,9 @@ from msgspec.structs import replace
 
 from projections.character import Pool
 from projections.refusal import Refusal, advise_with_blanks, refusal_of
-from projections.rules.core import checks, pools
+from projections.rules.core import pools
+from projections.rules.core.armor import Armor
+from projections.rules.core.attack_rolls import Aim, Verdict, explain_armor, no_armor_class
 from projections.rules.core.declarations import Check, Dice, Option, Options, Result, Throw
 from projections.rules.core.features import Feature
 from projections.rules.core.judges import Judge
@@ -34,6 +36,12 @@ ATTACK = Rule(
     "dragon-heresy.attack", RULING,
     "An attack misses below the Threat DC, threatens from it, and hits from the Hit DC, or from the Threat DC if "
     "swift. It is critical on a natural 20, or on 15 to 20 as a called shot. What vigor cannot cover is a hit.",
+)  # fmt: skip
+ACTIONS = Rule(
+    "dragon-heresy.actions", RULING,
+    "An action's attacks are decided so too, with no natural 1 or 20, confirmation or multiplier. One that is no miss "
+    "is critical from its threat range, and a touch is swift. Given DCs move as AC does, and a sheet without them uses "
+    "its touch AC and its AC. A threat gives effects, but neither rends nor drains.",
 )  # fmt: skip
 CRITICAL = Rule("dragon-heresy.critical", ARTICLE, "A critical rolls every die twice, sneak attack and extras too.")
 SNEAK = Rule(
@@ -91,6 +99,20 @@ class _Maxima(Maxima[HeresyCharacter]):
 
 
 class _Blows(Blows[HeresyCharacter]):
+    once_a_turn = ("sneak", "frantic")
+
+    def decide(self, work: Workings, aim: Aim) -> Verdict:
+        sheet, flags = aim.target.sheet, aim.action.flags
+        threat_dc = _dc(work, aim, "Threat DC", sheet.threat_dc, aim.touch)
+        if aim.roll.total < threat_dc:
+            return Verdict("miss", f"Threat DC {threat_dc}")
+        if aim.roll.face >= min(aim.action.threat, 15 if "called-shot" in flags else 20):
+            return Verdict("critical", f"Threat DC {threat_dc}")
+        if {"swift", "sneak", "touch"} & set(flags):
+            return Verdict("hit", f"Threat DC {threat_dc}")
+        hit_dc = _dc(work, aim, "Hit DC", sheet.hit_dc, aim.normal)
+        return Verdict("hit" if aim.roll.total >= hit_dc else "threat", f"DCs {threat_dc} and {hit_dc}")
+
     def throws(self, options: Options, blow: Blow, typed: list[Throw], attacker_level: int) -> list[Throw]:
         if "threat" in blow.flags and (type(blow) is not Blow or {"frantic", "sneak"} & set(blow.flags)):
             raise Refusal(
@@ -180,11 +202,11 @@ class _Conditions(Conditions[HeresyCharacter]):
 
     def check(self, options: Options, c: HeresyCharacter, name: str) -> Check:
         if name == "morale":
-            return Check(name, "morale check", MORALE, MORALE_DC.number(options), checks.will(c))
+            return Check(name, "morale check", MORALE, MORALE_DC.number(options), "will")
         if name == "conscious":
-            return Check(name, "check to stay conscious", WOUNDS, CONSCIOUS_DC.number(options), checks.fortitude(c))
+            return Check(name, "check to stay conscious", WOUNDS, CONSCIOUS_DC.number(options), "fort")
         tally = f"once a round; {c.passes} passed, {c.failures} failed"
-        return Check(name, "death check", DEATH, 10, 0, plain=True, once_a_round=True, remark=tally)
+        return Check(name, "death check", DEATH, 10, "", once_a_round=True, remark=tally)
 
     def checked(self, work: Workings, c: HeresyCharacter, result: Result) -> None:
         if result.name == "death":
@@ -223,7 +245,7 @@ class _Morale(Feature):
 
 
 class _Attacks(Feature):
-    words = ("attack", "threat", "threat-dc", "hit-dc", "sneak", "halve-dr")
+    words = ("attack", "threat", "threat-dc", "hit-dc", "sneak", "halve-dr", "swift", "called-shot")
 
     def judges(self) -> tuple[Judge[Attacked]]:
         return (Judge(Attacked, blows.strike),)
@@ -254,6 +276,14 @@ def _critical(blow: Blow) -> bool:
     if isinstance(blow, Attacked):
         return blow.natural >= (15 if "called-shot" in blow.flags else 20)
     return isinstance(blow, Critical)
+
+
+def _dc(work: Workings, aim: Aim, name: str, given: int | None, in_its_place: Armor) -> int:
+    if given is None and aim.target.sheet.ac is None:
+        raise no_armor_class(aim.target)
+    armor = in_its_place if given is None else Armor(given, aim.normal.moved_by)
+    explain_armor(work, name, armor)
+    return armor.value
 
 
 def _decide(work: Workings, c: HeresyCharacter, attack: Attacked) -> str:
@@ -352,7 +382,7 @@ RULE_SET = RuleSet(
     options=(CRIT_DOUBLES, MORALE_DC, CONSCIOUS_DC, vigor.CON_DAMAGE, *rest.OPTIONS),
     features=(second_wind.SecondWind(), _Attacks(), _FranticDefense(), _Morale()),
     rules=(
-        *(POOLS, SIZE, HIT, THREAT, FRANTIC, ATTACK, CRITICAL, SNEAK, WOUNDS, MORALE, DEATH, WAKING),
+        *(POOLS, SIZE, HIT, THREAT, FRANTIC, ATTACK, ACTIONS, CRITICAL, SNEAK, WOUNDS, MORALE, DEATH, WAKING),
         *vigor.RULES,
         *second_wind.RULES,
     ),

@@ -4,13 +4,13 @@ from msgspec.structs import replace
 
 from projections.character import Pool, WithWounds
 from projections.refusal import LimitRefusal, refusal_of
-from projections.rules.core import checks, pools
+from projections.rules.core import pools
 from projections.rules.core.declarations import CON, Amounts, Check, Feat, Option, Options, Recovery, Result, Throw
 from projections.rules.core.features import Flags
 from projections.rules.core.parts import Blows, Conditions, FirstLevel, Healing, Maxima
 from projections.rules.core.rule_set import RuleSet
 from projections.rules.damage.blows import Landing
-from projections.rules.damage.dice_sizes import enlarged
+from projections.rules.damage.dice_sizes import can_be_enlarged, enlarged
 from projections.rules.recovery import rest
 from projections.stored.events import Blow, Critical, Healed
 from projections.workings import ARTICLE, CORE, RULING, Rule, Workings
@@ -118,6 +118,11 @@ class _Blows(Blows[DyingPointsCharacter]):
             return [replace(main, dice=enlarged(main.dice, steps)), *typed[1:]]
         return [main, replace(main, kind="repeat", times=steps), *typed[1:]]
 
+    def throws_of_an_action(self, options: Options, blow: Blow, typed: list[Throw], attacker_level: int) -> list[Throw]:
+        if isinstance(blow, Critical) and not can_be_enlarged(typed[0].dice, blow.multiplier - 2):
+            options = {**options, BIG_CRITS.name: "vitality"}
+        return self.throws(options, blow, typed, attacker_level)
+
     def enlarges_dice(self, options: Options, blow: Blow) -> bool:
         return BIG_CRITS.is_set_to("size", options) and isinstance(blow, Critical) and blow.multiplier > 2
 
@@ -204,14 +209,14 @@ class _Conditions(Conditions[DyingPointsCharacter]):
 
     def check(self, options: Options, c: DyingPointsCharacter, name: str) -> Check:
         if name == "will":
-            return Check(name, "Will save", WOUNDED, 5 + c.wp_damage, checks.will(c), naturals=True)
+            return Check(name, "Will save", WOUNDED, 5 + c.wp_damage, "will", naturals=True)
         rule, dc = (UNEARTHED, 10 + c.saves_made) if DYING_SAVE.is_set_to("unearthed", options) else (SAVE, 15)
         return Check(
             name,
             "Fortitude save",
             rule,
             dc,
-            checks.fortitude(c),
+            "fort",
             naturals=True,
             once_a_round=True,
             remark="once a round",

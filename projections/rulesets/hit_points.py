@@ -237,9 +237,8 @@ class _Conditions(Conditions[HitPointCharacter]):
     def check(self, options: Options, c: HitPointCharacter, name: str) -> Check:
         title, when = "check to stabilise", "once a round"
         if _is_pathfinder(options):
-            dc, bonus = 10 - c.vp, checks.con_bonus(c)
-            return Check(name, title, STABILIZE, dc, bonus, once_a_round=True, remark=when, twenty_passes=True)
-        return Check(name, title, STABILIZE, 19, 0, plain=True, once_a_round=True, remark=when)
+            return Check(name, title, STABILIZE, 10 - c.vp, "con", once_a_round=True, remark=when, twenty_passes=True)
+        return Check(name, title, STABILIZE, 19, "", once_a_round=True, remark=when)
 
     def checked(self, work: Workings, c: HitPointCharacter, result: Result) -> None:
         if result.margin >= 0:

@@ -209,7 +209,7 @@ class _Conditions(Conditions[VigorCharacter]):
             pools.settle(work, c, before, damaged=True)
 
     def check(self, options: Options, c: VigorCharacter, name: str) -> Check:
-        return Check(name, "Con check", ACTING, 10, checks.con_bonus(c))
+        return Check(name, "Con check", ACTING, 10, "con")
 
     def checked(self, work: Workings, c: VigorCharacter, result: Result) -> None:
         if result.margin < 0:

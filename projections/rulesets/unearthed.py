@@ -6,13 +6,14 @@ from projections.character import Pool, WithWounds
 from projections.lasting import Condition
 from projections.refusal import refusal_of
 from projections.rules.core import checks, pools
+from projections.rules.core.attack_rolls import Aim, Verdict, against_armor_class
 from projections.rules.core.declarations import CON, Check, Dice, Feat, Hourly, Options, Recovery, Result, Throw
 from projections.rules.core.features import Feature, Flags
 from projections.rules.core.judges import Judge
 from projections.rules.core.parts import Blows, Conditions, FirstLevel, Healing, Maxima
 from projections.rules.core.rule_set import RuleSet
 from projections.rules.damage import blows
-from projections.rules.damage.blows import Landing
+from projections.rules.damage.blows import ATTACKED_FOR, Landing
 from projections.rules.damage.damage_types import counting_as
 from projections.rules.effects import conditions, spans
 from projections.rules.recovery import healing, mending, rest
@@ -133,9 +134,16 @@ class _Blows(Blows[UnearthedCharacter]):
     def throws(self, options: Options, blow: Blow, typed: list[Throw], attacker_level: int) -> list[Throw]:
         return typed
 
+    def decide(self, work: Workings, aim: Aim) -> Verdict:
+        threat = aim.action.threat - (aim.action.multiplier - 2)
+        if threat != aim.action.threat:
+            with work.secretly(True):
+                work.explain(CRITICAL, "x{} widens the threat range to {}-20", aim.action.multiplier, max(2, threat))
+        return against_armor_class(work, aim, threat)
+
     def strike(self, work: Workings, c: UnearthedCharacter, blow: Blow) -> Landing:
         multiplier = blow.multiplier if isinstance(blow, Critical) else 0
-        if multiplier > 2:
+        if multiplier > 2 and ATTACKED_FOR not in blow.flags:
             words = "x{} adds no damage: it widens the weapon's threat range by {}"
             work.announce(CRITICAL, words, multiplier, multiplier - 2)
         landing = Landing(work, c, blow, multiplier)
@@ -214,13 +222,12 @@ class _Conditions(Conditions[UnearthedCharacter]):
         return [*found, *(replace(found[0], dc=dc) for dc in _stuns_owed(c)[1:])]
 
     def check(self, options: Options, c: UnearthedCharacter, name: str) -> Check:
-        bonus = checks.fortitude(c)
         if name == "stun":
-            return Check(name, "Fortitude save against stun", STUN, c.stuns[0], bonus, naturals=True)
+            return Check(name, "Fortitude save against stun", STUN, c.stuns[0], "fort", naturals=True)
         if name == "collapse":
-            return Check(name, "Fortitude save at 0 WP", COLLAPSE, 15, bonus, naturals=True)
+            return Check(name, "Fortitude save at 0 WP", COLLAPSE, 15, "fort", naturals=True)
         dc, when = 10 + c.saves_made, "once a round"
-        return Check(name, "Fortitude save", DYING, dc, bonus, naturals=True, once_a_round=True, remark=when)
+        return Check(name, "Fortitude save", DYING, dc, "fort", naturals=True, once_a_round=True, remark=when)
 
     def checked(self, work: Workings, c: UnearthedCharacter, result: Result) -> None:
         if result.name == "stun":

@@ -12,7 +12,10 @@ from projections.stored.terms import Terms
 FORMAT = 3  # the one that this release writes, and the newest that it reads
 UNRESOLVED = Raw()
 Setting = int | str
-Limit = Literal["dying", "bleeding", "night", "second-wind", "treat", "uses", "total", "prerequisite"]
+Limit = Literal[
+    "dying", "bleeding", "night", "second-wind", "treat", "uses", "total", "prerequisite", "unable", "recharge"
+]  # fmt: skip
+Decided = tuple[str, str, str, str]  # one attack: its doer, what it is called, its target and its result
 LIMITS: tuple[Limit, ...] = get_args(Limit)
 ReferenceKind = Literal["undo", "redo", "void", "amend", "insert", "dispute", "resolve"]
 
@@ -43,6 +46,7 @@ class CombatStarted(Fact, frozen=True, tag="combat-start"):
 class TurnStarted(Fact, frozen=True, tag="next"):
     round: int
     who: str
+    passing: tuple[tuple[int, str], ...] = ()  # the turns that go by first
 
 
 class CombatEnded(Fact, frozen=True, tag="combat-end"):
@@ -108,6 +112,7 @@ class Entry(Fact, frozen=True):
     doer_was_down: bool = False  # as it was written, so that is no cause for doubt
     revision: int = 0  # of the rules: see `revisions`
     resolved: Raw = UNRESOLVED  # its command and dice, which only an amendment reads
+    attacks: tuple[Decided, ...] | None = None  # as the table was told. They decide nothing, but a change is noted
 
     def may_lift(self, limit: Limit) -> bool:
         return bool(self.override) and (not self.lifts or limit in self.lifts)

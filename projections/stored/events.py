@@ -1,12 +1,13 @@
 """What happens to one character: the rows of that character's stream. These are facts, never results."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import groupby
 from typing import Literal, TypeVar
 
 from projections.fact import Fact
+from projections.stored.actions import Action, Typed
 from projections.stored.sheet import Ability, Role, Sheet
-from projections.stored.terms import Terms
+from projections.stored.terms import Harm, Terms
 
 PartKind = Literal["", "repeat", "sneak", "extra"]  # "" is the main part
 Regimen = Literal["ordinary", "bed", "care"]
@@ -35,11 +36,16 @@ class Roll(Fact, frozen=True):
         if not self.faces:
             return "rolled at the table"
         terms = []
+        if not self.dice:
+            # An action's plain number, which is as dice that always fall so.
+            return " + ".join(map(str, self.faces)) + self._bonus(bonuses)
         for sides, dice in groupby(zip(self.sides, self.faces, strict=True), key=lambda die: die[0]):
             faces = [face for _, face in dice]
             terms.append(f"{len(faces)}d{sides} {faces}")
-        bonus = f" {'+' if self.bonus > 0 else '-'} {abs(self.bonus * bonuses)}" if self.bonus else ""
-        return " + ".join(terms) + bonus
+        return " + ".join(terms) + self._bonus(bonuses)
+
+    def _bonus(self, times: int) -> str:
+        return f" {'+' if self.bonus > 0 else '-'} {abs(self.bonus * times)}" if self.bonus else ""
 
 
 class Part(Roll, frozen=True):
@@ -85,6 +91,7 @@ class Added(Event, frozen=True):
     feats: tuple[str, ...] = ()
     encounter: str = ""  # for which they wait
     feats_granted: bool = False  # whatever their prerequisites
+    hidden: bool = False
 
 
 @stored_as("sheet.v1", "set")
@@ -341,3 +348,39 @@ class Entered(Event, frozen=True):
 @stored_as("concealed.v1", "hide", "reveal")
 class Concealed(Event, frozen=True):
     revealed: bool = False
+
+
+@stored_as("action.v1", "action")
+class ActionGiven(Event, frozen=True):
+    action: Action
+
+
+@stored_as("action-removed.v1", "action")
+class ActionRemoved(Event, frozen=True):
+    title: str
+
+
+@stored_as("did.v1", "do")
+class Did(Event, frozen=True):
+    """Its character is the doer. Beside the seed, it holds only what was typed."""
+
+    title: str
+    seed: int
+    targets: tuple[str, ...] = ()  # none: the doer
+    grouped: tuple[str, ...] = ()  # those of them who came in a group
+    rolls: tuple[Typed, ...] = ()  # by attack
+    amounts: tuple[int | None, ...] = ()
+    saves: tuple[tuple[str, int], ...] = ()  # faces, by target
+    word: Literal["", "hit", "miss", "critical"] = ""  # the GM's, for every attack
+    bonus: int = 0
+    miss_chance: int = 0
+    extras: tuple[Harm, ...] = ()
+    flags: tuple[str, ...] = ()
+    once: bool = False
+    free: bool = False
+
+
+def aimed_at(events: Sequence[Event]) -> list[str]:
+    """Those whose events they are, and the targets of an action, who have none of their own."""
+    targets = events[0].targets if events and type(events[0]) is Did else ()
+    return [*(event.who for event in events), *targets]

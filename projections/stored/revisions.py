@@ -28,6 +28,8 @@ BROUGHT_BY = {
     "rest-ends-fatigue": 3,
     "npcs-renew-uses": 3,
     "areas-stay-in-the-combat": 3,
+    "conditions-move-numbers": 3,
+    "hiding-those-who-wait": 3,
 }
 
 

@@ -113,6 +113,12 @@ class Sheet(Fact, frozen=True):
     ref: int | None = None  # None on a character: follows Dex
     traits: tuple[Trait, ...] | None = None
     hardness: int | None = None
+    ac: int | None = None
+    touch_ac: int | None = None  # None on a character: follows `ac`, as does the next
+    flat_ac: int | None = None
+    caster_level: int | None = None  # None on a character: their level
+    cr: str | None = None
+    hit_dice: str | None = None  # as printed, such as 4d8+12
 
     def score(self, ability: str) -> int | None:
         scores = (self.strength, self.dex, self.con, self.intelligence, self.wis, self.cha)
@@ -159,6 +165,11 @@ class Sheet(Fact, frozen=True):
             "Wis": self.wis,
             "Cha": self.cha,
             "size": self.size,
+            "CR": self.cr,
+            "AC": self.ac,
+            "touch AC": self.touch_ac,
+            "flat-footed AC": self.flat_ac,
+            "caster level": self.caster_level,
         }
         bonuses = {"Fort": self.fort, "Ref": self.ref, "Will": self.will, "Init": self.init}
         others = {

@@ -8,7 +8,11 @@ from projections.stored.sheet import ABILITIES, Sheet
 from projections.words import counted
 
 Save = Literal["fort", "ref", "will"]
-Score = Literal["con", "fort", "ref", "will"]
+Score = Literal["con", "fort", "ref", "will", "str", "dex", "attack", "damage", "saves", "ac", "armor", "dodge"]
+SCORE_NAMES: dict[Score, str] = {
+    "con": "Con", "fort": "Fort", "ref": "Ref", "will": "Will", "str": "Str", "dex": "Dex", "attack": "attacks",
+    "damage": "damage", "saves": "saves", "ac": "AC", "armor": "armor", "dodge": "dodge",
+}  # fmt: skip
 Affliction = Literal["", "poison", "disease", "bleed"]
 SAVE_NAMES: dict[Save, str] = {"fort": "Fortitude", "ref": "Reflex", "will": "Will"}
 MOST_TICKS = 1000
@@ -86,6 +90,10 @@ class Terms(Fact, frozen=True):
     dismisses: bool = False  # the bearer is retired when it ends
     # Since format 3.
     rolled_rounds: Quantity | None = None  # of a defined effect, which are rolled each time that it is given
+    conditions: tuple[str, ...] = ()  # that its bearer has meanwhile
+    negates: tuple[Save, int] | None = None  # it does nothing unless this save is failed
+    miss_chance: int = 0
+    extra_attack: bool = False
 
     @property
     def ticks(self) -> bool:
@@ -102,7 +110,14 @@ class Terms(Fact, frozen=True):
     def phrases(self) -> list[str]:
         """What it does, apart from how long."""
         said: list[str] = [self.kind] if self.kind and self.kind != self.name else []
-        said += [f"{score.title()} {amount:+}" for score, amount in self.bonuses]
+        said += self.conditions
+        said += [f"{SCORE_NAMES[score]} {amount:+}" for score, amount in self.bonuses]
+        if self.miss_chance:
+            said.append(f"{self.miss_chance}% miss chance")
+        if self.extra_attack:
+            said.append("an extra attack")
+        if self.negates:
+            said.append(f"{SAVE_NAMES[self.negates[0]]} DC {self.negates[1]} negates")
         said += self.defences.phrases() if self.defences else []
         if self.absorbs:
             said.append(f"absorbs {self.absorbs} {self.ward or 'in all'}")

@@ -9,7 +9,8 @@ from projections.refusal import Code
 from projections.state import State
 from projections.stored import events as e
 from projections.stored.entries import Defined, Entry, Outcome, Recorded, TurnStarted
-from projections.views import changes, status
+from projections.views import attacks, changes, status
+from projections.views.attacks import AttackLine
 from projections.views.changes import Change
 from projections.views.headlines import Headline
 from projections.views.status import Clock
@@ -63,6 +64,7 @@ class Account(Struct, frozen=True, kw_only=True):
     secret: bool = False  # players are not shown its headline
     veiled: str = ""  # the headline that they are shown, where it names someone whom they cannot see
     turn_is_hidden: bool = False
+    attacks: list[AttackLine] = []  # of an action
 
 
 def _facts(recorded: Recorded) -> dict[str, Any]:
@@ -84,7 +86,8 @@ def account(work: Workings) -> Account:
     worded = partial(Headline, state, work.recorded, work.ends - work.began, folded=True, left_out=left_out)
     headline = worded()
     skipped, stranded_now = omissions(work, skipped=True), omissions(work, skipped=False)
-    aimed_at = {event.who for event in work.recorded.events}
+    # An action's doer is named in its headline, and is often left as they were.
+    aimed_at = {event.who for event in work.recorded.events if type(event) is not e.Did}
     unseen = {who for who in named_in(work.recorded) if (c := state.find(who)) and c.unseen}
     veiled = worded(unnamed=unseen) if unseen else None
     up = state.find(state.combat.turn) if state.combat else None
@@ -104,6 +107,7 @@ def account(work: Workings) -> Account:
         secret=_is_secret(work),
         changes=[change for who, change in every.items() if change.summary or who in aimed_at],
         steps=reasons(state, work.steps),
+        attacks=[attacks.line(state, each) for each in work.attacks],
         skipped=skipped,
         stranded=stranded_now,
         **_facts(work.recorded),
@@ -116,7 +120,7 @@ def time_of(work: Workings) -> int:
 
 
 def named_in(recorded: Recorded) -> set[str]:
-    return {*(event.who for event in recorded.events), *filter(None, _also_named(recorded))}
+    return {*e.aimed_at(recorded.events), *filter(None, _also_named(recorded))}
 
 
 def _also_named(recorded: Recorded) -> list[str]:
@@ -142,7 +146,7 @@ def _is_secret(work: Workings) -> bool:
         case e.EffectEnded() | e.ConditionRemoved() | e.Saved():
             # One that is stranded has no steps to tell by.
             return bool(work.refused) or any(step.secret for step in work.steps)
-        case e.Adjusted() | e.Concealed():
+        case e.Adjusted() | e.Concealed() | e.ActionGiven():
             return True
     return False
 

@@ -8,8 +8,9 @@ from projections.character import Character
 from projections.rules.core.rule_set import RuleSet
 from projections.rulesets import RULE_SETS
 from projections.state import State
+from projections.stored.actions import Action
 from projections.stored.entries import Outcome
-from projections.views import status
+from projections.views import actions, status
 from projections.views.status import CharacterStatus
 from projections.words import counted, listed
 
@@ -97,14 +98,19 @@ def lost(before: CharacterStatus, after: CharacterStatus) -> str:
 
 def _only_in(side: CharacterStatus, other: CharacterStatus, when: str, join: Callable[[list[str]], str]) -> str:
     """One is a condition, but has an effect."""
-    on_the_other = set(other.conditions)
+    on_the_other = set(other.conditions) - set(_waiting(other))
     words = [word for word in side.conditions if word not in on_the_other]
     effects = [effect.name for effect in side.effects if effect.name in words]
-    conditions = [word for word in words if word not in effects]
+    conditions = [word for word in words if word not in effects + _waiting(side)]
     said = [f"{when} {join(conditions)}"] if conditions else []
     if effects:
         said.append(f"{when} has {join(effects)}")
     return "   ".join(said)
+
+
+def _waiting(c: CharacterStatus) -> list[str]:
+    """Effects that do nothing yet, and are told of as a save that is owed."""
+    return [name for name, left in c.lasting.items() if left == status.IF_ITS_SAVE_FAILS]
 
 
 def _in_play(before: CharacterStatus, after: CharacterStatus) -> str:
@@ -138,7 +144,7 @@ def _what_shows(state: State, c: Character | None) -> object:
         [pool.maximum(c) for pool in rules.pools],
         [counter.left(c) for counter in rules.counters],
         (c.con_damage, c.level, c.nights, c.retired, c.feats, c.sheet, c.ability_damage, len(c.drains), c.uses),
-        (c.encounter, c.hidden),
+        (c.encounter, c.hidden, c.packed_actions),
         [owed.check for owed in status.owed(state, c)],
         [(effect.left, effect.counted, effect.doses, effect.terms) for effect in c.effects],
         [(temp.only, temp.left) for temp in c.temps],
@@ -148,8 +154,9 @@ def _what_shows(state: State, c: Character | None) -> object:
 def compare(old: State, new: State, pairs: list[Pair]) -> list[Change]:
     """As `change`, and it names what a write's own words would have shown."""
     changes = [change(old, new, pair) for pair in pairs]
-    for each in changes:
+    for each, pair in zip(changes, pairs, strict=True):
         if each.before and each.after:
+            each.summary.extend(_actions(*(side.actions if side else () for side in pair)))
             for label, was, now in (
                 ("", each.before.sheet, each.after.sheet),
                 ("", *(_effects(side, each.before, each.after) for side in (each.before, each.after))),
@@ -159,6 +166,12 @@ def compare(old: State, new: State, pairs: list[Pair]) -> list[Change]:
                 each.summary.extend(f"no longer {label}{item}" for item in was if was.count(item) > now.count(item))
                 each.summary.extend(f"now {label}{item}" for item in now if now.count(item) > was.count(item))
     return changes
+
+
+def _actions(before: tuple[Action, ...], after: tuple[Action, ...]) -> list[str]:
+    titles = [each.title for each in after]
+    said = [f"no longer has {each.title}" for each in before if each.title not in titles]
+    return said + [f"{each.title} is now {actions.in_words(each)}" for each in after if each not in before]
 
 
 def _effects(side: CharacterStatus, before: CharacterStatus, after: CharacterStatus) -> list[str]:

@@ -43,7 +43,7 @@ class Chronicle:
                 self._of(after).nights += after.nights - before.nights
         for harm in work.harms:
             self._count_harm(work, harm)
-        if entry.verb == "heal":
+        if entry.verb in ("heal", "do"):
             self._count_healing(work)
         if self._is_open(work):
             self.open_entries.add(work.place)
@@ -108,7 +108,7 @@ class Chronicle:
 
     def _count_healing(self, work: Workings) -> None:
         """A healing that names no caster counts for whoever took it."""
-        caster = doubts.doer(work.state, work.recorded)
+        caster = next(iter(doubts.doers(work.state, work.recorded)), "")
         for before, after in work.changes.values():
             healer = work.state.find(caster) if caster else after
             is_known = after.role == "party" or not self.for_players

@@ -11,6 +11,7 @@ from projections.stored import entries as a
 from projections.stored import events as e
 from projections.stored.sheet import USUAL_CONDITIONS
 from projections.stored.terms import Terms
+from projections.views import actions
 from projections.words import counted, listed
 
 
@@ -210,6 +211,10 @@ class Headline:
                 return f"First aid for {self.who}"
             case e.Treated():
                 return f"{self.who} is treated for deadly wounds"
+            case e.Did(title, _, targets):
+                shown = [who for who in targets if who not in self.unnamed] or targets[:1]
+                on_whom = f" on {listed(map(self.name, shown), most=4)}" if targets else ""
+                return f"{self.does('uses', 'use')} {title}{on_whom}"
             case e.Acted():
                 return self.does("acts", "act")
             case e.Checked(check):
@@ -251,6 +256,10 @@ class Headline:
             case e.SheetChanged(sheet, vp_max):
                 phrases = sheet.phrases() if vp_max is None else [*sheet.phrases(), f"maximum {vp_max}"]
                 return f"{self.who} now has {'; '.join(phrases)}"
+            case e.ActionGiven(action):
+                return f"{self.does('has', 'have')} {action.title}: {actions.in_words(action)}"
+            case e.ActionRemoved(title):
+                return f"{self.does('no longer has', 'no longer have')} {title}"
             case e.LevelGained():
                 return f"{self.who} gains a level"
             case e.FeatTaken(feat):

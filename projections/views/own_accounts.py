@@ -8,8 +8,9 @@ from projections.rules.damage import blows
 from projections.state import State
 from projections.stored import entries as a
 from projections.stored import events as e
-from projections.views import accounts, changes, status
+from projections.views import accounts, attacks, changes, status
 from projections.views.accounts import Account
+from projections.views.attacks import AttackLine
 from projections.views.changes import Change
 from projections.views.headlines import Headline
 from projections.views.sight import Sight, owed
@@ -54,6 +55,7 @@ class OwnAccounts:
             critical=any(harm.is_critical for harm in work.harms if harm.who in concerned),
             changes=self._changes(work, known),
             steps=reasons(known, steps),
+            attacks=self._attacks(work, known),
             source=entry.number,
             command="",
             author=entry.author,
@@ -74,12 +76,25 @@ class OwnAccounts:
         pools = Change(now.changes[0].name, was, None, None)
         return replace(now, headline="Before it was corrected", standing="first recorded", changes=[pools], steps=[])
 
+    def _attacks(self, work: Workings, known: State) -> list[AttackLine]:
+        """With the numbers of their own character alone. A saved replay has everyone's."""
+        return [
+            attacks.line(
+                known,
+                each,
+                knows_the_doer=self.own in (None, each.by),
+                knows_the_target=self.own in (None, each.target),
+            )
+            for each in work.attacks
+            if self.own in (None, each.by, each.target) and each.by in known.active and each.target in known.active
+        ]
+
     def _concerned(self, work: Workings) -> list[str]:
         return [who for who, (_, c) in work.changes.items() if self.own in (None, who) and self.sight.sees(c)]
 
     def _changes(self, work: Workings, known: State | None = None) -> list[Change]:
         """Of those whom it changed, or was openly aimed at."""
-        aimed_at = {event.who for event in work.recorded.events} if self.is_open(work) else set()
+        aimed_at = set(e.aimed_at(work.recorded.events)) if self.is_open(work) else set()
         every = {who: self._change(work, known or work.state, who) for who in self._concerned(work)}
         return [change for who, change in every.items() if change.summary or who in aimed_at]
 
@@ -110,6 +125,10 @@ def _is_secret(work: Workings, event: e.Event) -> bool:
             return secret or _is_a_secret_of(sides, word)
         case e.EffectEnded(word) | e.ConditionRemoved(word):
             return _is_a_secret_of(sides, word)
+        case e.ActionGiven(action):
+            return work.is_an_npc(event.who) or any(gift.defined and gift.defined.secret for gift in action.gives)
+        case e.ActionRemoved():
+            return work.is_an_npc(event.who)
     return isinstance(event, e.Adjusted | e.Concealed)
 
 

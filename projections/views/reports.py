@@ -12,6 +12,7 @@ from projections.rulesets import RULE_SETS
 from projections.stored.entries import Setting
 from projections.stored.terms import Terms
 from projections.views.accounts import Account, Doubt, Omission, Standing
+from projections.views.attacks import Rejudged
 from projections.views.changes import Change
 from projections.views.downtime import Convalescence
 from projections.views.status import CharacterStatus, CombatStatus, Status
@@ -35,6 +36,7 @@ class Receipt(Account, frozen=True, kw_only=True):
     doubtful: list[Doubt] = []  # those that it has made so
     prompted: list[str] = []  # of those owing, the names of those who should roll now
     rolled_this_round: bool = False  # it settled a check that is next due in another round
+    rejudged: list[Rejudged] = []  # the later attacks that a correction has made come out otherwise
 
 
 class Log(Struct, frozen=True):

@@ -10,6 +10,7 @@ from msgspec.structs import asdict, replace
 
 from projections.character import REGENERATION_OFF, Character
 from projections.state import Archive, State
+from projections.stored.actions import Gift
 from projections.views import status
 from projections.views.status import CharacterStatus, Owed, Status
 from projections.words import name_key, split_number
@@ -47,7 +48,10 @@ class Sight:
             name=self.name_of(c),
             conditions=tuple(each for each in c.conditions if not each.secret),
             effects=tuple(each for each in c.effects if not each.terms.secret),
+            saves=tuple(each for each in c.saves if not each.secret),
         )
+        if c.packed_actions:
+            known.set_actions(tuple(replace(each, gives=tuple(filter(_is_open, each.gives))) for each in c.actions))
         if not known.regeneration:
             known.unmark(REGENERATION_OFF)
         return known
@@ -102,6 +106,10 @@ class Sight:
             order = [each if each.name in heroes else replace(each, initiative=None) for each in table.combat.order]
             table = replace(table, combat=replace(table.combat, order=order))
         return PlayersStatus(**asdict(table), others=others)
+
+
+def _is_open(gift: Gift) -> bool:
+    return not (gift.defined and gift.defined.secret)
 
 
 def _number_of(c: Character) -> int:

@@ -18,6 +18,7 @@ from projections.words import counted
 
 # `Owed.way_out` was released as a line to type, so it stays one. No other such line is made in this package.
 _PROGRAM = "wounds"
+IF_ITS_SAVE_FAILS = "if its save fails"
 _NOT_EVERYONES = ("wp", "wp_max", "dp", "dp_max", "second_winds", "second_winds_max")
 
 
@@ -76,6 +77,7 @@ class CharacterStatus(Struct, frozen=True):
     encounter: str = ""  # for which they wait
     given: list[str] = []  # the conditions that the GM gave, and can remove
     lie_down: Clock | None = None  # the earliest start of 8 hours that would be a night, if that is not now
+    actions: list[str] = []  # their titles
 
     @property
     def in_play(self) -> bool:
@@ -145,13 +147,11 @@ def conditions(state: State, c: Character) -> list[str]:
     shown = RULE_SETS[state.rules].conditions.of(c)
     if c.marks:
         shown += [mark for mark in ("surprised", REGENERATION_OFF) if mark in c.marks]
-    if not (c.conditions or c.effects or c.ability_damage):
+    if not (c.conditions or c.effects or c.ability_damage or c.saves):
         return shown
     if c.knocked_out:
         shown.append("unconscious")
-    for each in c.conditions + c.effects:
-        shown.append(each.name)
-    return list(dict.fromkeys(shown))
+    return list(dict.fromkeys([*shown, *c.given_words(), *(owed.name for owed in c.saves if owed.terms)]))
 
 
 def outcome(state: State, c: Character) -> Outcome:
@@ -192,9 +192,7 @@ def character(state: State, c: Character) -> CharacterStatus:
     effects = [effect_status(state, effect) for effect in c.effects]
     lasting = {each.name: time_left(state, each.span) for each in c.conditions if each.span.until is not None}
     lasting |= {effect.name: ", ".join(effect.remaining) for effect in effects if effect.remaining}
-    secrets = [each.name for each in c.conditions if each.secret] + [
-        each.name for each in c.effects if each.terms.secret
-    ]
+    lasting |= {owed.name: IF_ITS_SAVE_FAILS for owed in c.saves if owed.terms and owed.name not in c.given_words()}
     return CharacterStatus(
         name=c.name,
         id=c.id,
@@ -217,7 +215,8 @@ def character(state: State, c: Character) -> CharacterStatus:
         uses={each.name: each.left for each in c.uses},
         uses_max={each.name: each.most for each in c.uses},
         traits=list(dict.fromkeys(c.traits)),
-        secrets=secrets,
+        secrets=c.secrets(),
+        actions=[each.title for each in c.actions],
         hidden=c.hidden,
         given=[each.name for each in c.conditions],
         lie_down=clock(state, night - NIGHT) if rests and night - NIGHT > state.now else None,

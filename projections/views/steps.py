@@ -6,6 +6,7 @@ from string import Formatter
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from projections.gametime.durations import write_duration
 from projections.refusal import Advice
@@ -14,7 +15,7 @@ from projections.rules.recovery.recovered import Recovered, recovered
 from projections.rulesets import RULE_SETS
 from projections.state import State
 from projections.stored.sheet import ABILITIES
-from projections.views import ticks
+from projections.views import actions, attacks, ticks
 from projections.words import counted
 from projections.workings import Step
 
@@ -57,6 +58,11 @@ class _Words(Formatter):
                 return self._rest(value)
             case "terms":
                 return "; ".join(value.phrases()) or "it only marks them"
+            case "action":
+                return actions.in_words(value)
+            case "attack":
+                # What it deals is told by the steps that follow.
+                return str(attacks.line(self.state, replace(value, rolled=None, saps=())))
             case "tick":
                 return ticks.one(self.state, value)
             case "ticks":

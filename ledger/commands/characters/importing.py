@@ -6,7 +6,7 @@ from typing import Annotated, Any, Self
 
 from ledger.commands.characters.arrivals import Arrivals, each_taken
 from ledger.commands.declaring.command import Command
-from ledger.commands.declaring.declaration import ForEncounter, argument, flag, implied
+from ledger.commands.declaring.declaration import ForEncounter, Hidden, argument, flag, implied
 from ledger.formats.detection import read_records
 from ledger.store.database import Location
 from ledger.writing import limits
@@ -33,6 +33,7 @@ class Import(Command, frozen=True, tag="import"):
     split: Annotated[bool, flag("switch", "The printed hit points are VP and WP together.")] = False
     party: Annotated[bool, flag("switch", "Add them to the party.")] = False
     npc: Annotated[bool, flag("switch", "Add them as NPCs.")] = False
+    hidden: Hidden = False
 
     @classmethod
     def from_file(cls, path: Location, **fields: Any) -> Self:
@@ -56,6 +57,7 @@ class Import(Command, frozen=True, tag="import"):
             "role": role,
             "count": self.count,
             "encounter": self.encounter,
+            "hidden": self.hidden,
         }
         arrivals = Arrivals(context)
         take = partial(

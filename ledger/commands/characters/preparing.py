@@ -2,21 +2,26 @@
 
 from typing import Annotated
 
+from msgspec.structs import replace
+
 from ledger.commands.characters.arrivals import Arrivals
 from ledger.commands.characters.sheets import offer_to_join
 from ledger.commands.declaring.command import Command, for_each
-from ledger.commands.declaring.declaration import Excepting, ForEncounter, Whom, argument, flag, implied
+from ledger.commands.declaring.declaration import Excepting, ForEncounter, Hidden, Whom, argument, flag, implied
 from ledger.formats.records import Creature
 from ledger.formats.shelf import Shelf
 from ledger.writing import limits, lookup
 from ledger.writing.context import Context, Plan
+from ledger.writing.dice import read_dice
 from ledger.writing.newcomers import Namer
 from projections.character import Character
 from projections.fold import fold, unrecorded
-from projections.refusal import Refusal, advise
+from projections.refusal import Refusal, advise, refusal_of
+from projections.rules.effects.known_effects import Giving, built_in
 from projections.state import State
 from projections.stored import events as e
-from projections.stored.sheet import Role
+from projections.stored.actions import Action
+from projections.stored.sheet import Role, modifier
 from projections.views.sight import Sight
 from projections.words import listed, name_key, split_number, words_in_any_order
 
@@ -41,16 +46,35 @@ class Spawn(Command, frozen=True, tag="spawn"):
         ),
     ] = None
     encounter: ForEncounter = None
+    hidden: Hidden = False
+    summoned_by: Annotated[
+        str | None, flag("character", "It is summoned, on this caster's side and just after them in the order.")
+    ] = None
+    roll: Annotated[bool, flag("switch", "Roll hit points for each copy, from the printed Hit Dice.")] = False
 
     def _plan(self, context: Context) -> Plan:
         limits.optional(self.count, "`count`", 1, limits.MOST_COUNT)
-        original = _original(context.state, limits.word(self.name, "a name"))
+        limits.at_most_one(summoned_by=self.summoned_by, encounter=self.encounter)
+        caster = None if self.summoned_by is None else context.one(self.summoned_by)
+        role: Role | None = self.role or ("party" if caster and caster.role == "party" else None)
+        original, advice = _original(context.state, limits.word(self.name, "a name")), len(context.advice)
         if isinstance(original, Character):
-            return Plan("spawn", self._copies(context, original))
-        name, count = self._naming(context, original.fields["name"])
-        arrivals = Arrivals(context)
-        arrivals.take(original, name=name, count=count, role=self.role or "npc", encounter=self.encounter)
-        return Plan("spawn", arrivals.events())
+            events = self._copies(context, original, role)
+        else:
+            name, count = self._naming(context, original.fields["name"])
+            arrivals = Arrivals(context)
+
+            arrivals.take(
+                original, name=name, count=count, role=role or "npc", encounter=self.encounter, hidden=self.hidden
+            )
+            events = arrivals.events()
+        if self.roll:
+            events = [_with_rolled_points(context, each) if isinstance(each, e.Added) else each for each in events]
+        if caster:
+            events += _summoning(context, caster, [event.who for event in events if isinstance(event, e.Added)])
+        if any(isinstance(event, e.Joined) for event in events):
+            del context.advice[advice:]
+        return Plan("spawn", events)
 
     def _naming(self, context: Context, own_name: str) -> tuple[str, int | None]:
         """The name, and how many are to be numbered after it."""
@@ -58,11 +82,11 @@ class Spawn(Command, frozen=True, tag="spawn"):
         is_in_use = Namer(context).taken(name) or name_key(name) in context.state.archive.numbers
         return name, self.count or (1 if is_in_use else None)
 
-    def _copies(self, context: Context, c: Character) -> list[e.Event]:
+    def _copies(self, context: Context, c: Character, role: Role | None) -> list[e.Event]:
         is_numbered = split_number(name_key(c.name))[1] is not None
         name, count = self._naming(context, c.name.rstrip("0123456789").strip() if is_numbered else c.name)
         namer, encounter = Namer(context), lookup.encounter_to_wait_for(context.state, self.encounter)
-        role, own_vp = self.role or ("mook" if c.role == "mook" else "npc"), c.vp_max - c.vp_shift
+        role, own_vp = role or ("mook" if c.role == "mook" else "npc"), c.vp_max - c.vp_shift
         copies = namer.assign(
             [
                 e.Added(
@@ -75,6 +99,7 @@ class Spawn(Command, frozen=True, tag="spawn"):
                     feats=c.feats,
                     encounter=encounter,
                     feats_granted=True,
+                    hidden=self.hidden,
                 )
                 for each in ([namer.numbered(name) for _ in range(count)] if count else [name])
             ]
@@ -83,7 +108,33 @@ class Spawn(Command, frozen=True, tag="spawn"):
         counters = [
             e.CounterSet(each.name, each.most, each.charges, who=copy.who) for copy in copies for each in c.uses
         ]
-        return [*copies, *counters]
+        return [*copies, *counters, *(e.ActionGiven(each, who=copy.who) for copy in copies for each in _parts_first(c))]
+
+
+def _parts_first(c: Character) -> list[Action]:
+    """In their own order if it can be, but a routine can only be given after its parts."""
+    titles = [each.title for each in c.actions]
+    whole = [each for each in c.actions if set(each.routine) <= set(titles)]
+    return sorted(whole, key=lambda each: max(map(titles.index, (each.title, *each.routine))) + bool(each.routine) / 2)
+
+
+def _with_rolled_points(context: Context, copy: e.Added) -> e.Added:
+    if not copy.sheet.hit_dice:
+        hint = "Give the original `hit_dice` with set, or import its stat block again."
+        raise refusal_of(copy.name, "has no printed Hit Dice to roll", hint, code="missing-field")
+    roll = context.roller.throw(f"hit points {copy.who}", read_dice(copy.sheet.hit_dice), None)
+    con = 0 if copy.sheet.con is None else modifier(copy.sheet.con)
+    return replace(copy, vp=max(1, context.rules.maxima.vitality_from(roll.total(), copy.level, con)), rolls=())
+
+
+def _summoning(context: Context, caster: Character, summoned: list[str]) -> list[e.Event]:
+    terms, combat = built_in(Giving("summoned", caster.caster_level, caster.id, "", ())), context.state.combat
+    events: list[e.Event] = [e.EffectGiven(terms, 0, who=who) for who in summoned]
+    if combat and caster.id in combat.positions:
+        events += [e.Joined(-combat.positions[caster.id][0], who=who) for who in summoned]
+        # The latest to move is the nearest.
+        events += [e.Moved(0, caster.id, who=who) for who in reversed(summoned)]
+    return events
 
 
 def _original(state: State, typed: str) -> Character | Creature:

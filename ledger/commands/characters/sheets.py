@@ -6,11 +6,11 @@ from typing import Annotated
 from msgspec.structs import replace
 
 from ledger.commands.declaring.command import Command
-from ledger.commands.declaring.declaration import ForEncounter, Name, argument, flag, implied
+from ledger.commands.declaring.declaration import ForEncounter, Hidden, Name, argument, flag, implied
 from ledger.commands.declaring.defended import Defended, Words
 from ledger.writing import defences, limits, lookup
 from ledger.writing.context import Context, Plan
-from ledger.writing.dice import MOST_SIDES
+from ledger.writing.dice import MOST_SIDES, read_dice
 from ledger.writing.newcomers import Namer
 from projections.refusal import Refusal, advise
 from projections.rules.characters.roster import MOST_LEVELS
@@ -46,11 +46,23 @@ class _WithSheet(Defended, frozen=True, kw_only=True):
     cha: Annotated[int | None, flag("number", "Charisma.")] = None
     ref: Annotated[int | None, flag("number", "Reflex bonus. Default: the Dex modifier, or 0.")] = None
     hardness: Annotated[int | None, flag("number", "Comes off every blow, after DR.")] = None
+    ac: Annotated[int | None, flag("number", "Armor class.")] = None
+    touch_ac: Annotated[int | None, flag("number", "Default: the AC.")] = None
+    flat_ac: Annotated[int | None, flag("number", "Flat-footed AC. Default: the AC.")] = None
+    caster_level: Annotated[int | None, flag("number", "Default: the level.")] = None
+    cr: Annotated[str | int | None, flag("text", "Challenge rating.", shown_as="1/2")] = None
+    hit_dice: Annotated[str | None, flag("text", "As printed, for spawn to roll.", shown_as="4d8+12")] = None
 
     def _sheet(self, context: Context) -> Sheet:
         sheet = replace(
             self._defences(),
             hardness=limits.optional(self.hardness, "hardness"),
+            ac=limits.optional_signed(self.ac, "AC"),
+            touch_ac=limits.optional_signed(self.touch_ac, "touch AC"),
+            flat_ac=limits.optional_signed(self.flat_ac, "flat-footed AC"),
+            caster_level=limits.optional(self.caster_level, "a caster level", 1, MOST_LEVELS),
+            cr=None if self.cr is None else defences.challenge_rating(self.cr),
+            hit_dice=None if self.hit_dice is None else read_dice(self.hit_dice).text or None,
             dex=limits.optional(self.dex, "Dex"),
             intelligence=limits.optional(self.intelligence, "Int"),
             wis=limits.optional(self.wis, "Wis"),
@@ -98,6 +110,7 @@ class Add(_WithSheet, frozen=True, tag="add"):
     ] = "party"
     count: Annotated[int | None, flag("number", "Add this many, numbered.")] = None
     encounter: ForEncounter = None
+    hidden: Hidden = False
 
     def _plan(self, context: Context) -> Plan:
         limits.at_most_one(vp=self.vp, hit_die=self.hit_die)
@@ -121,6 +134,7 @@ class Add(_WithSheet, frozen=True, tag="add"):
             favored=limits.number(self.favored_levels, f"favored levels at level {level}", 0, level),
             feats=tuple(limits.word(feat, "a feat") for feat in many(self.feats)),
             encounter=lookup.encounter_to_wait_for(context.state, self.encounter),
+            hidden=self.hidden,
         )
         if len(self.rolls) > level:
             raise Refusal(f"Level {level} takes at most {counted(level, 'roll')}, not {len(self.rolls)}.")
@@ -136,6 +150,8 @@ class Add(_WithSheet, frozen=True, tag="add"):
         if self.con is None and not is_unliving:
             hint = "Give `con`, or `unliving` for a construct or undead."
             raise Refusal("A character needs a Con score.", hint, code="missing-field")
+        if self.ac is None and (self.touch_ac, self.flat_ac) != (None, None):
+            raise Refusal("`touch_ac` and `flat_ac` need `ac`.", code="missing-field")
         if self.vp is None and self.hit_die is None:
             hint = "Give the total with `vp`, or the die with `hit_die`."
             raise Refusal(f"A character needs {vitality}.", hint, code="missing-field")

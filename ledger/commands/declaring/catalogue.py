@@ -11,6 +11,7 @@ from projections.words import word_key
 # With the section of the help that each is listed in. What is typed most comes first.
 _MODULES: dict[str, Section] = {
     "play.blows": "Play",
+    "play.doing": "Play",
     "questions.questions": "History",
     "play.combat": "Play",
     "history.corrections": "History",
@@ -22,6 +23,7 @@ _MODULES: dict[str, Section] = {
     "play.effects": "Play",
     "play.losses": "Play",
     "characters.sheets": "Characters",
+    "characters.actions": "Characters",
     "characters.changes": "Characters",
     "questions.bestiary": "Campaign",
     "characters.preparing": "Characters",

@@ -40,8 +40,10 @@ class Command(Request, frozen=True):
         return plan if is_rebuilt else replace(plan, resolved=resolved.stored(self, plan, context))
 
     def _require_in_rules(self, context: Context) -> None:
-        for feature in (verb_of(type(self)), *given_in(self)):
-            require(context.rules, feature)
+        require(context.rules, verb_of(type(self)))
+        for field in fields_of(type(self)):
+            if field.feature in context.rules.lacking and field.name in given_in(self):
+                require(context.rules, field.name)
 
     def _draft(self, writer: Writer) -> Draft:
         return drafts.at_the_end(writer, self._checked_plan)

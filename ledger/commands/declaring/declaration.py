@@ -12,7 +12,7 @@ from projections.stored.entries import LIMITS
 Kind = Literal[
     "character", "targets", "amount", "duration", "time", "type", "number", "numbers", "entry", "entry-or-character",
     "switch", "text", "choice", "feat", "option", "initiatives", "command", "path", "contents",
-    "effect", "counter", "entries", "creature", "encounter", "retired",
+    "effect", "counter", "entries", "creature", "encounter", "retired", "action", "faces",
 ]  # fmt: skip
 Section = Literal["Campaign", "Characters", "Play", "Time", "History"]
 
@@ -31,6 +31,7 @@ class Field(Struct, frozen=True, kw_only=True):
     switches: dict[str, str] = {}  # values that are typed as flags of their own, with the help of each
     joined_to: str = ""  # it is typed after that field and an equals sign
     is_the_amount: bool = False  # an amendment of the amount replaces it
+    in_every_rule_set: bool = False  # though a verb of its name is not
     # The rest is filled in from the class.
     name: str = ""
     type: Any = None
@@ -39,6 +40,11 @@ class Field(Struct, frozen=True, kw_only=True):
     @property
     def required(self) -> bool:
         return self.default is _NO_DEFAULT
+
+    @property
+    def feature(self) -> str:
+        """What a rule set may lack it as."""
+        return "" if self.in_every_rule_set else self.name.replace("_", "-")
 
     @property
     def placeholder(self) -> str:
@@ -111,6 +117,7 @@ Name = Annotated[str, argument("character", "The character, by any unique start 
 Whom = Annotated[Targets, argument("targets", "Names joined by commas, a pattern, or party, npcs or all.")]
 Excepting = Annotated[Targets | None, flag("targets", "Leave these out.", "--except")]
 ForEncounter = Annotated[str | None, flag("encounter", "They wait out of play for this encounter.", shown_as="NAME")]
+Hidden = Annotated[bool, flag("switch", "Hide them from the players until they are revealed, or do something.")]
 Override = Annotated[str | None, flag("text", "Lift a limit. It is recorded, and shows in audit.", shown_as="REASON")]
 Lift = Annotated[
     str | Sequence[str],

@@ -8,6 +8,7 @@ from ledger.commands.declaring.declaration import Field, Request, fields_of, giv
 from ledger.writing import lookup
 from ledger.writing.context import Context, Plan
 from ledger.writing.dice import Thrown
+from projections.stored.events import aimed_at
 
 # The targets already leave these out, and the dice already hold these.
 _ABSORBED = ("excepting", "faces")
@@ -19,7 +20,7 @@ class Resolved(Struct, omit_defaults=True):
 
 
 def stored(command: Request, plan: Plan, context: Context) -> Raw:
-    fields, given, touched = fields_of(type(command)), given_in(command), {event.who for event in plan.events}
+    fields, given, touched = fields_of(type(command)), given_in(command), set(aimed_at(plan.events))
     data: dict[str, Any] = {}
     if not any(field.kind == "contents" for field in fields):
         data["verb"] = verb_of(type(command))
@@ -27,7 +28,8 @@ def stored(command: Request, plan: Plan, context: Context) -> Raw:
             value = getattr(command, field.name)
             means_a_group = field.kind == "targets" and value == "party"
             if (field.name in given or means_a_group) and field.name not in _ABSORBED:
-                data[field.name] = _by_id(field, value, context, touched)
+                left_out = context.ids(given.get("excepting")) if field.name == "targets" else set()
+                data[field.name] = _by_id(field, value, context, touched - left_out)
     return Raw(json.encode(Resolved(data, context.roller.thrown), enc_hook=_plain))
 
 
@@ -38,6 +40,8 @@ def _by_id(field: Field, value: Any, context: Context, touched: set[str]) -> obj
         case "targets" | "retired":
             among = lookup.retired(context.state) if field.kind == "retired" else None
             return [c.id for c in lookup.several(context.state, value, among)[0] if c.id in touched]
+        case "faces":
+            return {context.one(name).id: face for name, face in lookup.faces_by_name(value).items()}
         case "initiatives":
             groups_first = sorted(value.items(), key=lambda each: not lookup.is_a_group(each[0]))
             return {who: number for word, number in groups_first for who in sorted(context.ids(word) & touched)}
@@ -57,6 +61,6 @@ def with_identities(field: Field, value: Any) -> object:
             return lookup.Identity(value) if value else None
         case "targets" | "retired":
             return [lookup.Identity(who) for who in value]
-        case "initiatives":
+        case "initiatives" | "faces":
             return {lookup.Identity(who): number for who, number in value.items()}
     return value

@@ -74,12 +74,14 @@ def _typed(field: Field, command: Mapping[str, Any]) -> list[str]:
         words = [command.get("source", "-")]
     elif field.kind == "initiatives":
         words = [who if initiative is None else f"{who}={initiative}" for who, initiative in value.items()]
+    elif isinstance(value, Mapping):
+        words = [",".join(f"{who}={'-' if face is None else face}" for who, face in value.items())]
     elif field.kind == "duration" and isinstance(value, int):
         words = [f"{value}s"]
     elif field.repeats:
         words = [value] if isinstance(value, int) else list(many(value))
     elif isinstance(value, list | tuple):
-        words = [",".join(map(str, value))]
+        words = [",".join("-" if each is None else str(each) for each in value)]
     else:
         words = [value]
     return [quote(str(word)) for word in words]

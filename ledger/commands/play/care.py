@@ -66,7 +66,7 @@ class Heal(Limited, frozen=True, tag="heal"):
     def _plan(self, context: Context) -> Plan:
         limits.at_most_one(augment=self.augment, vp_only=self.vp_only)
         limits.at_most_one(total=self.total, faces=self.faces)
-        name, caster = _source_name(str(self.source)), context.one(self.by) if self.by else None
+        name, caster = source_name(str(self.source)), context.one(self.by) if self.by else None
         source = SOURCES.get(name)
         level = self._level(source, caster)
         dice = source.dice(level) if source else read_dice(self.source)
@@ -173,7 +173,7 @@ class Heal(Limited, frozen=True, tag="heal"):
 
 
 @reader
-def _source_name(typed: str) -> str:
+def source_name(typed: str) -> str:
     """Empty for a number or dice."""
     if looks_like_dice(typed):
         return ""

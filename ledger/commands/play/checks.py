@@ -15,7 +15,7 @@ from projections.rules.effects import effects
 from projections.stored import events as e
 from projections.stored.entries import Recorded
 from projections.views import status
-from projections.words import listed
+from projections.words import listed, word_key
 
 
 class Act(Command, frozen=True, tag="act"):
@@ -41,7 +41,7 @@ class Check(Command, frozen=True, tag="check"):
     name: Name
     roll: Annotated[int | None, flag("number", "The face of the d20.", shown_as="FACE")] = None
     total: Annotated[int | None, flag("number", "The roll with its bonus.", is_the_amount=True)] = None
-    against: Annotated[str | None, flag("effect", "Settle the save against this effect, or drain.")] = None
+    against: Annotated[str | None, flag("effect", "Settle the save against this effect or action, or drain.")] = None
     faces: Annotated[
         Sequence[int] | None, flag("numbers", "From real dice: the damage or the rounds of stun, if it fails.")
     ] = None
@@ -52,6 +52,9 @@ class Check(Command, frozen=True, tag="check"):
         check, face, total = self._which(context, c), 0, limits.optional_signed(self.total, "a total")
         if total is None:
             face = context.roller.face("check", 20, self.roll)
+        # An action may have the name of one of the rule set's checks, such as stun.
+        if check not in c.owed and any(word_key(owed.name) == word_key(check) for owed in c.saves):
+            return Plan("check", [e.Saved(check, face, total, self._faces(context, None), who=c.id)])
         if dice := context.rules.conditions.dice_on_failing.get(check):
             then = context.roller.throw("then", dice, self.faces)
             return Plan("check", [e.Checked(check, face, total, then, who=c.id)])

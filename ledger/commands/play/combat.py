@@ -3,13 +3,16 @@
 from collections.abc import Mapping
 from typing import Annotated
 
+from msgspec.structs import replace
+
 from ledger.commands.declaring.command import Command, for_each
 from ledger.commands.declaring.declaration import Excepting, Name, Whom, argument, flag, implied
 from ledger.writing import limits, lookup
 from ledger.writing.context import Context, Plan
 from ledger.writing.lookup import Identity, Targets
+from projections.character import Character
 from projections.fold import fold, unrecorded
-from projections.refusal import Refusal, advise, advise_with_blanks
+from projections.refusal import Refusal, advise, advise_with_blanks, refusal_of
 from projections.rules.core.rule_set import RuleSet
 from projections.rules.turns import combat
 from projections.rules.turns.turn_order import current
@@ -106,13 +109,16 @@ class JoinCombat(Command, frozen=True, tag="combat join"):
     initiatives: Annotated[Initiatives | None, _FIGHTERS] = None
     excepting: Excepting = None
     encounter: Bringing = None
+    hidden: Annotated[bool, flag("switch", "Hide all who join from the players.")] = False
 
     def _plan(self, context: Context) -> Plan:
         current(context.state)
         if not self.initiatives and self.encounter is None:
             raise Refusal("Say who joins.", "Give names, or `encounter`.", code="missing-field")
         entering, initiatives = _bring_in(context, self.encounter, self.initiatives, self.excepting)
-        return Plan("combat", [*entering, *_joining(context, initiatives, self.excepting, set())])
+        joining = _joining(context, initiatives, self.excepting, set())
+        seen = [c for event in joining if (c := context.state.find(event.who)) and not c.hidden]
+        return Plan("combat", [*entering, *joining, *for_each(seen if self.hidden else [], e.Concealed())])
 
 
 class LeaveCombat(Command, frozen=True, tag="combat leave"):
@@ -166,9 +172,13 @@ class EndCombat(Command, frozen=True, tag="combat end"):
 class Next(Command, frozen=True, tag="next"):
     """Start the next turn."""
 
-    _examples = ("next",)
+    _examples = ("next", "next --to ana")
+
+    to: Annotated[str | None, flag("character", "Pass every turn up to this one's.", in_every_rule_set=True)] = None
 
     def _plan(self, context: Context) -> Plan:
+        if self.to is not None:
+            return Plan("next", happening=_turns_up_to(context.rules, context.state, context.one(self.to)))
         turn = _next_turn(context.rules, context.state)
         if turn is None:
             raise Refusal(
@@ -180,10 +190,22 @@ class Next(Command, frozen=True, tag="next"):
         return Plan("next", happening=turn)
 
 
+def _turns_up_to(rules: RuleSet, state: State, c: Character) -> TurnStarted:
+    last_round, passing, state = current(state).round + 1, list[tuple[int, str]](), state.copy()
+    if c.id not in current(state).positions:
+        raise refusal_of(c.name, "is not in the combat", code="not-in-combat")
+    while (turn := _next_turn(rules, state)) and turn.round <= last_round:
+        if turn.who == c.id:
+            return replace(turn, passing=tuple(passing))
+        passing.append((turn.round, turn.who))
+        fold(state, unrecorded(state, turn), 0, explains=False)
+    raise refusal_of(c.name, "gets no next turn", advise("Go on to the next", "next"), code="no-turn")
+
+
 def _next_turn(rules: RuleSet, state: State) -> TurnStarted | None:
     """An effect that ends or ticks just before a turn may take its fighter out, and then the next one is up."""
     turn = combat.following(rules, state)
-    while turn and any(state.active[who].effects for who in state.timed):
+    while turn and any(state.active[who].effects or state.active[who].saves for who in state.timed):
         work = fold(state.copy(), unrecorded(state, turn), 0)
         if not work.refused:
             break

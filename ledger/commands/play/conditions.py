@@ -8,12 +8,9 @@ from ledger.commands.declaring.declaration import Excepting, Whom, argument, fla
 from ledger.writing import limits, terms
 from ledger.writing.context import Context, Plan
 from ledger.writing.dice import Amount, read_dice
-from projections.refusal import Refusal
-from projections.rules.effects.known_effects import KNOWN
 from projections.rules.effects.spans import rounds_in
 from projections.stored import events as e
 from projections.stored.sheet import USUAL_CONDITIONS
-from projections.words import likely_slip, word_key
 
 Lasting = Annotated[int | str | None, flag("duration", "How long it lasts, such as 10m or 1h.", "--for")]
 Rounds = Annotated[
@@ -84,7 +81,8 @@ class Condition(Command, frozen=True, tag="condition"):
             until_start=self.until_start,
             until_end=self.until_end,
         )
-        word, targets = self._word(context), context.targets(self.targets, self.excepting)
+        word = terms.condition(context, self.condition, removing=self.remove)
+        targets = context.targets(self.targets, self.excepting)
         if self.remove:
             removed = e.Lifted(word) if word in context.rules.liftable else e.ConditionRemoved(word)
             return Plan("condition", for_each(targets, removed))
@@ -100,21 +98,3 @@ class Condition(Command, frozen=True, tag="condition"):
             secret=self.secret,
         )
         return Plan("condition", for_each(targets, event))
-
-    def _word(self, context: Context) -> str:
-        word = terms.as_word(self.condition, "a condition")
-        word = next((each for each in terms.ALSO_GIVEN if word_key(each) == word_key(word)), word)
-        known = terms.worked_out(context, word)
-        if known and known not in terms.ALSO_GIVEN and not (self.remove and known in context.rules.liftable):
-            raise Refusal(
-                f"The rules work out {known} themselves, so it cannot be {'removed' if self.remove else 'given'}.",
-                "Adjust the pool behind it, or use another word, such as asleep.",
-                code="not-allowed",
-            )
-        if word in terms.ALSO_GIVEN or known:
-            return known or word
-        if not self.remove and word.partition(":")[0] in KNOWN:
-            context.remarks.append(f"As a condition, {word} is only a word. For one that the rules play, use effect.")
-        if word not in USUAL_CONDITIONS and not self.remove and (near := likely_slip(word, USUAL_CONDITIONS)):
-            context.remarks.append(f"{word} is taken as a condition of its own. Did you mean {near}?")
-        return word

@@ -18,7 +18,7 @@ from projections.rules.characters.roster import MOST_LEVELS
 from projections.rules.effects.known_effects import KNOWN
 from projections.stored import events as e
 from projections.stored.entries import Defined, Recorded
-from projections.stored.sheet import ABILITIES, Sheet
+from projections.stored.sheet import ABILITIES, USUAL_CONDITIONS, Sheet
 from projections.stored.terms import MOST_TICKS, Terms
 from projections.words import many
 
@@ -31,7 +31,14 @@ class _WithTerms(Defended, frozen=True, kw_only=True):
     rounds: Rounds = None
     duration: Annotated[Length, flag("duration", "How long it lasts, such as 10m or 1h.", "--for")] = None
     bonuses: Annotated[
-        Words | None, flag("text", "Moves con, fort, ref or will.", "--bonus", shown_as="con+4", repeats=True)
+        Words | None,
+        flag(
+            "text",
+            "Moves str, dex, con, attack, damage, ac, armor, dodge, saves, fort, ref or will.",
+            "--bonus",
+            shown_as="con+4",
+            repeats=True,
+        ),
     ] = None
     absorbs: Annotated[int | None, flag("number", "Its DR stops this much in all, and then it ends.")] = None
     ward: Annotated[str | None, flag("text", "Absorbs that much energy, and then ends.", shown_as="fire:72")] = None
@@ -51,11 +58,25 @@ class _WithTerms(Defended, frozen=True, kw_only=True):
     ] = None
     no_rest: Annotated[bool, flag("switch", "Neither rest nor time heals its bearer. Magic does.")] = False
     secret: Annotated[bool, flag("switch", "Players are not shown it.")] = False
+    conditions: Annotated[
+        Words | None,
+        flag("choice", "Its bearer has this.", "--condition", shown_as="WORD", choices=USUAL_CONDITIONS, repeats=True),
+    ] = None
+    negates: Annotated[str | None, flag("text", "It does nothing unless this save fails.", shown_as="fort:13")] = None
+    miss_chance: Annotated[int | None, flag("number", "The percentage of hits on its bearer that are lost.")] = None
+    extra_attack: Annotated[bool, flag("switch", "One more of the first attack, in a full attack.")] = False
 
     def _applied_to(self, context: Context, base: Terms, duration: dict[str, Any]) -> Terms:
         """Each flag that was given replaces that value."""
         changes = duration | self._protections(base) | self._ticks(context)
-        changes |= {name: True for name in ("no_rest", "secret") if getattr(self, name)}
+        changes |= {name: True for name in ("no_rest", "secret", "extra_attack") if getattr(self, name)}
+        if self.conditions is not None:
+            words = [each for word in _few(self.conditions) for each in word.split(",")]
+            changes["conditions"] = tuple(terms.condition(context, each) for each in words)
+        if self.negates is not None:
+            changes["negates"] = terms.save(self.negates)
+        if self.miss_chance is not None:
+            changes["miss_chance"] = limits.number(self.miss_chance, "a miss chance", 0, 100)
         if "defences" in changes:
             defences.remark_on_own_types(changes["defences"], context.remarks)
         return terms.require_sense(replace(base, **changes))

@@ -29,6 +29,16 @@ class ShowStatus(Question, frozen=True, tag="status"):
     retired: Annotated[bool, flag("switch", "Show the retired, in place of those in play.")] = False
 
 
+class ShowSheet(Question, frozen=True, tag="sheet"):
+    """Show whole sheets: AC and saves as they stand, what moves them, and actions."""
+
+    _examples = ("sheet wyvern", "sheet party")
+    _section = "Characters"
+
+    targets: Only = None
+    excepting: Excepting = None
+
+
 class ShowLog(Question, frozen=True, tag="log"):
     """Show the newest entries, with their results."""
 

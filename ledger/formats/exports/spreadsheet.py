@@ -7,13 +7,14 @@ from typing import BinaryIO
 
 from ledger.reading.states.timeline import Timeline
 from projections.state import State
-from projections.views import status
+from projections.views import attacks, status
 from projections.views.headlines import Headline
 from projections.workings import Workings
 
 _COLUMNS = (
     *("entry", "time", "elapsed", "round", "verb", "name", "vp", "vp_max", "wp", "wp_max", "dp", "dp_max", "temp"),
     *("con_damage", "conditions", "what", "stranded", "note", "override", "author", "recorded", "nonlethal"),
+    "attacks",
 )
 
 
@@ -55,6 +56,7 @@ def _rows(work: Workings) -> Iterator[dict[str, object]]:
     }
     for who in {**work.changes, **stranded} or [""]:
         row = {**of_the_entry, "name": headline.name(who) if who else "", "stranded": stranded.get(who)}
+        row["attacks"] = "; ".join(str(attacks.line(state, each)) for each in work.attacks if each.by == who)
         if c := state.find(who):
             row |= {"temp": c.temp, "con_damage": c.con_damage, "conditions": " ".join(status.conditions(state, c))}
             for pool in work.rules.pools_of(c):

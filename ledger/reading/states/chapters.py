@@ -111,8 +111,8 @@ class Walk:
     def _folded(self, number: int, packed: bytes, premise: bytes) -> Checkpoint:
         whole = self._archive
         retired, names, numbers = _ByKey(whole.retired), _ByKey(whole.names), _ByKey(whole.numbers)
-        # The fold only ever adds to what is stranded or doubtful, so it need not be given those.
-        archive = replace(whole, retired=retired, names=names, numbers=numbers, stranded={}, doubtful={})
+        # The fold only ever adds to what is stranded, doubtful or rejudged, so it need not be given those.
+        archive = replace(whole, retired=retired, names=names, numbers=numbers, stranded={}, doubtful={}, rejudged={})
         combats, sessions = len(archive.combats), len(archive.sessions)
         state = _opened(packed, archive) if packed else State(archive=archive)
         began, touched, verbs, texts = state.now, set[str](), set[str](), set[str]()
@@ -135,6 +135,7 @@ class Walk:
                 combats=archive.combats[combats:],
                 stranded=archive.stranded.copy(),
                 doubtful=archive.doubtful.copy(),
+                rejudged=archive.rejudged.copy(),
                 sessions=archive.sessions[sessions:],
             ),
             recalled=[who for who in retired.changed if who not in whole.retired],
@@ -157,6 +158,7 @@ def _take_in(archive: Archive, checkpoint: Checkpoint) -> None:
     archive.sessions += gained.sessions
     archive.stranded.update(gained.stranded)
     archive.doubtful.update(gained.doubtful)
+    archive.rejudged.update(gained.rejudged)
 
 
 def _closed(state: State) -> bytes:

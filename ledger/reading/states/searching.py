@@ -4,6 +4,7 @@ import zlib
 from collections.abc import Iterable
 from functools import cache
 
+from projections.stored import events as e
 from projections.stored.entries import Recorded
 from projections.views.headlines import Headline
 from projections.words import name_key
@@ -34,7 +35,7 @@ def headline_of(work: Workings) -> str:
 
 
 def aimed_at(recorded: Recorded) -> list[str]:
-    return [event.who for event in recorded.events]
+    return e.aimed_at(recorded.events)
 
 
 def touched_by(work: Workings) -> list[str]:

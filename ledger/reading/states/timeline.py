@@ -12,7 +12,7 @@ from ledger.store.journal import Journal
 from ledger.store.snapshots import KEPT, Label, Snapshots, Stored, worth_keeping
 from projections.fold import fold
 from projections.history import CORRECTIONS, JUMPS, History
-from projections.refusal import Refusal, advise
+from projections.refusal import Refusal, advise, reader
 from projections.state import State
 from projections.stored.entries import Recorded
 
@@ -55,6 +55,7 @@ class Timeline:
                 self._keep()
         return self._present
 
+    @reader
     def existing(self, number: int) -> int:
         if not 1 <= number <= self.newest:
             raise Refusal(

@@ -4,6 +4,7 @@ from ledger.commands.declaring.spelling import advice_line
 from ledger.text.layout import cells, pad, style, wrap
 from projections.refusal import advise
 from projections.views.accounts import Account, Omission, in_few_lines
+from projections.views.attacks import AttackLine
 from projections.views.changes import Change
 from projections.views.status import CharacterStatus
 from projections.views.steps import Reason
@@ -14,7 +15,9 @@ WIDEST_NAME = 18
 MOST_LISTED = 12
 NOBODY = "Nobody is here. Add someone: wounds add --help"
 # These aim at characters whom they often leave as they were, which is no news.
-_QUIET_VERBS = ("combat", "next", "act", "set", "feat", "session")
+_QUIET_VERBS = ("combat", "next", "act", "set", "feat", "session", "action")
+_MOST_ATTACKS = 40
+_COLOURS = {"hit": "yellow", "threat": "yellow", "critical": "red"}
 
 
 def heading(account: Account, number: str = "") -> list[str]:
@@ -66,7 +69,25 @@ def _summary(change: Change) -> str:
 
 def body(account: Account, indent: str = INDENT) -> list[str]:
     idle = "" if account.verb in _QUIET_VERBS else "no change"
-    return results(account.changes, account.steps, indent, idle) + omissions("Stranded", account.stranded, indent)
+    lines = attack_lines(account.attacks, indent) + results(account.changes, account.steps, indent, idle)
+    return lines + omissions("Stranded", account.stranded, indent)
+
+
+def attack_lines(attacks: list[AttackLine], indent: str = INDENT) -> list[str]:
+    """In columns, so that a full attack reads at a glance."""
+    shown, lines = attacks[:_MOST_ATTACKS], []
+    has_several_doers = len({each.by for each in attacks}) > 1
+    labels = [f"{each.by}, {each.attack}" if has_several_doers else each.attack for each in shown]
+    size = min(2 * WIDEST_NAME, max(map(cells, labels), default=0))
+    working = max((cells(each.working) for each in shown), default=0)
+    for label, each in zip(labels, shown, strict=True):
+        outcome = style(each.outcome, _COLOURS[each.result]) if each.result in _COLOURS else each.outcome
+        lines += wrap(
+            f"{indent}{pad(label, size)}  ", f"{pad(each.working, working)}  {outcome}" if working else outcome
+        )
+    if len(attacks) > len(shown):
+        lines.append(f"{indent}... and {len(attacks) - len(shown):,} more attacks")
+    return lines
 
 
 def omissions(label: str, found: list[Omission], indent: str = INDENT) -> list[str]:

@@ -86,6 +86,10 @@ def _of_history(answer: Receipt) -> list[str]:
         )
     if answer.verb in ("dispute", "resolve"):
         return lines
+    for attack in answer.rejudged[: 2 * MOST_LISTED]:
+        lines += wrap(f"{INDENT}{style(f'In #{attack.entry},', 'yellow')} ", f"{attack.text}.")
+    if len(answer.rejudged) > 2 * MOST_LISTED:
+        lines.append(f"{INDENT}... and {len(answer.rejudged) - 2 * MOST_LISTED:,} more attacks, which --json lists")
     moved = [*results(answer.changes, [], DEEPER, idle=""), *(DEEPER + shift for shift in answer.shifts)]
     lines += [INDENT + style("The present changes:" if moved else "The present is as it was.", bold=True), *moved]
     for each in answer.stranded[:MOST_LISTED]:

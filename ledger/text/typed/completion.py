@@ -25,6 +25,7 @@ _ON_CAMPAIGN = (
     "option",
     "effect",
     "counter",
+    "action",
     "encounter",
     "retired",
     "creature",
@@ -72,6 +73,8 @@ def _offered(field: Field, campaign: Callable[[], Campaign]) -> Iterable[str]:
         rules = [each.rule.partition(".") for each in campaign().rules().statements]
         known = [name for group, _, name in rules if group in ("known", "defined")]
         return dict.fromkeys([*known, *(effect.name for c in now.characters for effect in c.effects)])
+    if field.kind == "action":
+        return dict.fromkeys(title for c in now.characters for title in c.actions)
     if field.kind == "counter":
         return dict.fromkeys(name for c in now.characters for name in c.uses)
     if field.kind == "option":

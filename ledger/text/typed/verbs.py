@@ -150,7 +150,7 @@ def _option(field: Field) -> click.Option:
     if field.repeats:
         text += " Repeats."
     if field.kind == "switch":
-        return click.Option(names, is_flag=True, help=_marked(field.name, text))
+        return click.Option(names, is_flag=True, help=_marked(field.feature, text))
     return click.Option(
         names,
         required=field.required,
@@ -159,7 +159,7 @@ def _option(field: Field) -> click.Option:
         metavar="N" if field.is_argument else field.placeholder,
         type=_click_type(field),
         shell_complete=completion.for_field(field),
-        help=_marked(field.name, text),
+        help=_marked(field.feature, text),
     )
 
 

@@ -19,6 +19,7 @@ from projections.views.status import Status
 _NUMBERS = (
     *("con", "strength", "dex", "intelligence", "wis", "cha", "size", "fort", "ref", "will", "init"),
     *("armor", "hardness", "fast_healing", "regeneration", "threat_dc", "hit_dc"),
+    *("ac", "touch_ac", "flat_ac", "caster_level", "cr", "hit_dice"),
 )
 _LISTS = ("dr", "immune", "vulnerable", "traits")
 
@@ -51,7 +52,7 @@ def _typed_as(line: str) -> Command | None:
 
 
 def sheet_of(campaign: Campaign, name: str) -> Values:
-    sheet, own_maximum = campaign.sheet(name)
+    sheet, own_maximum = campaign.sheet_as_set(name)
     given: dict[str, Any] = {field: getattr(sheet, field) for field in (*_NUMBERS, *_LISTS)}
     given |= {"resist": [f"{kind}:{amount}" for kind, amount in sheet.resist or ()], "vp_max": own_maximum}
     return MultiDict([pair for pair in as_fields({"verb": "set", **given}) if pair[0] != "verb"])

@@ -113,7 +113,7 @@ def form_of(values: Values, cast: Cast, prefix: str = "") -> Form:
     for field in fields:
         is_given = any(values.getlist(prefix + field.name)) or field.name in values.getlist("asks")
         is_left_out = field.name in _IN_THE_LIST or (field.name in _ONLY_IF_GIVEN and not is_given)
-        if not (is_left_out or field.name.replace("_", "-") in cast.rules.lacking):
+        if not (is_left_out or field.feature in cast.rules.lacking):
             form.widgets.append(_widget(verb, field, values, cast, prefix))
     _arrange(form, values)
     return form

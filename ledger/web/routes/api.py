@@ -9,7 +9,16 @@ from ledger.bestiary import Bestiary
 from ledger.commands.declaring import decoding, spelling
 from ledger.commands.declaring.declaration import Field, Request, fields_of, verb_of
 from ledger.commands.questions.bestiary import ListBestiary
-from ledger.commands.questions.questions import Question, ShowAudit, ShowEncounters, ShowLog, ShowRecap, ShowStatus, Why
+from ledger.commands.questions.questions import (
+    Question,
+    ShowAudit,
+    ShowEncounters,
+    ShowLog,
+    ShowRecap,
+    ShowSheet,
+    ShowStatus,
+    Why,
+)
 from ledger.store.errors import StoreError
 from ledger.table.table import Busy, Table
 from ledger.text import questions
@@ -17,6 +26,7 @@ from ledger.web.serving.guard import seat
 from projections.refusal import Code, LedgerError, Refusal
 from projections.views.recap import Recap
 from projections.views.reports import Audit, Log, Receipt
+from projections.views.sheets import Sheets
 from projections.views.status import Encounters, Status
 
 # By route: the question, whose flags are its query parameters, and what it is answered with.
@@ -25,6 +35,7 @@ READINGS: dict[str, tuple[type[Question], type]] = {
     "/api/log": (ShowLog, Log),
     "/api/audit": (ShowAudit, Audit),
     "/api/recap": (ShowRecap, Recap),
+    "/api/sheet": (ShowSheet, Sheets),
     "/api/encounters": (ShowEncounters, Encounters),
 }
 _Body = TypeVar("_Body", bound=Struct)

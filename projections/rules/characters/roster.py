@@ -4,7 +4,7 @@ from msgspec.structs import asdict, replace
 
 from projections.character import Character
 from projections.refusal import LimitRefusal, Refusal, advise, refusal_of
-from projections.rules.core import abilities, pools, uses, withdrawal
+from projections.rules.core import abilities, modifiers, pools, uses, withdrawal
 from projections.rules.core.rule_set import RuleSet
 from projections.rules.effects import effects
 from projections.rules.turns import endings
@@ -47,6 +47,8 @@ def add(work: Workings, event: e.Added) -> Character:
             code="unliving",
         )
     c.encounter = event.encounter
+    if event.hidden:
+        conceal(work, c, e.Concealed())
     work.state.added += 1
     work.state.claim_name(c)
     return c
@@ -120,7 +122,9 @@ def take_feat(work: Workings, c: Character, event: e.FeatTaken) -> None:
 def _learn(work: Workings, c: Character, name: str, *, is_granted: bool = False) -> None:
     feat = work.rules.feat(name)
     if feat is None:
-        if near := nearest(name, (each.name for each in work.rules.feats)):
+        if word_key(name) == "uncannydodge":
+            work.explain(modifiers.DENIED, "takes {}", name)
+        elif near := nearest(name, (each.name for each in work.rules.feats)):
             words = "{} is recorded, and has no effect here. Did you mean {}?"
             work.announce(OTHER_FEAT, words, name, near, advice=advise("If so", "undo"))
         else:

@@ -1,41 +1,52 @@
 """Acting, and settling a check that is owed."""
 
+from msgspec.structs import replace
+
 from projections.character import Character
+from projections.lasting import OwedSave
 from projections.refusal import Advice, Refusal, advise, refusal_of
+from projections.rules.core import modifiers, sealed
 from projections.rules.core.declarations import Check, Result
+from projections.rules.core.rule_set import RuleSet
 from projections.stored.events import Acted, Checked
-from projections.stored.sheet import modifier
-from projections.stored.terms import Save
+from projections.stored.terms import SAVE_NAMES
 from projections.workings import CORE, RULING, Rule, Workings
 
 CHECK = Rule("check.roll", CORE, "A check is d20 + bonus against the DC as it stands when rolled. Meeting it passes.")
 ONCE_A_ROUND = Rule(
     "check.once-a-round", RULING, "A check that is due once a round is still taken a second time, with a warning."
 )
+SAVE = Rule(
+    "action.save", RULING,
+    "An action's damage is rolled once for all. A pass halves or negates it, and stops its effects and drain. An NPC "
+    "saves at once. A party member owes the save, as they do one that negates an effect, and one that is still owed "
+    "is rolled for them before the next turn or any time passes.",
+)  # fmt: skip
 RULES = (CHECK, ONCE_A_ROUND)
 
 
-def con_bonus(c: Character) -> int:
-    return c.con_modifier + c.con_shift - c.con_loss - len(c.drains)
+def with_its_bonus(rules: RuleSet, c: Character, owed: Check) -> Check:
+    if owed.plain:
+        return owed
+    moved_by = modifiers.on_a_check(c, modifiers.on(rules, c), owed.kind)
+    return replace(owed, bonus=modifiers.own_bonus(c, owed.kind) + modifiers.total(moved_by))
 
 
-def fortitude(c: Character) -> int:
-    own = c.con_modifier if c.sheet.fort is None else c.sheet.fort
-    return own + c.con_shift - c.con_loss + c.bonus("fort") - len(c.drains)
+def against(owed: OwedSave) -> Check:
+    return Check(
+        owed.name, f"{SAVE_NAMES[owed.save]} save against {owed.name}", SAVE, owed.dc, owed.save, naturals=True
+    )
 
 
-def reflex(c: Character) -> int:
-    from_dex = 0 if c.sheet.dex is None else modifier(c.sheet.dex)
-    own = from_dex if c.sheet.ref is None else c.sheet.ref
-    return own - c.damage_to("dex") // 2 + c.bonus("ref") - len(c.drains)
-
-
-def will(c: Character) -> int:
-    return (c.sheet.will or 0) - c.damage_to("wis") // 2 + c.bonus("will") - len(c.drains)
-
-
-def save_bonus(c: Character, save: Save) -> int:
-    return {"fort": fortitude, "ref": reflex, "will": will}[save](c)
+def settle_a_save(work: Workings, c: Character, owed: OwedSave, face: int = 0, total: int | None = None) -> bool:
+    """Whether it passes. With neither a face nor a total, it is rolled from its sealed dice."""
+    is_sealed = not face and total is None
+    how = ", rolled for them" if is_sealed and c.role == "party" else ""
+    check = against(owed)
+    with work.secretly(owed.secret):
+        margin, working = outcome(work, c, check, sealed.faces(owed.key, [20])[0] if is_sealed else face, total)
+        work.announce(SAVE, "{}{}: {}", check.title, how, working)
+    return margin >= 0
 
 
 def settle_it(c: Character) -> Advice:
@@ -81,7 +92,7 @@ def check(work: Workings, c: Character, event: Checked) -> None:
     face = event.total if owed.plain and event.total is not None else event.face
     if owed.plain and not 1 <= face <= 20:
         raise Refusal(f"A {owed.title} is a plain d20, so its total is 1 to 20.")
-    margin, working = outcome(owed, face, event.total)
+    margin, working = outcome(work, c, owed, face, event.total)
     work.announce(CHECK, "{}: {}", owed.title, working)
     if owed.once_a_round and (combat := work.state.combat):
         if combat.check_made_in.get(c.id) == combat.round:
@@ -96,7 +107,7 @@ def has_rolled_this_round(work: Workings, c: Character) -> bool:
     combat, owed = work.state.combat, work.rules.conditions.owed(work.state.options, c)
     if combat is None or combat.check_made_in.get(c.id) != combat.round:
         return False
-    owes_a_save = c.coups or any(effect.owes_save for effect in c.effects)
+    owes_a_save = c.coups or c.saves or any(effect.owes_save for effect in c.effects)
     return all(each.once_a_round for each in owed) and not owes_a_save
 
 
@@ -112,9 +123,15 @@ def note_those_due(work: Workings, c: Character) -> None:
     combat.check_due_in = combat.check_due_in | {c.id: combat.round}
 
 
-def outcome(owed: Check, face: int, total: int | None) -> tuple[int, str]:
+def outcome(work: Workings, c: Character, owed: Check, face: int, total: int | None) -> tuple[int, str]:
     """The margin, which is 0 or more if it passed, and its working. `face` is 0 if only a total is known."""
-    total = face + owed.bonus if total is None else total
+    bonus = 0
+    if total is None and not owed.plain:
+        causes = modifiers.on(work.rules, c, with_conditions=work.follows("conditions-move-numbers"))
+        moved_by = modifiers.on_a_check(c, causes, owed.kind)
+        modifiers.explain(work, "the check" if owed.kind == "con" else "the save", moved_by)
+        bonus = modifiers.own_bonus(c, owed.kind) + modifiers.total(moved_by)
+    total = face + bonus if total is None else total
     margin = total - owed.dc
     if margin < 0:
         natural = face == 20 and (owed.naturals or owed.twenty_passes)
@@ -122,6 +139,6 @@ def outcome(owed: Check, face: int, total: int | None) -> tuple[int, str]:
         natural = face == 1 and owed.naturals
     if natural:
         margin = 0 if face == 20 else -1
-    rolled = f"d20 [{face}] {owed.bonus:+} = " if face and not owed.plain else ""
+    rolled = f"d20 [{face}] {bonus:+} = " if face and not owed.plain else ""
     verdict = ("passes" if margin >= 0 else "fails") + (f" on a natural {face}" if natural else "")
     return margin, f"{rolled}{total} against DC {owed.dc} {verdict}"

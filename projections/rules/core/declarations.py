@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from msgspec import Struct
 
 from projections.character import Pool, Tally
-from projections.refusal import Refusal
+from projections.refusal import Refusal, reader
 from projections.stored.entries import Setting
 from projections.stored.events import PartKind, Roll
 from projections.words import listed, shown, word_key
@@ -42,6 +42,7 @@ class Option(Struct, frozen=True):
             return value in self.choices
         return isinstance(value, int) and self.bounds[0] <= value <= self.bounds[1]
 
+    @reader
     def read(self, value: Setting) -> Setting:
         text = str(value).strip()
         for choice in self.choices:
@@ -109,13 +110,18 @@ class Check(Struct, frozen=True):
     title: str
     rule: Rule
     dc: int
-    bonus: int
+    kind: str  # a save, con, or empty for a plain d20
     naturals: bool = False  # a 1 fails and a 20 passes
-    plain: bool = False  # no bonus at all, so a total is a face
     once_a_round: bool = False
     remark: str = ""  # when it is due, and how it stands
     gentler: tuple[Option, str] | None = None  # for when no roll can pass
     twenty_passes: bool = False  # though a 1 does not fail by itself
+    bonus: int = 0  # filled in by `checks.with_its_bonus`
+
+    @property
+    def plain(self) -> bool:
+        """It has no bonus at all, so a total is a face."""
+        return not self.kind
 
 
 class Result(Struct, frozen=True):

@@ -3,7 +3,7 @@
 from projections.rules.core.rule_set import RuleSet
 from projections.state import State
 from projections.stored.entries import Recorded
-from projections.stored.events import Blow, EffectGiven, Healed
+from projections.stored.events import Blow, Did, EffectGiven, Healed
 from projections.workings import RULING, Rule
 
 DOUBT = Rule(
@@ -28,6 +28,12 @@ def doer(state: State, recorded: Recorded) -> str:
     if isinstance(event, Healed):
         return event.by
     return event.terms.by if isinstance(event, EffectGiven) else ""
+
+
+def doers(state: State, recorded: Recorded) -> list[str]:
+    """An action's too. Those are never in doubt, since one who cannot do it is stranded."""
+    of_an_action = [event.who for event in recorded.events if type(event) is Did]
+    return of_an_action or list(filter(None, [doer(state, recorded)]))
 
 
 def doer_who_is_down(rules: RuleSet, state: State, recorded: Recorded) -> tuple[str, str] | None:

@@ -52,6 +52,8 @@ INSTEAD = {
     "attack": _AT_THE_TABLE,
     "threat": _AT_THE_TABLE,
     "frantic": _AT_THE_TABLE,
+    "swift": "Give `touch` for an attack against touch AC.",
+    "called-shot": "Give a wider threat range.",
     "threat-dc": _AT_THE_TABLE,
     "hit-dc": _AT_THE_TABLE,
     "sneak": "Give sneak attack dice as `extras`.",

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Generic, Literal, TypeVar
 
 from projections.character import Character
+from projections.rules.core.attack_rolls import Aim, Verdict, against_armor_class
 from projections.rules.core.declarations import Amounts, Check, Dice, Hourly, Options, Recovery, Result, Throw
 from projections.stored.events import Blow, Critical, Healed
 from projections.workings import Rule, Workings
@@ -50,7 +51,9 @@ class Maxima(ABC, Generic[C]):
 
 
 class Blows(ABC, Generic[C]):
-    """How a blow is thrown, and how it lands."""
+    """How an attack is decided, how its blow is thrown, and how that lands."""
+
+    once_a_turn: tuple[str, ...] = ()  # flags that only the first hit of an action has
 
     @abstractmethod
     def throws(self, options: Options, blow: Blow, typed: list[Throw], attacker_level: int) -> list[Throw]:
@@ -59,6 +62,13 @@ class Blows(ABC, Generic[C]):
     @abstractmethod
     def strike(self, work: Workings, c: C, blow: Blow) -> "Landing | None":
         """Lands a blow, with the steps of `Landing`. None if it misses."""
+
+    def decide(self, work: Workings, aim: Aim) -> Verdict:
+        return against_armor_class(work, aim, aim.action.threat)
+
+    def throws_of_an_action(self, options: Options, blow: Blow, typed: list[Throw], attacker_level: int) -> list[Throw]:
+        """Nobody can be asked to roll it at the table instead, as they can for `throws`."""
+        return self.throws(options, blow, typed, attacker_level)
 
     def land(self, work: Workings, c: C, landing: "Landing") -> None:
         """Damage that is past the defences, and owes no check: that of an effect, or a share of another's."""

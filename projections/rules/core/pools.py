@@ -248,7 +248,7 @@ def _stop_at_the_floor(work: Workings, c: Character) -> None:
 def die(work: Workings, c: Character, *, of_damage: bool = True) -> None:
     """Their effects are ended once the rules have done with them, since an ending may do more."""
     c.dead, c.fell_at = True, work.state.now if of_damage else None
-    c.temps = c.conditions = c.marks = c.owed = c.coups = ()
+    c.temps = c.conditions = c.marks = c.owed = c.coups = c.saves = ()
     c.drains = tuple(drain for drain in c.drains if drain.is_permanent and work.follows("levels-outlast-death"))
     # Points below zero are what they died of, and so stay as they were.
     if c.vp >= 0:

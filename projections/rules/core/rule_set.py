@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import Struct
 
 from projections.character import Character, Pool, Tally
-from projections.refusal import Refusal
+from projections.refusal import Refusal, reader
 from projections.rules.core.declarations import Feat, Option, Options
 from projections.rules.core.features import INSTEAD, Feature
 from projections.rules.core.judges import Judge, by_kind
@@ -80,6 +80,8 @@ class RuleSet(Struct, kw_only=True, dict=True):
         if isinstance(event, e.Adjusted):
             known = [each.key for each in (*self.healable, *self.counters)]
             return next((key for key, _, _ in event.changes if key not in known), "")
+        if isinstance(event, e.ActionGiven | e.Did):
+            return next((word for word in _words_in(event) if word in self.lacking), "")
         if isinstance(event, e.Healed) and event.augment and "augment" in self.lacking:
             return "augment"
         if isinstance(event, (e.Blow, e.Healed)) and (event.flags or event.to):
@@ -108,6 +110,7 @@ class RuleSet(Struct, kw_only=True, dict=True):
     def is_unconscious(self, c: Character) -> bool:
         return "unconscious" in self.conditions.of(c) or c.knocked_out
 
+    @reader
     def option(self, name: str) -> Option:
         for option in self.options:
             if word_key(option.name) == word_key(name):
@@ -117,13 +120,19 @@ class RuleSet(Struct, kw_only=True, dict=True):
 
     def options_as_played(self, stored: Options) -> dict[str, Setting]:
         """A campaign that is older than an option has the value that it was played under."""
-        return {
-            option.name: stored.get(option.name, option.before_it_existed or option.default) for option in self.options
-        }
+        before = {each.name: each.before_it_existed for each in self.options if each.before_it_existed is not None}
+        return {each.name: stored.get(each.name, before.get(each.name, each.default)) for each in self.options}
 
     def feat(self, name: str) -> Feat | None:
         key = word_key(name)
         return next((feat for feat in self.feats if key and key in map(word_key, (feat.name, feat.also_typed))), None)
+
+
+def _words_in(event: e.ActionGiven | e.Did) -> list[str]:
+    if isinstance(event, e.Did):
+        return list(event.flags)
+    others = {"to": event.action.at_wounds, "augment": event.action.augment}
+    return [*event.action.flags, *(word for word, is_given in others.items() if is_given)]
 
 
 def plays_3_5(work: Workings) -> bool:

@@ -54,6 +54,8 @@ RULES = (
     COUP,
 )
 
+# Flags of a blow that an action deals, which are never stored: its attack was decided here, or it needed none.
+ATTACKED_FOR, SURE = "attacked-for", "sure"
 Origin = Literal["blow", "tick", "share"]
 _PART_NAMES = {"": "damage", "repeat": "further rolls", "sneak": "sneak attack", "extra": "extra"}
 _AFFLICTIONS = (("poison", "poisoned"), ("disease", "diseased"))
@@ -265,7 +267,7 @@ class Landing:
         work, c, before = self.work, self.c, self.before
         lost = before.temp - c.temp + sum(each.damage(c) - each.damage(before) for each in work.rules.healable)
         is_a_blow = self.origin == "blow"
-        by = doubts.doer(work.state, work.recorded) if is_a_blow else ""
+        by = (self.blow.by or doubts.doer(work.state, work.recorded)) if is_a_blow else ""
         return Harmed(c.id, by, self.rolled, max(lost, sum(self.amounts)), lost, is_a_blow, self.multiplier > 0)
 
     def _inflict(self) -> None:

@@ -1,11 +1,16 @@
 """The usual d20 critical, for the rule sets that build on it."""
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from projections.rules.core.declarations import Throw
 from projections.rules.damage.blows import Landing
 from projections.stored.events import Blow, Critical
 from projections.workings import Rule, Workings
+
+
+def as_critical(blow: Blow, multiplier: int) -> Blow:
+    """With a multiplier of 0 it stays as it is."""
+    return Critical(**asdict(blow), multiplier=multiplier) if multiplier else blow
 
 
 def multiplied(blow: Blow, typed: list[Throw]) -> list[Throw]:

@@ -17,6 +17,14 @@ _SIZES = (
 _NEXT_SIZE = {smaller: larger for ladder in _SIZES for smaller, larger in pairwise(ladder)}
 
 
+def can_be_enlarged(dice: Dice, steps: int) -> bool:
+    """An action's plain number has a die with no name, and no size."""
+    try:
+        return bool(enlarged(dice, steps).text)
+    except Refusal:
+        return False
+
+
 def enlarged(dice: Dice, steps: int) -> Dice:
     terms = dice.terms
     for _ in range(steps):

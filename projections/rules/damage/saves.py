@@ -21,24 +21,25 @@ def all_owed(rules: RuleSet, state: State, c: Character) -> list[Check]:
     """In the order in which they are settled: a coup de grace's, the rule set's own, and then the others."""
     owed = rules.conditions.owed(state.options, c) if c.owed else []
     if c.coups:
-        owed[:0] = [_against_a_coup(c, dc) for dc in c.coups]
-    if c.effects or c.drains:
-        owed += [ticks.save_against(c, effect) for effect in c.effects if effect.owes_save]
-        owed += [_save_against(c, drain) for drain in _drains_due(state, c)]
-    return owed
+        owed[:0] = [_against_a_coup(dc) for dc in c.coups]
+    if c.effects or c.drains or c.saves:
+        owed += map(checks.against, c.saves)
+        owed += [ticks.save_against(effect) for effect in c.effects if effect.owes_save]
+        owed += [_save_against(drain) for drain in _drains_due(state, c)]
+    return [checks.with_its_bonus(rules, c, check) for check in owed]
 
 
-def _against_a_coup(c: Character, dc: int) -> Check:
-    return Check(COUP, "Fortitude save against a coup de grace", blows.COUP, dc, checks.fortitude(c), naturals=True)
+def _against_a_coup(dc: int) -> Check:
+    return Check(COUP, "Fortitude save against a coup de grace", blows.COUP, dc, "fort", naturals=True)
 
 
 def _drains_due(state: State, c: Character) -> list[Drain]:
     return [drain for drain in c.drains if drain.save_due is not None and drain.save_due <= state.now]
 
 
-def _save_against(c: Character, drain: Drain) -> Check:
+def _save_against(drain: Drain) -> Check:
     title = "Fortitude save against a negative level"
-    return Check(DRAIN, title, abilities.DRAIN, drain.dc, checks.fortitude(c), naturals=True)
+    return Check(DRAIN, title, abilities.DRAIN, drain.dc, "fort", naturals=True)
 
 
 def save(work: Workings, c: Character, event: Saved) -> None:
@@ -48,7 +49,7 @@ def save(work: Workings, c: Character, event: Saved) -> None:
     elif event.against == DRAIN and drains:
         _against_a_drain(work, c, drains[0], event)
     elif event.against == COUP and c.coups:
-        margin, working = checks.outcome(_against_a_coup(c, c.coups[0]), event.face, event.total)
+        margin, working = checks.outcome(work, c, _against_a_coup(c.coups[0]), event.face, event.total)
         work.announce(blows.COUP, "{}", working)
         c.coups = c.coups[1:]
         if margin < 0:
@@ -59,7 +60,7 @@ def save(work: Workings, c: Character, event: Saved) -> None:
 
 def _against_a_drain(work: Workings, c: Character, drain: Drain, event: Saved) -> None:
     before, at = c.copy(), c.drains.index(drain)
-    margin, working = checks.outcome(_save_against(c, drain), event.face, event.total)
+    margin, working = checks.outcome(work, c, _save_against(drain), event.face, event.total)
     what_follows = "is gone" if margin >= 0 else "stays for good"
     work.announce(abilities.DRAIN, "{}, so the negative level from #{} {}", working, drain.entry, what_follows)
     kept = () if margin >= 0 else (replace(drain, save_due=None, is_permanent=True),)

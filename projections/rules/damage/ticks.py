@@ -8,11 +8,11 @@ from msgspec import Struct
 from projections.character import Character
 from projections.gametime.durations import ROUND
 from projections.lasting import Effect
-from projections.rules.core import abilities, checks, uses
+from projections.rules.core import abilities, checks, sealed, uses
 from projections.rules.core.declarations import Check
-from projections.rules.damage.blows import Landing
-from projections.rules.effects import effects, sealed
-from projections.stored.events import Blow, Part
+from projections.rules.damage.blows import HALF, Landing
+from projections.rules.effects import effects
+from projections.stored.events import Blow, Part, Roll
 from projections.stored.sheet import ABILITIES
 from projections.stored.terms import SAVE_NAMES, Harm
 from projections.workings import RULING, Rule, Share, Step, Workings
@@ -58,10 +58,10 @@ def ticked(step: Step) -> Ticked | None:
     return step.values[0] if step.values and isinstance(step.values[0], Ticked) else None
 
 
-def save_against(c: Character, effect: Effect) -> Check:
+def save_against(effect: Effect) -> Check:
     assert effect.terms.save
     kind, title = effect.terms.save[0], f"{SAVE_NAMES[effect.terms.save[0]]} save against {effect.name}"
-    return Check(effect.name, title, SAVE, effect.dc, checks.save_bonus(c, kind), naturals=True)
+    return Check(effect.name, title, SAVE, effect.dc, kind, naturals=True)
 
 
 def at_their_turn(work: Workings, c: Character) -> None:
@@ -151,7 +151,8 @@ def settle_save(
     work: Workings, c: Character, effect: Effect, face: int, total: int | None, faces: Sequence[int], *, is_sealed: bool
 ) -> None:
     """`faces` are those of the damage, from real dice."""
-    margin, working = checks.outcome(save_against(c, effect), face, total)
+    with work.secretly(effect.terms.secret):
+        margin, working = checks.outcome(work, c, save_against(effect), face, total)
     passed, is_the_first = margin >= 0, effect.tick == 0
     effect = effects.update(c, effect, owes_save=False, passes=effect.passes + 1 if passed else 0)
     with work.secretly(effect.terms.secret):
@@ -182,18 +183,21 @@ def _deal(work: Workings, c: Character, effect: Effect, given: Sequence[int]) ->
         part = Part(amount.dice, amount.bonus, amount.sides, tuple(islice(faces, len(amount.sides))))
         if not c.dead:
             key = harm.type if harm.type in ABILITIES else ""
-            lost[key] = lost.get(key, 0) + (_sap(work, c, key, part) if key else _hurt(work, c, harm, part))
+            lost[key] = lost.get(key, 0) + (sap(work, c, key, part) if key else _hurt(work, c, harm, part))
     return lost
 
 
-def _sap(work: Workings, c: Character, ability: str, roll: Part) -> int:
+def sap(work: Workings, c: Character, ability: str, roll: Roll, *, halved: bool = False) -> int:
     if abilities.is_immune(c, ability):
         work.explain(abilities.DAMAGE, "takes no {} damage", ability.title())
         return 0
     if roll.faces:
         work.explain(TICK_DAMAGE, "{} {}: {:roll}", ability.title(), roll.total(), (roll, 1))
-    abilities.change(work, c, ability, roll.total())
-    return roll.total()
+    points = roll.total() // 2 if halved else roll.total()
+    if halved:
+        work.explain(HALF, "half of {} is {}", roll.total(), points)
+    abilities.change(work, c, ability, points)
+    return points
 
 
 def _hurt(work: Workings, c: Character, harm: Harm, roll: Part) -> int:
@@ -208,7 +212,13 @@ def _hurt(work: Workings, c: Character, harm: Harm, roll: Part) -> int:
     return dealt
 
 
-def take_a_share(work: Workings, share: Share) -> None:
+def take_shares(work: Workings, shares: list[Share]) -> None:
+    for share in shares:
+        if share.who in work.state.active and not work.state.active[share.who].dead:
+            _take_a_share(work, share)
+
+
+def _take_a_share(work: Workings, share: Share) -> None:
     c = work.working_copy(share.who)
     with work.secretly(work.is_unseen(share.of)):
         work.announce(effects.SHARING, "takes {} for {:name}", share.amount, share.of)

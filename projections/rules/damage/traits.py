@@ -49,10 +49,6 @@ _HELPLESS = ("helpless", "paralyzed", "asleep")
 _WITHOUT_CRITICALS = ("no-criticals", "swarm", "incorporeal")
 
 
-def all_types(blow: Blow) -> set[str]:
-    return {*blow.types, *(part.type for part in blow.parts if part.type)}
-
-
 def against_criticals(c: Character, blow: Blow) -> str:
     """The trait that keeps this blow from being one, if they have any."""
     for trait in c.traits:

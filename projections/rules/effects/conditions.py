@@ -3,7 +3,7 @@
 from projections.character import Character
 from projections.lasting import Condition, Temp
 from projections.refusal import refusal_of
-from projections.rules.core import pools
+from projections.rules.core import modifiers, pools
 from projections.rules.effects import spans
 from projections.stored.events import ConditionGiven, TempGranted
 from projections.stored.sheet import CONDITION_IMMUNITIES
@@ -70,6 +70,7 @@ def give(work: Workings, c: Character, new: Condition, *, keep_later: bool) -> N
             work.announce(AGAIN, "already has {} for longer, and keeps that", old.name)
         return
     work.explain(DURATION, "gains the condition {}", new.name)
+    modifiers.tell_of(work, new.name)
     c.conditions = (*(each for each in c.conditions if each is not old), new)
 
 

@@ -4,10 +4,10 @@ from msgspec.structs import replace
 
 from projections.character import Character
 from projections.gametime.durations import ROUND
-from projections.lasting import ENDLESS, Condition, Effect, Temp
+from projections.lasting import ENDLESS, Condition, Effect, OwedSave, Span, Temp
 from projections.refusal import LimitRefusal, Refusal, advise, refusal_of
-from projections.rules.core import pools, uses, withdrawal
-from projections.rules.effects import conditions, sealed, spans
+from projections.rules.core import checks, modifiers, pools, sealed, uses, withdrawal
+from projections.rules.effects import conditions, spans
 from projections.state import State
 from projections.stored.events import ConditionRemoved, EffectEnded, EffectGiven
 from projections.stored.terms import Terms
@@ -63,11 +63,9 @@ def immunity(work: Workings, c: Character, terms: Terms) -> str:
     """Why they cannot be given it, if they cannot."""
     if terms.kind and not c.living:
         return f"is unliving, and immune to {terms.kind}"
-    return (
-        f"is immune to {terms.kind}"
-        if terms.kind in (c.defences.immune or ())
-        else conditions.immunity(work, c, terms.name)
-    )
+    if terms.kind in (c.defences.immune or ()):
+        return f"is immune to {terms.kind}"
+    return next(filter(None, (conditions.immunity(work, c, word) for word in (terms.name, *terms.conditions))), "")
 
 
 def holds_back(work: Workings, c: Character, effect: Effect) -> bool:
@@ -110,6 +108,25 @@ def _is_too_tired(work: Workings, c: Character) -> bool:
 
 
 def give(work: Workings, c: Character, terms: Terms, seed: int) -> None:
+    if terms.negates is None:
+        take_hold(work, c, terms, seed)
+        return
+    key = f"{seed}:{c.id}:{terms.name}:0:negates"
+    owed = OwedSave(terms.name, *terms.negates, key, terms=terms, seed=seed, span=_span(work, c, terms, seed))
+    if c.role == "party":
+        with work.secretly(terms.secret):
+            work.explain(checks.SAVE, "{} does nothing unless a save at DC {} fails", terms.name, owed.dc)
+        c.saves = (*(each for each in c.saves if not _waits_as(each, terms.name)), owed)
+    elif not checks.settle_a_save(work, c, owed):
+        take_hold(work, c, terms, seed, owed.span)
+
+
+def _waits_as(owed: OwedSave, effect: str) -> bool:
+    return owed.terms is not None and word_key(owed.name) == word_key(effect)
+
+
+def take_hold(work: Workings, c: Character, terms: Terms, seed: int, span: Span | None = None) -> None:
+    """With a `span`, its time has already begun."""
     old = find(c, terms.name)
     if old and old.terms.secret:
         terms = replace(terms, secret=True)
@@ -117,10 +134,12 @@ def give(work: Workings, c: Character, terms: Terms, seed: int) -> None:
         if old and terms.kind and old.terms.kind == terms.kind and _outlasts(work, c, old, terms):
             return
         _require_a_sharer(work, c, terms)
-        before, effect = c.copy(), _begun(work, c, terms, seed)
+        before, effect = c.copy(), _begun(work, c, terms, seed, span or _span(work, c, terms, seed))
         work.explain(STACKING if old else EFFECT, "gains {}: {:terms}", terms.name, terms)
         with work.secretly(work.is_an_npc(terms.by)):
             work.explain(EFFECT, "its caster level is {}", terms.caster_level)
+        for condition in (terms.name, *terms.conditions):
+            modifiers.tell_of(work, condition)
         if old:
             work.announce(STACKING, "replaces the {} of #{}", old.name, old.entry)
             effect = replace(effect, rounds=old.rounds)
@@ -177,22 +196,28 @@ def _can_share(state: State, who: str) -> bool:
     return who in state.active and not state.active[who].dead
 
 
-def _begun(work: Workings, c: Character, terms: Terms, seed: int) -> Effect:
+def _span(work: Workings, c: Character, terms: Terms, seed: int) -> Span:
+    if not terms.rolled_rounds:
+        rounds = terms.rounds or spans.rounds_in(terms.seconds)
+        return spans.from_now(work.state, rounds, terms.seconds, terms.turn_of, terms.turn_end)
+    roll = sealed.roll(f"{seed}:{c.id}:{terms.name}:0:rounds", terms.rolled_rounds)
+    with work.secretly(terms.secret):
+        say = work.explain if terms.negates else work.announce
+        say(EFFECT, "{} lasts {} rounds: {:roll}", terms.name, roll.total(), (roll, 1))
+    return spans.from_now(work.state, roll.total())
+
+
+def _begun(work: Workings, c: Character, terms: Terms, seed: int, span: Span) -> Effect:
     state = work.state
-    rounds = terms.rounds or spans.rounds_in(terms.seconds)
     effect = Effect(
         terms,
         work.place,
         seed,
-        spans.from_now(state, rounds, terms.seconds, terms.turn_of, terms.turn_end),
+        span,
         combat=state.combat.number if state.combat else len(state.archive.combats) + 1,
         left=terms.absorbs or None,
         owes_save=terms.save is not None,
     )
-    if terms.rolled_rounds:
-        roll = sealed.roll(effect.dice_for(c.id, "rounds"), terms.rolled_rounds)
-        work.announce(EFFECT, "{} lasts {} rounds: {:roll}", terms.name, roll.total(), (roll, 1))
-        effect = replace(effect, span=spans.from_now(state, roll.total()))
     if terms.onset:
         wait = sealed.roll(effect.dice_for(c.id, "onset"), terms.onset.count).total() * terms.onset.unit
         return replace(effect, incubating=True, next_tick=state.now + wait)
@@ -207,8 +232,13 @@ def next_tick(state: State, terms: Terms) -> int | None:
 
 def remove(work: Workings, c: Character, event: EffectEnded | ConditionRemoved) -> None:
     condition, effect = conditions.find(c, event.condition), find(c, event.condition)
-    if not (condition or effect):
+    waiting = [each for each in c.saves if _waits_as(each, event.condition)]
+    if not (condition or effect or waiting):
         raise _nothing_to_remove(work, c, event.condition)
+    for owed in waiting:
+        with work.secretly(owed.secret):
+            work.explain(EFFECT, "{} is removed before its save", owed.name)
+        c.saves = tuple(each for each in c.saves if each is not owed)
     if condition:
         with work.secretly(condition.secret):
             work.explain(conditions.DURATION, "loses the condition {}", event.condition)
@@ -221,6 +251,10 @@ def _nothing_to_remove(work: Workings, c: Character, name: str) -> Refusal:
     if name in work.rules.conditions.of(c) or (name == "unconscious" and c.knocked_out):
         hint = "Heal or adjust what is behind it."
         return refusal_of(c.name, f"is {name} by the rules, so it cannot be removed", hint, code="not-allowed")
+    for effect in c.effects:
+        if name in effect.terms.conditions:
+            end_it = advise("End that", "effect", targets=c.name, effect=effect.name, remove=True)
+            return refusal_of(c.name, f"is {name} by the effect {effect.name}", end_it, code="not-allowed")
     names = [each.name for group in (c.conditions, c.effects) for each in group]
     hints = [f"They have {listed(names)}."] if names else []
     return refusal_of(c.name, f"does not have the condition {name}", *hints, code="nothing-to-do")

@@ -1,4 +1,6 @@
-"""The effects that can be given by name alone. The numbers are those of the Pathfinder Core Rulebook."""
+"""The effects that can be given by name alone. The numbers are those of the Pathfinder Core Rulebook.
+
+An action works its effects out from this table in every refold, so changing one takes a new revision of the rules."""
 
 from collections.abc import Callable
 
@@ -8,7 +10,7 @@ from msgspec.structs import replace
 from projections.gametime.durations import DAY, HOUR, MINUTE
 from projections.refusal import Refusal
 from projections.stored.sheet import Reduction, Sheet
-from projections.stored.terms import Affliction, Harm, Onset, Quantity, Score, Terms
+from projections.stored.terms import SCORE_NAMES, Affliction, Harm, Onset, Quantity, Score, Terms
 from projections.workings import CORE, RULING, Rule, Source
 
 
@@ -41,7 +43,15 @@ def _by_level(level: int, values: dict[int, int]) -> int:
 
 def _rage(level: int) -> tuple[tuple[Score, int], ...]:
     will = _by_level(level, {1: 2, 11: 3, 20: 4})
-    return ("con", 2 * will), ("will", will)
+    return ("str", 2 * will), ("con", 2 * will), ("will", will), ("ac", -2)
+
+
+def _bonus(score: Score, amount: int, seconds: int) -> Known:
+    """That lasts so long for each caster level."""
+    return Known(
+        f"{SCORE_NAMES[score]} {amount:+}, for 1 {'hour' if seconds == HOUR else 'minute'} for each CL.",
+        lambda given: Terms(given.name, bonuses=((score, amount),), seconds=seconds * given.level),
+    )
 
 
 def _affliction(
@@ -73,7 +83,7 @@ KNOWN: dict[str, Known] = {
         lowest_level=3,
     ),
     "rage": Known(
-        "Con +4 and Will +2; from level 11, +6 and +3; at level 20, +8 and +4.",
+        "Str and Con +4, Will +2 and AC -2; from level 11, +6 and +3; at level 20, +8 and +4.",
         lambda given: Terms(
             given.name,
             bonuses=_rage(given.level),
@@ -82,9 +92,24 @@ KNOWN: dict[str, Known] = {
             aftermath="fatigued" if given.level < 17 else "",
         ),
     ),
-    "bears-endurance": Known(
-        "Con +4, for 1 minute for each CL.",
-        lambda given: Terms(given.name, bonuses=(("con", 4),), seconds=MINUTE * given.level),
+    "bears-endurance": _bonus("con", 4, MINUTE),
+    "bulls-strength": _bonus("str", 4, MINUTE),
+    "cats-grace": _bonus("dex", 4, MINUTE),
+    "bless": _bonus("attack", 1, MINUTE),
+    "mage-armor": _bonus("armor", 4, HOUR),
+    "shield-of-faith": Known(
+        "AC +2, and 1 more for each 6 CL up to +5, for 1 minute for each CL.",
+        lambda given: Terms(given.name, bonuses=(("ac", min(5, 2 + given.level // 6)),), seconds=MINUTE * given.level),
+    ),
+    "haste": Known(
+        "Attacks, dodge and Ref +1, and an extra attack, for CL rounds.",
+        lambda given: Terms(
+            given.name, bonuses=(("attack", 1), ("dodge", 1), ("ref", 1)), extra_attack=True, rounds=given.level
+        ),
+    ),
+    "blur": Known(
+        "A 20% miss chance, for 1 minute for each CL.",
+        lambda given: Terms(given.name, miss_chance=20, seconds=MINUTE * given.level),
     ),
     "delay-poison": Known(
         "Immunity to poison, which holds back one that is at work, for 1 hour for each CL.",

@@ -5,11 +5,11 @@ from msgspec.structs import replace
 
 from projections.character import Character
 from projections.refusal import is_dead, refusal_of
-from projections.rules.core import abilities, pools, uses
+from projections.rules.core import abilities, pools, sealed, uses
 from projections.rules.core.declarations import Dice
 from projections.rules.damage import traits
 from projections.rules.damage.blows import Landing
-from projections.rules.effects import conditions, effects, sealed
+from projections.rules.effects import conditions, effects
 from projections.rules.recovery import revival
 from projections.stored.events import Blow, Healed, Part, Roll
 from projections.stored.sheet import ABILITIES
@@ -48,6 +48,10 @@ class Source(Struct, frozen=True):
         bonus = min(caster_level * self.per_level, self.most_bonus)
         return Dice(f"{self.d8s}d8+{bonus}", ((self.d8s, 8),), bonus) if self.d8s else Dice("", (), bonus)
 
+    def amount(self, caster_level: int) -> Quantity:
+        dice = self.dice(caster_level)
+        return Quantity(dice.text, dice.bonus, tuple(sides for count, sides in dice.terms for _ in range(count)))
+
 
 _CURES = list(enumerate(("light", "moderate", "serious", "critical"), 1))
 SOURCES = {
@@ -71,6 +75,13 @@ def bonus_of(spell: Healed) -> int:
 
 
 def heal(work: Workings, c: Character, spell: Healed) -> None:
+    land(work, c, spell)
+    is_paid_for = any(isinstance(last, Healed) and last.nth == spell.nth for last in work.done[-1:])
+    if not is_paid_for:
+        _pay(work, c, spell)
+
+
+def land(work: Workings, c: Character, spell: Healed) -> None:
     if c.dead and spell.source != "breath-of-life":
         raise is_dead(c.name)
     if c.dead:
@@ -82,15 +93,10 @@ def heal(work: Workings, c: Character, spell: Healed) -> None:
         _burn_the_undead(work, c, spell)
     else:
         _restore(work, c, spell)
-    is_paid_for = any(isinstance(last, Healed) and last.nth == spell.nth for last in work.done[-1:])
-    if not is_paid_for:
-        _pay(work, c, spell)
 
 
 def _thrown(spell: Healed) -> Roll:
-    dice = SOURCES[spell.source].dice(spell.caster_level)
-    sides = tuple(sides for count, sides in dice.terms for _ in range(count))
-    return sealed.roll(f"{spell.seed}:healing:{spell.nth}", Quantity(dice.text, dice.bonus, sides))
+    return sealed.roll(f"{spell.seed}:healing:{spell.nth}", SOURCES[spell.source].amount(spell.caster_level))
 
 
 def _burn_the_undead(work: Workings, c: Character, spell: Healed) -> None:
@@ -119,7 +125,8 @@ def _cleanse(work: Workings, c: Character) -> None:
             work.explain(CLEANSING, "heal ends the {} damage", ability.title())
             abilities.change(work, c, ability, -points)
     for effect in c.effects:
-        if effect.terms.kind in ("poison", "disease") or effect.name in _ENDED_BY_HEAL:
+        is_such_a_condition = not set(_ENDED_BY_HEAL).isdisjoint((effect.name, *effect.terms.conditions))
+        if effect.terms.kind in ("poison", "disease") or is_such_a_condition:
             effects.end(work, c, effect, CLEANSING, "is healed")
     for name in _ENDED_BY_HEAL:
         if condition := conditions.find(c, name):

@@ -100,6 +100,8 @@ def begin_turn(work: Workings, turn: TurnStarted) -> None:
         endings.end_what_is_over(work)
     if turn.who not in combat.positions or not gets_turn(work.rules, state.active[turn.who], turn.round):
         raise Refusal(f"{state.name_of(turn.who)} gets no turn in round {turn.round}.", code="no-turn")
+    if turn.who in combat.yet_to_act:
+        combat.yet_to_act = tuple(who for who in combat.yet_to_act if who != turn.who)
     # Someone who delays does not heal, or owe a save, twice in one round.
     if turn.who not in combat.begun:
         combat.begun += (turn.who,)

@@ -6,7 +6,7 @@ the side that it is on and a number that puts the latest comer nearest."""
 from projections.character import Character
 from projections.lasting import Position
 from projections.refusal import Refusal, advise, advise_with_blanks, refusal_of
-from projections.rules.core import withdrawal
+from projections.rules.core import modifiers, withdrawal
 from projections.state import Combat, State
 from projections.stored.events import Joined, Left, Moved
 from projections.workings import CORE, Rule, Workings
@@ -40,8 +40,11 @@ def join(work: Workings, c: Character, event: Joined) -> None:
             code="in-combat",
         )
     bonus = c.sheet.init or 0
-    initiative = event.face + bonus if event.initiative is None else event.initiative
-    work.explain(ORDER, "initiative {}{}", f"d20 [{event.face}] {bonus:+} = " if event.face else "", initiative)
+    initiative = _rolled(work, c, event.face, bonus) if event.initiative is None else event.initiative
+    work.explain(
+        ORDER, "initiative {}{}", f"d20 [{event.face}] {initiative - event.face:+} = " if event.face else "", initiative
+    )
+    combat.yet_to_act += (c.id,)
     slower = _first_who_is_slower(work.state, combat, initiative, bonus) if work.follows("initiative-ties") else None
     if slower:
         with work.secretly(slower.role != "party"):
@@ -53,6 +56,14 @@ def join(work: Workings, c: Character, event: Joined) -> None:
     if event.surprised:
         c.mark("surprised")
         work.rules.conditions.surprise(work, c)
+
+
+def _rolled(work: Workings, c: Character, face: int, bonus: int) -> int:
+    if not work.follows("conditions-move-numbers"):
+        return face + bonus
+    from_dex = modifiers.of_an_ability(c, modifiers.on(work.rules, c), "dex")
+    modifiers.explain(work, "initiative", from_dex)
+    return face + bonus + modifiers.total(from_dex)
 
 
 def _first_who_is_slower(state: State, combat: Combat, initiative: int, bonus: int) -> Character | None:

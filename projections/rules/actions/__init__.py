@@ -1,0 +1,1 @@
+"""What a creature can do: having an action, attacking, and what lands."""

@@ -1,0 +1,68 @@
+"""One attack of an action: its bonus, its dice, and whether it hits."""
+
+from msgspec.structs import replace
+
+from projections.character import Character
+from projections.rules.core import armor, modifiers, sealed
+from projections.rules.core.attack_rolls import ATTACK, D20, Aim, Verdict
+from projections.rules.core.modifiers import Cause, Modifier, Row
+from projections.stored.actions import Action, Thrown, Typed
+from projections.stored.events import Did
+from projections.workings import Workings
+
+_BEFORE_THEIR_TURN = Cause("before their first turn", Row(()), modifiers.DENIED, secret=False)
+
+
+def decide(
+    work: Workings, doer: Character, target: Character, action: Action, bonus: int, did: Did, typed: Typed, key: str
+) -> tuple[D20 | None, Verdict]:
+    """The roll is None where the GM's word decided it. `key` is that of its sealed dice."""
+    if did.word:
+        return None, Verdict(did.word, "the GM's word")
+    theirs, targets = modifiers.on(work.rules, doer), modifiers.on(work.rules, target)
+    moved_by = modifiers.on_an_attack(doer, theirs, ranged=action.ranged)
+    if did.bonus:
+        moved_by.append(Modifier("for this time", did.bonus))
+    roll = _d20(typed.roll, f"{key}:attack", bonus + modifiers.total(moved_by))
+    if roll.face and moved_by:
+        work.who = doer.id
+        work.explain(ATTACK, "{} {:+} as it was given", action.title, bonus)
+        modifiers.explain(work, "attack", moved_by)
+    confirmation = None
+    if roll.face or typed.confirmation:
+        confirmation = _d20(typed.confirmation, f"{key}:confirmation", bonus + modifiers.total(moved_by))
+    against = "ranged" if action.ranged else "melee"
+    normal, touch = armor.normal_and_touch(target, targets, _denied_by(work, theirs, target), against)
+    work.who = target.id
+    verdict = work.rules.blows.decide(work, Aim(action, target, roll, confirmation, normal, touch))
+    if verdict.result != "miss" and _is_lost(work, theirs, targets, did.miss_chance, key):
+        return roll, replace(verdict, result="lost")
+    return roll, verdict
+
+
+def _d20(typed: Thrown | None, key: str, bonus: int) -> D20:
+    if typed and typed.total is not None:
+        return D20(0, typed.total)
+    face = typed.face if typed and typed.face else sealed.faces(key, [20])[0]
+    return D20(face, face + bonus)
+
+
+def _denied_by(work: Workings, attackers: list[Cause], target: Character) -> Cause | None:
+    if modifiers.has_uncanny_dodge(target):
+        return None
+    if work.state.combat and target.id in work.state.combat.yet_to_act and work.is_fighting(target):
+        return _BEFORE_THEIR_TURN
+    return next((replace(each, name=f"their attacker is {each.name}") for each in attackers if each.row.denies), None)
+
+
+def _is_lost(work: Workings, attackers: list[Cause], targets: list[Cause], this_time: int, key: str) -> bool:
+    chances = [Modifier("for this time", this_time, ATTACK)]
+    chances += [Modifier(f"their attacker is {it.name}", it.row.misses, it.rule, it.secret) for it in attackers]
+    chances += [Modifier(it.name, it.row.is_missed, it.rule, it.secret) for it in targets]
+    highest = max(chances, key=lambda each: each.amount)
+    if not highest.amount:
+        return False
+    [face] = sealed.faces(f"{key}:miss-chance", [100])
+    with work.secretly(highest.secret):
+        work.explain(highest.rule, "{}% miss chance ({}): d100 [{}]", highest.amount, highest.cause, face)
+    return face <= highest.amount
