@@ -28,7 +28,7 @@ from projections.words import counted, quoted
 _PACKAGE = Path(__file__).parents[1]
 # A wheel has the campaigns inside the package, and a checkout beside it.
 _CAMPAIGNS = _PACKAGE / "campaigns" if (_PACKAGE / "campaigns").is_dir() else _PACKAGE.parent / "campaigns"
-_DEMO = "the-toll-bridge.txt"
+_DEMO = "the-ford.txt"
 
 
 def run(sitting: Sitting, task: Run, line: Line) -> Answer:

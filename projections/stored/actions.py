@@ -1,5 +1,7 @@
 """Something that a creature can do, as it was given. What comes of doing it is worked out in the fold."""
 
+from typing import Any, Self
+
 from projections.fact import Fact
 from projections.stored.sheet import ABILITIES
 from projections.stored.terms import Harm, Quantity, Save, Terms
@@ -16,14 +18,14 @@ class Gift(Fact, frozen=True):
     defined: Terms | None = None  # if it is not built in
 
 
-class Action(Fact, frozen=True):
+class Action(Fact, frozen=True, kw_only=True):
     title: str
 
     attack: tuple[int, ...] = ()  # the bonus of each
-    count: int = 1  # times that all of those are made
+    count: int  # times that all of those are made
     ranged: bool = False
-    threat: int = 20  # the lowest face that threatens
-    multiplier: int = 2
+    threat: int  # the lowest face that threatens
+    multiplier: int
     save: tuple[Save, int] | None = None
     negates: bool = False
 
@@ -46,6 +48,10 @@ class Action(Fact, frozen=True):
     recharge: Quantity | None = None
     routine: tuple[str, ...] = ()
     not_played: tuple[str, ...] = ()  # what the GM is reminded of at each hit
+
+    @classmethod
+    def with_no_attack(cls, title: str, **fields: Any) -> Self:
+        return cls(title=title, count=1, threat=20, multiplier=2, **fields)
 
     @property
     def heals(self) -> bool:

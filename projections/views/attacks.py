@@ -12,7 +12,7 @@ from projections.workings import Attack
 
 _VERBS = {
     "miss": "misses",
-    "lost": "hits, but is lost to a miss chance on",
+    "lost": "is lost to a miss chance on",
     "threat": "threatens",
     "hit": "hits",
     "critical": "crits",
@@ -39,7 +39,7 @@ class AttackLine(Struct, frozen=True):
         if not self.roll:
             return self.against
         said = f"{self.roll} against {self.against}" if self.against else self.roll
-        return f"{said}, then {self.confirmation}" if self.confirmation else said
+        return f"{said}, then {self.confirmation.rpartition(' ')[2]}" if self.confirmation else said
 
     def __str__(self) -> str:
         return f"{self.attack}: {self.working}: {self.outcome}" if self.working else f"{self.attack}: {self.outcome}"
@@ -69,7 +69,7 @@ def line(state: State, attack: Attack, *, knows_the_doer: bool = True, knows_the
     dealt += [f"{points} {ability.title()}" for ability, points in attack.saps]
     outcome = f"{_VERBS[result]} {_name(state, attack.target)}" + (f" for {listed(dealt)}" if dealt else "")
     if through not in (None, attack.rolled):
-        outcome += f", and {through or 'none'} {'get' if through and through > 1 else 'gets'} through"
+        outcome += f" ({through} taken)"
     return AttackLine(
         _name(state, attack.by),
         attack.label,
@@ -105,5 +105,5 @@ def _how_it_differs(state: State, old: Decided | None, new: Decided | None) -> s
     said = f"{_VERBS[result]} {_name(state, target)}"
     if old is None:
         return f"is now made, and {said}"
-    said = said.replace("is ", "is now ", 1) if result == "passed over" else f"now {said}"
+    said = said.replace("is ", "is now ", 1) if said.startswith("is ") else f"now {said}"
     return said if old[2] == target else f"{said}, in place of {_name(state, old[2])}"

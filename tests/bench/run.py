@@ -93,6 +93,14 @@ def with_effects():
     return {name: wounds("effects.db", line) for name, line in commands.items()}
 
 
+def with_actions():
+    shutil.copy(f"{SMALL}.db", "actions.db")
+    with w.Campaign.open("actions.db") as campaign:
+        campaign.record(w.Add("Ogre", 9, con=20, vp=100_000, ac=12, role="npc"))
+        campaign.record(w.Action("Ana", "sword", attack="+14/+9/+4", damage="1d8+4:slashing", crit="19-20"))
+    return {"do": wounds("actions.db", "do Ana sword Ogre"), "hit": wounds("actions.db", "hit Ogre 1d8+4 --by Ana")}
+
+
 def other_ways_in(rounds):
     def row(what, seconds, against, other):
         return [what, f"{seconds * 1000:.1f} ms", against, f"{other * 1000:.1f} ms", f"{seconds / other:.2f}"]
@@ -108,6 +116,8 @@ def other_ways_in(rounds):
     rows.append(
         row("A year of `downtime` with a disease and ten effects", found["year"][0], "a `hit`", found["hit"][0])
     )
+    found = side_by_side(with_actions(), rounds)
+    rows.append(row("A `do` of three attacks", found["do"][0], "a `hit`", found["hit"][0]))
     table(["What", "Time", "Against", "Its time", "Ratio"], rows)
 
 
@@ -119,7 +129,7 @@ def main():
         "--blocks", type=lambda name: Path(name).resolve(), nargs="+", help="stat blocks for the bestiary"
     )
     parser.add_argument(
-        "--million", happening="store_true", help="also at 1,000,000 entries, which takes half an hour to build"
+        "--million", action="store_true", help="also at 1,000,000 entries, which takes half an hour to build"
     )
     options = parser.parse_args()
     if not shutil.which("hledger"):

@@ -121,11 +121,13 @@ class Action(WithBlowFlags, frozen=True, tag="action"):
         title = action_words.title(self.title)
         if self.routine is not None:
             parts = action_words.pieces(self.routine)
-            return stored.Action(title, routine=tuple(action_words.title_meant(doer, each) for each in parts))
+            return stored.Action.with_no_attack(
+                title, routine=tuple(action_words.title_meant(doer, each) for each in parts)
+            )
         limits.number(len(many(self.gives)), "the effects of one action", 0, _MOST_EFFECTS)
         drain, drain_dc = (0, 0) if self.drain is None else action_words.drain(self.drain)
         action = stored.Action(
-            title,
+            title=title,
             **self._to_hit(),
             **self._to_harm(context),
             gives=tuple(action_words.gift(context, each, doer) for each in many(self.gives)),

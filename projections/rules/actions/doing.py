@@ -12,7 +12,7 @@ from projections.rules.actions.landing import Cast
 from projections.rules.actions.repertoire import FULL_ATTACK, Stroke
 from projections.rules.core import checks, modifiers, sealed, uses
 from projections.rules.core.attack_rolls import ATTACK, Result
-from projections.rules.damage import traits
+from projections.rules.damage import defences, traits
 from projections.stored.actions import Action, Typed
 from projections.stored.events import Acted, Blow, Did
 from projections.stored.terms import Harm
@@ -129,6 +129,8 @@ class _Deed:
             work.who = self.doer.id
             with work.secretly(True):
                 work.explain(ATTACK, "{:attack}", attack)
+                if attack.confirmation:
+                    work.explain(ATTACK, "to confirm it: {}", attack.confirmation)
         if attack.result in ("miss", "lost"):
             return
         if attack.result == "threat":
@@ -149,8 +151,11 @@ class _Deed:
         return result
 
     def _deal(self, attack: Attack, target: Character, load: Load) -> None:
-        harms = len(self.work.harms)
+        harms, steps = len(self.work.harms), len(self.work.steps)
         landing.land(self.cast, target, load)
+        for step in self.work.steps[steps:]:
+            # The attack's own line says what was taken.
+            step.notable = step.notable and step.rule not in defences.RULES
         for harm in self.work.harms[harms : harms + 1]:
             attack.rolled, attack.through = harm.rolled, harm.through
         attack.saps = tuple((ability, roll.total()) for ability, roll in load.saps)
@@ -166,7 +171,7 @@ class _Deed:
             return
         self.rent.add(action.title)
         nonlethal = tuple(flag for flag in action.flags if flag == "nonlethal")
-        rend = Action("rend", damage=Harm(action.rend), types=action.types, flags=nonlethal)
+        rend = Action.with_no_attack("rend", damage=Harm(action.rend), types=action.types, flags=nonlethal)
         attack = Attack(self.doer.id, "rend", target.id, "hit", is_a_rend=True)
         self.work.attacks.append(attack)
         self.work.who = self.doer.id

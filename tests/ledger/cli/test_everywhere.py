@@ -155,7 +155,7 @@ def test_the_demo_plays_into_a_new_file_only(game):
     done = subprocess.run(
         [sys.executable, "-c", "from ledger.cli.main import main; main()", "demo"], capture_output=True
     )
-    assert (done.returncode, Game("demo.db").json("audit")["corrections"]) == (0, [27])
+    assert (done.returncode, Game("demo.db").json("audit")["corrections"]) == (0, [22])
 
 
 def test_a_blow_imports_nothing_that_only_other_verbs_need(ana):
