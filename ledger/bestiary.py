@@ -11,6 +11,7 @@ from ledger.formats.shelf import Shelf
 from ledger.store.database import Location
 from ledger.writing import limits
 from projections.refusal import Refusal, advise
+from projections.views.sheets import ActionStatus, action_status
 from projections.words import name_key, shown, words_in_any_order
 
 
@@ -23,12 +24,16 @@ class Beast(Struct, frozen=True):
 
 class Beasts(Struct, frozen=True):
     creatures: list[Beast]
+    outdated: list[str] = []  # those that were added before attacks were read, and would gain by being added again
 
 
 class BeastInFull(Beast, frozen=True):
     sheet: list[str]
     feats: list[str]
     left_out: list[str]
+    actions: list[ActionStatus] = []
+    printed: str = ""
+    outdated: bool = False
 
 
 class Stocked(Struct, frozen=True):
@@ -62,7 +67,8 @@ class Bestiary:
     def list(self, text: str = "", *, cr: str | int | None = None) -> Beasts:
         """Those whose names have every word of `text`."""
         found = Shelf(self._location).holding(limits.text(text, "the text", 200))
-        return Beasts([_in_brief(each) for each in found if cr is None or each.cr == _rating(cr)])
+        found = [each for each in found if cr is None or each.cr == _rating(cr)]
+        return Beasts(list(map(_in_brief, found)), [each.fields["name"] for each in found if each.actions is None])
 
     @public
     def show(self, name: str) -> BeastInFull:
@@ -97,4 +103,7 @@ def _checked(creature: Creature) -> tuple[Creature, BeastInFull]:
     brief, sheet = _in_brief(creature), sheet_of(creature)
     phrases = sheet.phrases() if sheet.con else ["unliving", *sheet.phrases()]
     feats = list(creature.fields.get("feats", ()))
-    return creature, BeastInFull(brief.name, brief.cr, brief.level, brief.hp, phrases, feats, creature.left_out)
+    offence = ([action_status(each) for each in creature.actions or ()], creature.block, creature.actions is None)
+    return creature, BeastInFull(
+        brief.name, brief.cr, brief.level, brief.hp, phrases, feats, creature.left_out, *offence
+    )

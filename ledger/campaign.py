@@ -361,11 +361,12 @@ class Campaign:
         self, targets: Targets | None = None, *, excepting: Targets | None = None, asker: Player | None = None
     ) -> "Sheets":
         """AC and saves as they stand, what moves them, and actions."""
+        from ledger.reading.printed import PrintedBlocks
         from projections.views.sheets import sheets
 
         state = self._fresh().present
         if asker is None:
-            return sheets(state, lookup.chosen(state, targets, excepting))
+            return sheets(state, lookup.chosen(state, targets, excepting), PrintedBlocks(self._journal).of)
         sight, own = Sight(state), self._own(asker, targets)
         return sheets(sight.state(state), [sight.known(own)])
 

@@ -63,6 +63,7 @@ class Character(Struct, array_like=True, gc=False, tag=True):
     hidden: bool = False
     former_names: tuple[str, ...] = ()  # as keys
     packed_actions: bytes = b""  # so that a snapshot loads without building them
+    printed_in: tuple[int, str] | None = None  # where their stat block is stored, which is too long to keep here
     recharging: tuple[tuple[str, int, int], ...] = ()  # a title's key, the combat, and the round in which it is ready
     saves: tuple[OwedSave, ...] = ()
 

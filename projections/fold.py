@@ -33,6 +33,7 @@ _WHILE_WAITING = (
     e.Entered,
     e.ActionGiven,
     e.ActionRemoved,
+    e.Updated,
 )
 _PASSING_TIME = (a.TurnStarted, a.TimePassed, a.CombatEnded)
 
@@ -45,6 +46,7 @@ def fold(state: State, recorded: a.Recorded, place: int, stop: int | None = None
     happening, events = recorded.entry.happening, recorded.events
     rules = RULE_SETS[happening.rules if type(happening) is a.Begun and not state.rules else state.rules]
     work = Workings(rules, state, recorded, place, explains, state.now, state.now)
+    state.revision = recorded.entry.revision
     doubt = doubts.doer_who_is_down(rules, state, recorded) if events and happening is None else None
     try:
         if happening is not None:

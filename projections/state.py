@@ -62,6 +62,7 @@ class State(Struct):
     active: dict[str, Character] = {}
     timed: dict[str, None] = {}  # who may have something that runs out, so that nobody else is scanned
     added: int = 0
+    revision: int = 0  # stored with the last entry that was folded
     archive: Archive = field(default_factory=Archive)
 
     def copy(self) -> "State":

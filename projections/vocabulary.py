@@ -57,6 +57,9 @@ def _unknown_in(event: e.Event, rules: RuleSet) -> str | None:
         return _unknown_in_healing(event)
     if isinstance(event, e.Did):
         return _unknown_flag(event.flags, _ATTACK_FLAGS)
+    if isinstance(event, e.Added | e.Updated):
+        actions = event.actions if isinstance(event, e.Added) else event.now.actions
+        return next(filter(None, map(_unknown_in_an_action, actions)), None)
     if isinstance(event, e.ActionGiven):
         return _unknown_in_an_action(event.action)
     if isinstance(event, e.Checked) and event.check not in rules.conditions.checks:

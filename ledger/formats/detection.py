@@ -37,7 +37,9 @@ def _by_format(text: str) -> Iterator[Record]:
         raise Refusal("This is a PCGen .pcg file, which stores choices and no totals.", hint, code="bad-file")
     if text.lstrip()[:1] == "{" and _ACTOR.search(text):
         hint = "Export it from Foundry as a stat block in text, or type its totals into a roster."
-        raise Refusal("This is a Foundry actor, which stores no totals.", hint, code="bad-file")
+        raise Refusal(
+            "This is a Foundry actor, which cannot be read. Some systems store no totals in it.", hint, code="bad-file"
+        )
     # A small table among stat blocks is no roster.
     rows = None if blocks.are_in(text) else roster.records(text)
     return rows or blocks.records(text)

@@ -5,6 +5,8 @@ from typing import Any
 
 from msgspec import Struct
 
+from projections.stored.actions import Action
+
 Fields = dict[str, Any]  # those of the command that adds a character
 
 
@@ -24,6 +26,8 @@ class Creature(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=Tr
     damage: int = 0
     nonlethal: int = 0
     headed_hit_points: bool = False  # in a roster, whose `vp` may or may not be ordinary hit points
+    actions: list[Action] | None = None  # None in the bestiary's format 1, when no offence was read
+    block: str = ""  # as it was printed
 
 
 class Record:
@@ -37,12 +41,15 @@ class Record:
         self.damage = self.nonlethal = 0
         self.headed_hit_points = False
         self.left_out: list[str] = []
+        self.actions: list[Action] = []
+        self.block = ""
         self._read = read
 
     def creature(self) -> Creature:
         fields = {name: value for name, value in self._read(self).items() if value is not None}
+        taken = (self.damage, self.nonlethal)
         return Creature(
-            fields, self.printed, self.cr, self.left_out, self.damage, self.nonlethal, self.headed_hit_points
+            fields, self.printed, self.cr, self.left_out, *taken, self.headed_hit_points, self.actions, self.block
         )
 
 

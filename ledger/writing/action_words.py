@@ -93,8 +93,9 @@ def gift(context: Context, typed: str, doer: Character) -> Gift:
         raise terms.unknown(context, typed, "To give one of your own, define it first.")
     terms.require_sense(known)
     if defined := context.state.defined.get(word_key(typed)):
-        return Gift(defined.name, defined=defined)
-    return Gift(known.name, known.name.partition(":")[2], known.damage if known.kind == "bleed" else ())
+        return Gift(defined.name, defined=defined, is_a_boon=known.is_a_boon)
+    harm = known.damage if known.kind == "bleed" else ()
+    return Gift(known.name, known.name.partition(":")[2], harm, is_a_boon=known.is_a_boon)
 
 
 @reader

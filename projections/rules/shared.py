@@ -13,6 +13,7 @@ from projections.stored import events as e
 JUDGES = by_kind(
     Judge(e.Adjusted, adjustments.adjust),
     Judge(e.SheetChanged, roster.change_sheet, for_the_dead=True),
+    Judge(e.Updated, roster.update, for_the_dead=True),
     Judge(e.LevelGained, roster.gain_level),
     Judge(e.FeatTaken, roster.take_feat),
     Judge(e.ConDamaged, roster.damage_con),

@@ -6,6 +6,7 @@ from projections.fact import Fact
 from projections.stored.sheet import ABILITIES
 from projections.stored.terms import Harm, Quantity, Save, Terms
 
+MOST_ACTIONS = 100  # of one character
 MOST_ATTACKS = 100  # of one doer in one entry
 
 
@@ -16,6 +17,7 @@ class Gift(Fact, frozen=True):
     energy: str = ""  # typed after a colon, as is the next
     harm: tuple[Harm, ...] = ()
     defined: Terms | None = None  # if it is not built in
+    is_a_boon: bool = False  # so that with no target named, its doer may be meant
 
 
 class Action(Fact, frozen=True, kw_only=True):
@@ -48,6 +50,7 @@ class Action(Fact, frozen=True, kw_only=True):
     recharge: Quantity | None = None
     routine: tuple[str, ...] = ()
     not_played: tuple[str, ...] = ()  # what the GM is reminded of at each hit
+    imported: bool = False  # so importing again may replace it
 
     @classmethod
     def with_no_attack(cls, title: str, **fields: Any) -> Self:
@@ -59,9 +62,7 @@ class Action(Fact, frozen=True, kw_only=True):
 
     @property
     def harms(self) -> bool:
-        afflicts = any(
-            gift.harm or (gift.defined and (gift.defined.ticks or gift.defined.negates)) for gift in self.gives
-        )
+        afflicts = not all(gift.is_a_boon for gift in self.gives)
         return bool(self.attack or self.save or self.damage or self.extras or self.drain or afflicts)
 
     @property

@@ -92,6 +92,9 @@ class Added(Event, frozen=True):
     encounter: str = ""  # for which they wait
     feats_granted: bool = False  # whatever their prerequisites
     hidden: bool = False
+    actions: tuple[Action, ...] = ()
+    printed: str = ""  # their stat block
+    printed_in: tuple[int, str] | None = None  # for a copy: the entry that holds it, and whose it is there
 
 
 @stored_as("sheet.v1", "set")
@@ -384,3 +387,10 @@ def aimed_at(events: Sequence[Event]) -> list[str]:
     """Those whose events they are, and the targets of an action, who have none of their own."""
     targets = events[0].targets if events and type(events[0]) is Did else ()
     return [*(event.who for event in events), *targets]
+
+
+@stored_as("updated.v1", "import")
+class Updated(Event, frozen=True):
+    """A character's file, imported again. `now` is as it would have added them."""
+
+    now: Added

@@ -90,6 +90,7 @@ class Terms(Fact, frozen=True):
     dismisses: bool = False  # the bearer is retired when it ends
     # Since format 3.
     rolled_rounds: Quantity | None = None  # of a defined effect, which are rolled each time that it is given
+    rounds_for_each: int = 0  # point of those, if it is not 1
     conditions: tuple[str, ...] = ()  # that its bearer has meanwhile
     negates: tuple[Save, int] | None = None  # it does nothing unless this save is failed
     miss_chance: int = 0
@@ -98,6 +99,13 @@ class Terms(Fact, frozen=True):
     @property
     def ticks(self) -> bool:
         return bool(self.damage or self.save)
+
+    @property
+    def is_a_boon(self) -> bool:
+        """A rage is one, though it lowers AC."""
+        only_lowers = bool(self.bonuses) and all(amount < 0 for _, amount in self.bonuses)
+        hinders = not set(self.conditions) <= {"invisible"}
+        return not (self.ticks or self.negates or self.no_rest or only_lowers or hinders)
 
     @property
     def period(self) -> int:

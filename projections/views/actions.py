@@ -8,9 +8,11 @@ from projections.words import counted
 def in_words(action: Action) -> str:
     """Such as "2 x +8 melee, 1d6+5 slashing, 19-20/x2, rend 1d6+7"."""
     if action.routine:
-        return ", then ".join(action.routine)
+        return ", then ".join(action.routine) + "".join(f", not played: {each}" for each in action.not_played)
     said = [*_to_hit(action), *_to_harm(action)]
-    said += [f"gives {gift.name}" + "".join(f" {harm.amount}" for harm in gift.harm) for gift in action.gives]
+    for gift in action.gives:
+        does = gift.defined.phrases() if gift.defined and not gift.defined.secret else list(map(str, gift.harm))
+        said.append(f"gives {gift.name}" + (f" ({'; '.join(does)})" if does else ""))
     if action.heals:
         said.append(
             f"heals {action.heal or action.heal_dice}" + (f", augment {action.augment}" if action.augment else "")

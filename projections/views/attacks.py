@@ -106,4 +106,6 @@ def _how_it_differs(state: State, old: Decided | None, new: Decided | None) -> s
     if old is None:
         return f"is now made, and {said}"
     said = said.replace("is ", "is now ", 1) if said.startswith("is ") else f"now {said}"
+    if (old[3], result) == ("critical", "hit"):
+        said += ", with no critical"
     return said if old[2] == target else f"{said}, in place of {_name(state, old[2])}"

@@ -249,6 +249,8 @@ class Headline:
 
     def _on_the_sheet(self, event: e.Event) -> str:
         match event:
+            case e.Added() | e.Updated() if any(isinstance(each, e.Updated) for each in self.events):
+                return f"Brought {self.who} up to date"
             case e.Added(encounter=encounter):
                 return f"Added {self.who}" + (f", to wait for the encounter {encounter}" if encounter else "")
             case e.Concealed(revealed):

@@ -127,7 +127,7 @@ def _is_secret(work: Workings, event: e.Event) -> bool:
             return _is_a_secret_of(sides, word)
         case e.ActionGiven(action):
             return work.is_an_npc(event.who) or any(gift.defined and gift.defined.secret for gift in action.gives)
-        case e.ActionRemoved():
+        case e.ActionRemoved() | e.Updated():
             return work.is_an_npc(event.who)
     return isinstance(event, e.Adjusted | e.Concealed)
 

@@ -1,6 +1,9 @@
 """A whole sheet: the numbers as they stand, what moves them, and the actions."""
 
+from collections.abc import Callable
+
 from msgspec import Struct
+from msgspec.structs import replace
 
 from projections.character import Character
 from projections.rules.core import armor, modifiers
@@ -49,6 +52,7 @@ class CharacterSheet(Struct, frozen=True):
     actions: list[ActionStatus]
     moved_by: dict[str, list[str]]  # for each number that is moved, by how much and why
     status: CharacterStatus
+    printed: str = ""  # their stat block, if they came from one
 
 
 class Sheets(Struct, frozen=True):
@@ -56,8 +60,9 @@ class Sheets(Struct, frozen=True):
     pools: dict[str, str]
 
 
-def sheets(state: State, characters: list[Character]) -> Sheets:
-    return Sheets([_sheet(state, c) for c in characters], dict(RULE_SETS[state.rules].labels))
+def sheets(state: State, characters: list[Character], printed: Callable[[Character], str] = lambda _: "") -> Sheets:
+    found = [replace(_sheet(state, c), printed=printed(c)) for c in characters]
+    return Sheets(found, dict(RULE_SETS[state.rules].labels))
 
 
 def _sheet(state: State, c: Character) -> CharacterSheet:
@@ -66,6 +71,7 @@ def _sheet(state: State, c: Character) -> CharacterSheet:
     on_saves = {save: modifiers.on_a_check(c, causes, save) for save in SAVE_NAMES}
     moved_by = {
         "AC": normal.moved_by if c.sheet.ac is not None else [],
+        "given DCs": normal.moved_by if (c.sheet.threat_dc, c.sheet.hit_dc) != (None, None) else [],
         "touch AC": touch.moved_by if c.sheet.ac is not None else [],
         **{SAVE_NAMES[save]: each for save, each in on_saves.items()},
         "melee attacks": modifiers.on_an_attack(c, causes, ranged=False),

@@ -83,7 +83,7 @@ class Sight:
         known = State(
             whole.rules, whole.options, calendar=whole.calendar, start=whole.start, now=whole.now, active=seen
         )
-        known.archive = Archive(sessions=whole.archive.sessions)
+        known.archive, known.revision = Archive(sessions=whole.archive.sessions), whole.revision
         if combat := whole.combat:
             positions = {who: place for who, place in combat.positions.items() if who in seen}
             known.combat = replace(combat, turn=combat.turn if combat.turn in seen else "", positions=positions)

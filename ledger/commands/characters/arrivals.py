@@ -1,13 +1,14 @@
 """From creatures that were read to the characters of one entry, under the campaign's rule set."""
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
 from ledger.commands.characters.sheets import Add, offer_to_join
 from ledger.formats.records import Creature, Record
-from ledger.writing import limits
+from ledger.writing import defences, limits
 from ledger.writing.context import Context
 from ledger.writing.dice import DiceRoller
 from ledger.writing.newcomers import Namer
@@ -18,15 +19,20 @@ from projections.rulesets import DEFAULT
 from projections.state import State
 from projections.stored import events as e
 from projections.stored.sheet import Sheet, modifier
-from projections.words import counted, name_key
+from projections.words import counted, name_key, word_key
 
 _Changes = tuple[tuple[str, e.Operator, int], ...]
 _Taken = TypeVar("_Taken")
 
 
+class AlreadyHere(Refusal):
+    """It is about the whole file, so it is not a record to skip."""
+
+
 class Arrivals:
-    def __init__(self, context: Context) -> None:
-        self.context, self.namer = context, Namer(context)
+    def __init__(self, context: Context, *, updating: bool = False) -> None:
+        self.context, self.namer, self.updating = context, Namer(context), updating
+        self._updates: dict[str, e.Updated] = {}
         self._events: list[e.Added] = []
         self._adds: list[Add] = []
         self._damage: list[_Changes] = []
@@ -36,27 +42,54 @@ class Arrivals:
         add, left_out = Add(**{**creature.fields, **given}), list(creature.left_out)
         if creature.printed:
             add = self._under_these_rules(add, left_out, split)
-        if add.count is None and self.namer.taken(limits.name(add.name)):
+        with suppress(Refusal):
+            add = replace(add, cr=add.cr or defences.challenge_rating(creature.cr))
+        known = self._already_here(add)
+        if add.count is None and not known and self.namer.taken(limits.name(add.name)):
             add = replace(add, count=1)
         add._require_in_rules(self.context)
         events = add._events(self.context, self.namer)
         changes = self._to_be_accepted(events[0], creature.printed, split)
-        hurts = self._hurts(creature, replace(events[0], **changes), left_out)
-        self.namer.used.add(name_key(events[0].name))
-        self._events += [replace(event, **changes) for event in events]
-        self._adds += [add] * len(events)
-        self._damage += [hurts] * len(events)
+        changes |= {"actions": tuple(creature.actions or ()), "printed": creature.block}
+        if known:
+            self._update(known, add, replace(events[0], **changes))
+        else:
+            hurts = self._hurts(creature, replace(events[0], **changes), left_out)
+            self.namer.used.add(name_key(events[0].name))
+            self._events += [replace(event, **changes) for event in events]
+            self._adds += [add] * len(events)
+            self._damage += [hurts] * len(events)
         if creature.headed_hit_points and not split:
             self._warn_if_con_counts_twice(add)
         if left_out:
             self.context.remarks.append(limits.printable(f"Left out of {add.name}: {'; '.join(left_out)[:2000]}"))
+
+    def _already_here(self, add: Add) -> Character | None:
+        """Whom it is to bring up to date."""
+        known = self.context.state.named(add.name) if add.count is None else None
+        if known and not self.updating and add.role == "party" and not known.retired:
+            hint = "To bring them up to date, give `update`. For another of that name, give `count` 1."
+            raise AlreadyHere(f"{known.name} is already in the campaign.", hint, code="name-taken")
+        return known if self.updating and known and not known.retired else None
+
+    def _update(self, known: Character, add: Add, now: e.Added) -> None:
+        if known.id in self._updates:
+            raise Refusal(f"{known.name} is in the file twice.", code="conflict")
+        remarks = len(self.context.remarks)
+        now = add._rolled(self.context, replace(now, who=known.id))
+        if now.level <= known.level:
+            del self.context.remarks[remarks:]
+        self._updates[known.id] = e.Updated(now, who=known.id)
 
     def _under_these_rules(self, add: Add, left_out: list[str], split: bool) -> Add:
         rules, kept, others = self.context.rules, list[str](), 0
         for printed in add.feats:
             # A footnote's letter may be run into the name.
             feat = rules.feat(printed) or rules.feat(printed.rstrip("BMbm, "))
-            if feat is None:
+            if word_key(printed) == "uncannydodge" and not feat:
+                # It bears on attacks under every rule set.
+                kept.append("Uncanny Dodge")
+            elif feat is None:
                 others += 1
             elif feat.name not in kept or feat.stacks_in(self.context.state.options):
                 kept.append(feat.name)
@@ -112,14 +145,15 @@ class Arrivals:
         return work.changes[event.who][1]
 
     def require_few_enough(self) -> None:
-        limits.number(len(self._events), "the characters of one import", 1, limits.MOST_TARGETS)
+        limits.number(len(self._events) + len(self._updates), "the characters of one import", 1, limits.MOST_TARGETS)
 
     def events(self) -> list[e.Event]:
         assigned = zip(self._adds, self.namer.assign(self._events), strict=True)
         events = [add._rolled(self.context, event) for add, event in assigned]
         offer_to_join(self.context, events)
         hurt = zip(events, self._damage, strict=True)
-        return [*events, *(e.Adjusted(changes, "as in the file", who=each.who) for each, changes in hurt if changes)]
+        damage = [e.Adjusted(changes, "as in the file", who=each.who) for each, changes in hurt if changes]
+        return [*self._updates.values(), *events, *damage]
 
 
 def sheet_of(creature: Creature) -> Sheet:
@@ -141,6 +175,8 @@ def each_taken(
         try:
             yield take(record.creature())
             is_any_taken = True
+        except AlreadyHere:
+            raise
         except Refusal as refusal:
             place = f":{record.line}" if record.line else f", {record.shown[:80] or 'one with no name'}"
             where = f"{source}{place}: {refusal.message}"

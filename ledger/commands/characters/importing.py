@@ -20,7 +20,7 @@ class Import(Command, frozen=True, tag="import"):
     Stat blocks (Pathfinder first edition, or 3.5) become NPCs. A CSV roster, which needs the columns name, level, con,
     and vp or hit die, joins the party. So do the player characters in Hero Lab's XML or .por, and in PCGen's XML."""
 
-    _examples = ("import bestiary.txt --mook --count 4", "import party.csv", "import heroes.por")
+    _examples = ("import bestiary.txt --mook --count 4", "import party.csv --update", "import heroes.por")
 
     text: Annotated[
         str, argument("contents", "Stat blocks, CSV or XML. On a line, their file, or - for standard input.")
@@ -34,6 +34,7 @@ class Import(Command, frozen=True, tag="import"):
     party: Annotated[bool, flag("switch", "Add them to the party.")] = False
     npc: Annotated[bool, flag("switch", "Add them as NPCs.")] = False
     hidden: Hidden = False
+    update: Annotated[bool, flag("switch", "Bring those who are already here up to date, and add the others.")] = False
 
     @classmethod
     def from_file(cls, path: Location, **fields: Any) -> Self:
@@ -59,7 +60,8 @@ class Import(Command, frozen=True, tag="import"):
             "encounter": self.encounter,
             "hidden": self.hidden,
         }
-        arrivals = Arrivals(context)
+        limits.at_most_one(update=self.update, count=self.count)
+        arrivals = Arrivals(context, updating=self.update)
         take = partial(
             arrivals.take, split=self.split, **{name: each for name, each in given.items() if each is not None}
         )

@@ -16,11 +16,10 @@ from ledger.writing.dice import read_dice
 from ledger.writing.newcomers import Namer
 from projections.character import Character
 from projections.fold import fold, unrecorded
-from projections.refusal import Refusal, advise, refusal_of
+from projections.refusal import Refusal, advise, advise_with_blanks
 from projections.rules.effects.known_effects import Giving, built_in
 from projections.state import State
 from projections.stored import events as e
-from projections.stored.actions import Action
 from projections.stored.sheet import Role, modifier
 from projections.views.sight import Sight
 from projections.words import listed, name_key, split_number, words_in_any_order
@@ -100,6 +99,8 @@ class Spawn(Command, frozen=True, tag="spawn"):
                     encounter=encounter,
                     feats_granted=True,
                     hidden=self.hidden,
+                    actions=c.actions,
+                    printed_in=c.printed_in,
                 )
                 for each in ([namer.numbered(name) for _ in range(count)] if count else [name])
             ]
@@ -108,20 +109,13 @@ class Spawn(Command, frozen=True, tag="spawn"):
         counters = [
             e.CounterSet(each.name, each.most, each.charges, who=copy.who) for copy in copies for each in c.uses
         ]
-        return [*copies, *counters, *(e.ActionGiven(each, who=copy.who) for copy in copies for each in _parts_first(c))]
-
-
-def _parts_first(c: Character) -> list[Action]:
-    """In their own order if it can be, but a routine can only be given after its parts."""
-    titles = [each.title for each in c.actions]
-    whole = [each for each in c.actions if set(each.routine) <= set(titles)]
-    return sorted(whole, key=lambda each: max(map(titles.index, (each.title, *each.routine))) + bool(each.routine) / 2)
+        return [*copies, *counters]
 
 
 def _with_rolled_points(context: Context, copy: e.Added) -> e.Added:
     if not copy.sheet.hit_dice:
-        hint = "Give the original `hit_dice` with set, or import its stat block again."
-        raise refusal_of(copy.name, "has no printed Hit Dice to roll", hint, code="missing-field")
+        give_them = advise_with_blanks("Import its stat block again, or give them", "set", "name", "hit_dice")
+        raise Refusal("The original has no printed Hit Dice to roll.", give_them, code="missing-field")
     roll = context.roller.throw(f"hit points {copy.who}", read_dice(copy.sheet.hit_dice), None)
     con = 0 if copy.sheet.con is None else modifier(copy.sheet.con)
     return replace(copy, vp=max(1, context.rules.maxima.vitality_from(roll.total(), copy.level, con)), rolls=())

@@ -174,11 +174,16 @@ class Do(WithBlowFlags, Limited, frozen=True, tag="do"):
             is_rolled = action.damage or (spell and (not spell.source or context.rules.healing.rolls_healing(spell)))
             if amount is not None and not is_rolled:
                 raise Refusal(f"{action.title} rolls nothing that `amount` could stand for.", code="conflict")
+        if self.threat and attacks:
+            raise Refusal("Its attack roll says whether it is a threat, so leave out `threat`.", code="conflict")
+        if did.word and (did.bonus or did.miss_chance):
+            context.remarks.append("Your word stands, so no bonus or miss chance counts.")
+        elif did.bonus and self.total is not None:
+            context.remarks.append("The bonus is not added to a total that you typed.")
         needs = {
             "an attack": (attacks, ("hit", "miss", "crit", "bonus", "miss_chance", "swift", "called_shot")),
             "a save": (any(each.action.save for each in strokes), ("saves",)),
             "harm": (any(each.action.harms for each in strokes), ("extras", "nonlethal", "sneak", "halve_dr")),
-            "a blow with no attack": (not attacks, ("threat",)),
         }
         for what, (is_there, names) in needs.items():
             for name in names:

@@ -5,10 +5,12 @@ from functools import partial
 from xml.etree.ElementTree import Element
 
 from ledger.formats.files.xmlfiles import whole, words
+from ledger.formats.offence.armoury import Armoury
 from ledger.formats.records import SAVES, SCORES, Fields, Record, as_a_name
 from ledger.formats.statblocks import defence_lines
 from ledger.formats.statblocks.protections import Protections
 from projections.refusal import Refusal
+from projections.stored.actions import Action
 
 _QUALITIES = (
     "ability_objects/ability_object/name",
@@ -17,6 +19,11 @@ _QUALITIES = (
     "racial_traits/racial_trait/name",
     "special_abilities/ability/name",
 )
+
+
+_ARMOR = {"ac": "total", "touch_ac": "touch", "flat_ac": "flat"}
+# Where a weapon's numbers may be, the usual way to wield it first.
+_IN_MELEE = ("melee/w1_h1_p", "melee/w1_h2", "simple")
 
 
 def records(sheet: Element) -> Iterator[Record]:
@@ -43,7 +50,11 @@ def _read(sheet: Element, record: Record) -> Fields:
     record.cr = words(sheet.findtext("basics/cr"))
     protections = _protections(sheet, record)
     feats = [words(feat.findtext("name")) for feat in sheet.findall("feats/feat") if feat.findtext("hidden") != "T"]
+    record.actions = _actions(sheet, record, protections)
+    levels = [words(each.text) for each in sheet.iter("casterlevel")]
     return {
+        "caster_level": max((int(each) for each in levels if each.isdecimal() and len(each) < 4), default=0) or None,
+        **{field: whole(sheet.findtext(f"armor_class/{name}"), "an AC") for field, name in _ARMOR.items()},
         "name": as_a_name(words(sheet.findtext("basics/name"))),
         "role": "npc" if words(sheet.findtext("basics/charactertype")).lower() in ("npc", "monster") else "party",
         "level": level,
@@ -58,11 +69,28 @@ def _read(sheet: Element, record: Record) -> Fields:
     }
 
 
+def _actions(sheet: Element, record: Record, protections: Protections) -> list[Action]:
+    armoury = Armoury(record.left_out, words(sheet.findtext("basics/type")), protections.lists["dr"])
+    for weapon in sheet.findall("weapons/weapon"):
+        name, category, threat, multiplier, letters = (
+            words(weapon.findtext(f"common/{path}"))
+            for path in ("name/short", "category", "critical/range", "critical/multiplier", "type")
+        )
+        critical = (f"/{threat}" if "-" in threat else "") + (f"/x{multiplier}" if multiplier.isdecimal() else "")
+        ways = [path for path in _IN_MELEE if any(map(str.isdigit, weapon.findtext(f"{path}/to_hit") or ""))]
+        # One that is both is listed once for each, with the numbers of both.
+        is_ranged = "Ranged" in category or not ways
+        path = "ranges/range" if is_ranged and weapon.find("ranges/range") is not None else next(iter(ways), "simple")
+        bonuses, damage = (words(weapon.findtext(f"{path}/{each}")) for each in ("to_hit", "damage"))
+        armoury.take_weapon(name, bonuses, damage + critical, ranged=is_ranged, letters=letters)
+    return armoury.finished()
+
+
 def _protections(sheet: Element, record: Record) -> Protections:
     found = Protections(record.left_out)
     for reduction in defence_lines.items(words(sheet.findtext("hit_points/damage_reduction")), ";"):
         defence_lines.read_one("DR", reduction, found)
-    names = (words(each.text) for path in _QUALITIES for each in sheet.findall(path))
-    defence_lines.read_among_others(dict.fromkeys(names), found)
+    names = dict.fromkeys(words(each.text) for path in _QUALITIES for each in sheet.findall(path))
+    defence_lines.read_among_others(names, found)
     found.take_its_type(words(sheet.findtext("basics/type")))
     return found

@@ -8,7 +8,9 @@ from functools import partial
 from itertools import islice
 from typing import Any
 
+from ledger.formats.offence.armoury import Armoury
 from ledger.formats.records import Fields, Record
+from ledger.formats.statblocks.blocks import plain
 from ledger.writing import limits
 from projections.refusal import Refusal
 from projections.stored.sheet import SIZES
@@ -45,6 +47,15 @@ _HEADINGS = {
     "regeneration": "regeneration regen",
     "threat_dc": "threatdc",
     "hit_dc": "hitdc",
+    "ac": "ac armorclass armourclass",
+    "touch_ac": "touch touchac",
+    "flat_ac": "flatfooted flatfootedac flat flatac ff ffac",
+    "caster_level": "casterlevel cl",
+    "cr": "cr challengerating",
+    # These three are not fields, and make one action.
+    "attack": "attack attackbonus tohit atk",
+    "damage": "damage dmg",
+    "crit": "crit critical",
     "feats": "feats feat",
     "count": "count qty quantity",
     "role": "role side kind type",
@@ -114,7 +125,7 @@ def _rows(lines: io.StringIO, heading_line: int, headings: list[str], delimiter:
         raise Refusal(f"Line {start} is not CSV: {error}.", "Look for a quote that is never closed.") from None
 
 
-def _read(row: list[str], columns: dict[str, int], width: int, _: Record) -> Fields:
+def _read(row: list[str], columns: dict[str, int], width: int, record: Record) -> Fields:
     if any(cell.strip() for cell in row[width:]):
         raise Refusal("The row has more cells than there are headings.", "Put quotes round a cell that holds a list.")
     cells = {field: " ".join(row[at].split()) for field, at in columns.items() if at < len(row) and row[at].strip()}
@@ -126,6 +137,7 @@ def _read(row: list[str], columns: dict[str, int], width: int, _: Record) -> Fie
     for field in ("name", "level"):
         if field not in cells:
             raise Refusal(f"The row has no {field}.")
+    _take_the_attack(cells, record)
     dashes = {field for field, cell in cells.items() if not cell.strip("-–—")}
     values = {field: _value(field, cell) for field, cell in cells.items() if field not in dashes - {"name", "level"}}
     if "con" in dashes:
@@ -136,10 +148,21 @@ def _read(row: list[str], columns: dict[str, int], width: int, _: Record) -> Fie
     return values
 
 
+def _take_the_attack(cells: dict[str, str], record: Record) -> None:
+    bonuses, damage, critical = (plain(cells.pop(each, "")).strip("'") for each in ("attack", "damage", "crit"))
+    if not (bonuses.strip("-") or damage.strip("-")):
+        return
+    armoury = Armoury(record.left_out)
+    body = f"{damage}/{critical}" if critical.strip("-") not in ("", "20") else damage
+    armoury.take_weapon("attack", re.sub(r"[.,]00?$", "", bonuses), body if damage else "", ranged=False)
+    record.actions = armoury.finished()
+    record.left_out[:] = [each for each in record.left_out if not each.startswith("whether attack is")]
+
+
 def _value(field: str, cell: str) -> Any:
     limits.text(cell, f"the {field} cell")
     match field:
-        case "name" | "regeneration":
+        case "name" | "regeneration" | "cr":
             return cell
         case "size":
             return {size[0]: size for size in SIZES}.get(cell.lower(), cell)

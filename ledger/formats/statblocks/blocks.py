@@ -35,9 +35,14 @@ _TITLE = re.compile(
     r"(?: \(?(?i:XP) [\d,]{1,12}\)?| \([\d,]{1,12} XP\))?"
 )
 _BODY = re.compile(rf"(?i)(?:XP|Init|hp|DEFENSES?)\b|.{{0,40}}{SIZE}")
-_HIT_POINTS = re.compile(r"(?i)hp ?:? (?:\d{1,9}/)?\d[\d,]{0,9}(?: each)? ?(?:\([a-z][^()]{0,40}\) ?)?\(\d")
-_HIT_DICE = re.compile(r"(?i)Hit Dice ?:")
-_EITHER_POINTS = re.compile(r"(?i)\bhp\W{0,3}\s\d[\d,]{0,9}(?: each)? ?\(\d|\bHit Dice ?:.{0,80}?\d ?hp\)")
+_HIT_POINTS = re.compile(
+    r"(?i)hp ?:? (?:\d{1,9}/)?\d[\d,]{0,9}(?: each)?(?:,? currently \d{1,9})? ?(?:\([a-z][^()]{0,40}\) ?)?\(\d"
+)
+# A template's paragraph has that label too, and then a sentence.
+_HIT_DICE = re.compile(r"(?i)Hit Dice ?:(?!(?: [a-z']{1,20},?){3})")
+_EITHER_POINTS = re.compile(
+    r"(?i)\bhp\W{0,3}\s\d[\d,]{0,9}(?: each)?(?:,? currently \d{1,9})? ?\(\d|\bHit Dice ?:.{0,80}?\d ?hp\)"
+)
 _SIZE_LINE = re.compile(
     rf"(?i)size ?(?:/|and) ?type|(?:[a-z]{{1,2}} |(?:always|usually|often|any) [a-z]{{1,2}} )?{SIZE}"
 )

@@ -5,8 +5,10 @@ from bisect import bisect_right
 from itertools import accumulate
 from typing import Any
 
+from ledger.formats.offence import amounts
+from ledger.formats.offence.armoury import Armoury
 from ledger.formats.records import Fields, Record, as_a_name
-from ledger.formats.statblocks import defence_lines
+from ledger.formats.statblocks import defence_lines, offence
 from ledger.formats.statblocks.columns import UNCLEAR
 from ledger.formats.statblocks.protections import Protections
 from ledger.writing import limits
@@ -20,10 +22,10 @@ _KINDS = (
 )
 SIZE = rf"\b({'|'.join(SIZES)})(?:-\s?sized?)?,?\s(?:[a-z-]{{1,20}}\s)?(?:{_KINDS})"
 _SUBTYPES = r"(?:\s(?:beast|humanoid))?(?:\s?\([^()]{0,200}\))?"
-_SCORE = r":?\s?(\d{1,9}|-{1,3}|none|n/a)([^,;]{0,40}?)[,;]?\s"
+_SCORE = r":?\s?(\d{1,9}|-{1,3}|none|n/a)([^,;]{0,40}?)(?:[,;]\s?|\s)"
 _CON = r"Con:?\s?(\d{1,9}(?![a-z\d]|\.\d)|-{1,3}(?![\d-])|none|n/a)(/\d{1,3}|\s?\([^()]{0,40}\))?"
-_ABILITIES = rf"\bStr{_SCORE}Dex{_SCORE}{_CON}"
-_MIND = rf"\bInt{_SCORE}Wis{_SCORE}Cha:?\s?(\d{{1,9}})?"
+_ABILITIES = rf"\bStr{_SCORE}(?:Dex{_SCORE})?{_CON}"
+_MIND = rf"\bInt{_SCORE}Wis{_SCORE}Cha:?\s?(\d{{1,9}})?(/\d{{1,3}})?"
 _AFTER_DEFENCE = (
     r"^(?:offen[sc]es?|statistics|tactics):?$|"
     r"^(?-i:Speed|Spd|Melee|Ranged|SPEED|MELEE)\b|^(?:speed|spd):? \d|\bStr\s(?:\d|-)"
@@ -43,6 +45,7 @@ _PARAGRAPH = re.compile(
 )
 _NEXT_FIELD = r"^[a-z][a-z /]{1,30}:|^[^\n,(]{1,40}\((?:Ex|Su|Sp)\):"
 _LONGEST = 10 * limits.MOST_TEXT
+_LONGEST_KEPT = 2 * limits.MOST_TEXT
 
 
 class Block:
@@ -73,6 +76,9 @@ class Block:
 
     def bonus(self, label: str, start: int, end: int) -> int | None:
         found = self.find(rf"\b(?:{label})\b(?: ?:)?\s?(?:([+-]?)\s?(\d{{1,9}})(?![\dd]| \d+(?:[,;]|$)))?", start, end)
+        if found and not found[2] and re.match(r"-{1,3}(?![\d-]| \d)", self.text[found.end() : found.end() + 6]):
+            self.record.left_out.append(f"its {found[0].strip()} (it has none)")
+            return None
         if found and not found[2]:
             self.point_at(found.start())
             raise Refusal(f"Cannot read the bonus after {shown(found[0].strip())}.")
@@ -96,6 +102,14 @@ def read_creature(block: Block, name: str, old_layout: bool) -> Fields:
     if cr := block.find(r"(?:\bCR|^Challenge Rating):?\s?(\d{1,2}(?:[/⁄]\d)?)"):
         block.record.cr = cr[1].replace("⁄", "/")
     feats = _feats(block, protections.uncanny_dodge)
+    armoury = Armoury(block.record.left_out, size[0] if size else "", protections.lists["dr"])
+    offence.read(block.text, armoury, old_layout=old_layout)
+    values |= {
+        **offence.armor_class(block.text, block.record.left_out),
+        "caster_level": offence.caster_level(block.text),
+    }
+    block.record.actions = armoury.finished()
+    block.record.block = "\n".join(map(limits.printable, block.text[:_LONGEST_KEPT].split("\n")))
     block.point_at(0)
     return {"name": as_a_name(name), "role": "npc", "feats": feats, **values}
 
@@ -109,13 +123,20 @@ def hit_dice(text: str) -> int:
     return sum(1 if fraction else int(count) for count, fraction in dice)
 
 
+def dice_to_roll(text: str) -> str | None:
+    """Hit Dice as `spawn` can roll them. None if anything else is added to them."""
+    found = re.fullmatch(rf"(?:\d+ HD[;,] )?({amounts.DICE})(?: ?\(\d[\d,]* ?hp\))?", text.strip().replace("++", "+"))
+    amount = amounts.quantity(found[1]) if found else None
+    return amount.dice or None if amount else None
+
+
 def _pathfinder(block: Block, protections: Protections) -> dict[str, Any]:
     label = block.find(r"(?:^|[;,)] )hp\b ?:?(?=[^\n]{0,30}\s?\()") or block.find(r"(?:^|[;,)] )hp\b ?:?")
     if not label:
         raise Refusal("The block has no `hp` line.")
     block.point_at(label.end() - 1)
     points = re.compile(
-        r"\s?(?:(?P<now>\d{1,9})/)?(?P<most>\d{1,3}(?:,\d{3})+|\d{1,9})(?:\seach)?\s?"
+        r"\s?(?:(?P<now>\d{1,9})/)?(?P<most>\d{1,3}(?:,\d{3})+|\d{1,9})(?:\seach)?(?:,?\scurrently\s(?P<left>\d{1,9}))?\s?"
         r"(?:\((?P<remark>[a-z][^()]{0,40})\)\s?)?\((?P<dice>[^()]{1,200})\)",
         re.I,
     )
@@ -125,8 +146,10 @@ def _pathfinder(block: Block, protections: Protections) -> dict[str, Any]:
     values: dict[str, Any] = {
         "vp": int(found["most"].replace(",", "")),
         "level": hit_dice(found["dice"].replace("\n", " ")),
+        "hit_dice": dice_to_roll(found["dice"].replace("\n", " ")),
     }
-    if remark := found["remark"] or (found["now"] and f"currently {found['now']}"):
+    now = found["now"] or found["left"]
+    if remark := found["remark"] or (now and f"currently {now}"):
         block.record.left_out.append(f"the remark on its hit points ({' '.join(remark.split())})")
     end = block.end_of(_AFTER_DEFENCE, found.end())
     block.defences(found.end(), end, protections)
@@ -173,6 +196,7 @@ def _old_layout(block: Block, protections: Protections) -> dict[str, Any]:
         )
         raise Refusal("Cannot read the hit points.", hint)
     values: dict[str, Any] = {"head": start, "vp": int(totals[0].replace(",", "")), "level": hit_dice(dice)}
+    values["hit_dice"] = dice_to_roll(dice)
     for label in ("Special Qualities", "SQ", "Special Defenses"):
         block.defences(*field(label), protections)
     defence_lines.read_among_others(defence_lines.items(block.flat(*field("Special Attacks"))), protections)
@@ -203,18 +227,23 @@ def _abilities(block: Block) -> dict[str, Any]:
         block.point_at(line.start() if line else 0)
         raise Refusal("Cannot read the ability scores.", "They look like: Str 19, Dex 14, Con 16, Int 8")
     block.point_at(found.start())
-    if found[6]:
+    if found[6] and not found[6].startswith("/"):
         block.record.left_out.append(f"the second Con score {found[6].strip()}")
     living = found[5].isdigit()
     mind = block.find(_MIND, found.end(), found.end() + 200)
-    scores = {"strength": found[1], "dex": found[3]}
+    scores = {"strength": found.group(1, 2), "dex": found.group(3, 4), "con": found.group(5, 6)}
     if mind:
-        scores |= {"intelligence": mind[1], "wis": mind[3], "cha": mind[5] or ""}
+        scores |= {"intelligence": mind.group(1, 2), "wis": mind.group(3, 4), "cha": mind.group(5, 6)}
     return {
-        **{field: int(score) for field, score in scores.items() if score.isdigit()},
-        "con": int(found[5]) if living else None,
+        **{field: _with_its_gear(*score) for field, score in scores.items() if (score[0] or "").isdigit()},
         "unliving": not living,
     }
+
+
+def _with_its_gear(score: str, after: str | None) -> int:
+    """Of 16/22, the second is the one that the other numbers count."""
+    second = re.match(r"/(\d{1,3})\b", after or "")
+    return int(second[1] if second else score)
 
 
 def _feats(block: Block, uncanny_dodge: bool) -> list[str]:

@@ -18,7 +18,8 @@ from projections.stored.sheet import ENERGY, PHYSICAL, USUAL_TYPES
 
 _MENTION = re.compile(
     r"(?i)\b(?:DR \d|damage reduction|immun|vulnerab|regenerat|fast healing|hardness|(?:celestial|fiendish) resistance|"
-    r"divine health|(?:undead|construct|elemental|ooze|plant) traits|evasion|uncanny dodge|ferocity|"
+    r"divine health|purity of body|diamond body|"
+    r"(?:undead|construct|elemental|ooze|plant) traits|evasion|uncanny dodge|ferocity|"
     r"(?:acid|cold|electricity|fire|sonic|energy) resist|resist\w{0,5} (?:to )?(?:acid|cold|electricity|fire|sonic))"
 )
 _REMARK = re.compile(r" ?\(([^()]{0,300})\)")
@@ -46,12 +47,15 @@ _NUMBERED = re.compile(
 _NAMED_BACKWARDS = re.compile(
     r"(?i)(.{3,80}?) (immunity|immunities|vulnerability|vulnerable|resistance)((?: \(?\d{1,6}\)?)?)"
 )
+_ENERGY = r"(?:acid|cold|electricity|fire|sonic)"
+_LIST_BEFORE_ITS_HEAD = re.compile(rf"(?i)(^|,\s)((?:{_ENERGY},\s){{1,4}}(?:and\s)?{_ENERGY})\sresistance\s(\d{{1,6}})")
 _REDUCTION = re.compile(r"(\d{1,6})(?: ?/ ?| )(.*)")
 _DAMAGING = (*ENERGY[:-1], *PHYSICAL)
 _TRAITS = {
     **{word: word.replace(" ", "-") for word in ("incorporeal", "evasion", "improved evasion", "ferocity")},
     "amorphous": "no-criticals",
 }
+_IMMUNITY_BY_NAME = {"purity of body": "disease", "divine health": "disease", "diamond body": "poison"}
 _OTHER_WORDS = {"electrical": "electricity", "sound": "sonic"}
 _CRITICALS = ("critical hits", "criticals", "critical hit")
 _LISTED_AS = {"immune": "immunity to ", "resist": "resistance to ", "vulnerable": "vulnerability to ", "dr": "DR "}
@@ -121,6 +125,8 @@ class _Clause:
         self._without_amounts: list[str] = []  # in "acid, cold, and fire 10" the last amount is for all
 
     def read(self, clause: str) -> None:
+        # In "acid, cold, and sonic resistance 10" the head comes last, and is for all.
+        clause = _LIST_BEFORE_ITS_HEAD.sub(r"\1resistance \2 \3,", clause) if not _HEAD.match(clause) else clause
         terms = items(re.sub(r"(?i)\b((?:energy|damage) resistance),", r"\1", clause), ",")[::-1]
         while terms:
             self._term(self._with_the_rest_of_its_bypass(terms.pop(), terms))
@@ -203,6 +209,8 @@ class _Clause:
             return bool(remark) or save.end() == len(term)
         if trait := _TRAITS.get(plain):
             found.add("traits", trait)
+        elif plain in _IMMUNITY_BY_NAME:
+            found.add("immune", _IMMUNITY_BY_NAME[plain])
         elif plain.endswith(" traits") and plain.removesuffix(" traits") in BY_TYPE:
             found.take_the_traits_of(plain.removesuffix(" traits"))
         elif re.fullmatch(r"(?:improved )?uncanny dodge(?: ?\(.*\))?", plain):

@@ -15,7 +15,7 @@ from ledger.store.sqlite import hot_journal
 from ledger.store.sqlite.files import make_durable
 from projections.words import quoted
 
-FORMAT = 1
+FORMAT = 2
 _APPLICATION = int.from_bytes(b"WBst")
 _FILE_NAME = "bestiary.db"
 _TABLE = "CREATE TABLE creatures (key TEXT PRIMARY KEY, checksum INTEGER NOT NULL, creature BLOB NOT NULL)"
@@ -61,8 +61,10 @@ class BestiaryFile:
         """All of them or none. None removes a row. Returns the keys of those that were there."""
         with self._transaction("BEGIN IMMEDIATE", makes_its_folder=True) as connection:
             if not self._is_begun(connection):
-                for statement in (_TABLE, f"PRAGMA application_id = {_APPLICATION}", f"PRAGMA user_version = {FORMAT}"):
-                    connection.execute(statement)
+                connection.execute(_TABLE)
+                connection.execute(f"PRAGMA application_id = {_APPLICATION}")
+            # Format 2 only adds fields, so the older rows stay as they are.
+            connection.execute(f"PRAGMA user_version = {FORMAT}")
             were_there = self._rows(connection).keys() & changes.keys()
             connection.executemany("DELETE FROM creatures WHERE key = ?", [(key,) for key in were_there])
             rows = [(key, _checksum(key, data), data) for key, data in changes.items() if data is not None]

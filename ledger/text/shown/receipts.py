@@ -59,13 +59,17 @@ def _sheets(answer: Receipt) -> list[str]:
     """A crowd of the same make takes one line."""
     alike: dict[tuple[str, str], list[str]] = {}
     for change in answer.changes:
-        if after := change.after:
+        if (after := change.after) and not change.before:
             kind = [f"level {after.level}"] if after.con_damage is not None else [f"level {after.level}", "unliving"]
             sheet = "; ".join([*kind, *after.sheet, *after.feats])
+            sheet += f"; can do {', '.join(after.actions)}" if after.actions else ""
             alike.setdefault(("   ".join(change.summary), sheet), []).append(change.name)
     crowds = [Change(_crowd(names), [pools, f"({sheet})"], None, None) for (pools, sheet), names in alike.items()]
-    lines = results(crowds, [])
-    for text in dict.fromkeys(step_text(step) for step in answer.steps if step.notable):
+    updated = {change.name: change for change in answer.changes if change.before}
+    lines = results(list(updated.values()), [step for step in answer.steps if step.name in updated]) + results(
+        crowds, []
+    )
+    for text in dict.fromkeys(step_text(step) for step in answer.steps if step.notable and step.name not in updated):
         lines += wrap(INDENT, text)
     return lines
 

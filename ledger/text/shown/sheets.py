@@ -33,7 +33,14 @@ def _sheet(sheet: CharacterSheet, pools: dict[str, str]) -> list[str]:
         lines += wrap(f"  {pad(label, 7)} ", text) if text else []
     for at, (number, causes) in enumerate(sheet.moved_by.items()):
         lines += wrap(f"  {pad('' if at else 'Moved', 7)} ", f"{number}: {', '.join(causes)}")
-    return lines + (["  Actions", *actions(sheet.actions, "    ")] if sheet.actions else [])
+    return lines + actions_and_block(sheet.actions, sheet.printed)
+
+
+def actions_and_block(found: list[ActionStatus], printed: str) -> list[str]:
+    lines = ["  Actions", *actions(found, "    ")] if found else []
+    if printed:
+        lines += ["  As printed", *(each for line in printed.split("\n") for each in wrap("    ", line, 6))]
+    return lines
 
 
 def actions(found: list[ActionStatus], indent: str) -> list[str]:

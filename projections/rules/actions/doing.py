@@ -10,7 +10,7 @@ from projections.refusal import LimitRefusal, Refusal, refusal_of
 from projections.rules.actions import attacks, landing, loads, repertoire
 from projections.rules.actions.landing import Cast
 from projections.rules.actions.repertoire import FULL_ATTACK, Stroke
-from projections.rules.core import checks, modifiers, sealed, uses
+from projections.rules.core import abilities, checks, modifiers, sealed, uses
 from projections.rules.core.attack_rolls import ATTACK, Result
 from projections.rules.damage import defences, traits
 from projections.stored.actions import Action, Typed
@@ -96,6 +96,7 @@ class _Deed:
         self.attacks_made = 0
         self.hits: list[tuple[str, str]] = []  # the action's title, and its target
         self.rent: set[str] = set()
+        self.reminded: set[str] = set()
 
     def make(self, stroke: Stroke, number: int) -> None:
         did, action = self.did, stroke.action
@@ -153,15 +154,16 @@ class _Deed:
     def _deal(self, attack: Attack, target: Character, load: Load) -> None:
         harms, steps = len(self.work.harms), len(self.work.steps)
         landing.land(self.cast, target, load)
-        for step in self.work.steps[steps:]:
-            # The attack's own line says what was taken.
-            step.notable = step.notable and step.rule not in defences.RULES
         for harm in self.work.harms[harms : harms + 1]:
             attack.rolled, attack.through = harm.rolled, harm.through
-        attack.saps = tuple((ability, roll.total()) for ability, roll in load.saps)
+        for step in self.work.steps[steps:]:
+            # The attack's own line says what was taken, and only nothing at all calls for the reason.
+            step.notable = step.notable and not (step.rule is defences.DR and attack.through)
+        attack.saps = tuple((key, roll.total()) for key, roll in load.saps if not abilities.is_immune(target, key))
 
     def _remind(self, action: Action) -> None:
-        if action.not_played and action.title not in (title for title, _ in self.hits):
+        if action.not_played and action.title not in self.reminded:
+            self.reminded.add(action.title)
             self.work.who = self.doer.id
             self.work.announce(DOING, "{}, not played: {}", action.title, ", ".join(action.not_played))
 
@@ -183,9 +185,9 @@ class _Deed:
         if action.save and action.save[0] == "ref" and not action.negates:
             action = replace(action, flags=(*action.flags, "area"))
         load = loads.rolled(work, self.doer, action, key, amount)
-        if load.blow and action.save:
-            work.who = self.doer.id
-            work.announce(loads.DAMAGE, "{} deals {}", action.title, sum(part.total() for part in load.blow.parts))
+        if brings := loads.in_words(load):
+            work.who = ""
+            work.announce(loads.DAMAGE, "{}'s {} {}.", self.doer.name, action.title, brings)
         refusals = []
         for target in self.targets:
             steps, before = len(work.steps), target.copy()

@@ -56,7 +56,9 @@ def land(cast: Cast, c: Character, load: Load, *, passed: bool = False) -> None:
         blow = replace(load.blow, half=passed, inflicts=gives, seed=load.seed)
         cast.shares += blows.strike(work, c, criticals.as_critical(blow, load.multiplier))
     for ability, roll in load.saps:
-        if not c.dead:
+        if abilities.is_immune(c, ability):
+            work.announce(abilities.DAMAGE, "takes no {} damage", ability.title())
+        elif not c.dead:
             ticks.sap(work, c, ability, roll, halved=passed)
     for terms in () if load.blow or c.dead else gives:
         if why := effects.immunity(work, c, terms):

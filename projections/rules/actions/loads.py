@@ -17,6 +17,7 @@ from projections.stored.actions import Action, Gift
 from projections.stored.events import Blow, Healed, Part, Roll
 from projections.stored.sheet import ABILITIES
 from projections.stored.terms import Quantity, Terms
+from projections.words import listed
 from projections.workings import RULING, Rule, Workings
 
 DAMAGE = Rule(
@@ -51,6 +52,15 @@ def rolled(work: Workings, doer: Character, action: Action, key: str, amount: in
         action.drain_dc,
         _healing(work, doer, action, key, amount, seed) if action.heals else None,
     )
+
+
+def in_words(load: Load) -> str:
+    """What was rolled, such as "deals 12 and 2 Str". Empty if nothing was."""
+    if load.healing and load.healing.roll:
+        return f"heals for {load.healing.roll.total()}"
+    dealt = [str(sum(part.total() for part in load.blow.parts))] if load.blow else []
+    dealt += [f"{roll.total()} {ability.title()}" for ability, roll in load.saps]
+    return f"deals {listed(dealt)}" if dealt else ""
 
 
 def _terms(gift: Gift, doer: Character, level: int) -> Terms:

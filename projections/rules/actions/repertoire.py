@@ -6,7 +6,7 @@ from projections.character import Character
 from projections.refusal import Refusal, advise_with_blanks, refusal_of
 from projections.rules.core import modifiers
 from projections.rules.core.rule_set import RuleSet
-from projections.stored.actions import MOST_ATTACKS, Action
+from projections.stored.actions import MOST_ACTIONS, MOST_ATTACKS, Action
 from projections.stored.events import ActionGiven, ActionRemoved
 from projections.words import listed, name_key
 from projections.workings import CORE, Rule, Workings
@@ -17,7 +17,6 @@ FULL_ATTACK = Rule(
     "over. The staggered, the disabled and those with a partial action make only the first. Haste's comes last.",
 )  # fmt: skip
 _ONE_ATTACK_ONLY = ("staggered", "disabled", "partial-action")
-_MOST_ACTIONS = 100
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 
 
@@ -45,8 +44,8 @@ def named(c: Character, title: str) -> Action:
 def give(work: Workings, c: Character, event: ActionGiven) -> None:
     new, old = event.action, find(c, event.action.title)
     c.set_actions(tuple(new if each == old else each for each in c.actions) if old else (*c.actions, new))
-    if len(c.actions) > _MOST_ACTIONS:
-        raise Refusal(f"The limit for one character's actions is {_MOST_ACTIONS}.", code="past-limit")
+    if len(c.actions) > MOST_ACTIONS:
+        raise Refusal(f"The limit for one character's actions is {MOST_ACTIONS}.", code="past-limit")
     parts_of(c, new)
     for routine in _routines_with(c, new.title):
         parts_of(c, routine)

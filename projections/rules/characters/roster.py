@@ -1,5 +1,7 @@
 """Adding characters, and changing their sheets."""
 
+from collections import Counter
+
 from msgspec.structs import asdict, replace
 
 from projections.character import Character
@@ -14,7 +16,11 @@ from projections.words import name_key, nearest, word_key
 from projections.workings import RULING, Rule, Workings
 
 OTHER_FEAT = Rule("sheet.feat", RULING, "A feat that the rule set does not name is recorded, and has no effect.")
-RULES = (OTHER_FEAT,)
+UPDATING = Rule(
+    "sheet.updating", RULING,
+    "Importing again changes what the file gives. Damage, effects, counters and actions that were given by hand stay.",
+)  # fmt: skip
+RULES = (OTHER_FEAT, UPDATING)
 MOST_LEVELS = 1000
 
 
@@ -46,7 +52,8 @@ def add(work: Workings, event: e.Added) -> Character:
             "Give `vp` as 1 or more.",
             code="unliving",
         )
-    c.encounter = event.encounter
+    c.encounter, c.printed_in = event.encounter, (event.entry, c.id) if event.printed else event.printed_in
+    c.set_actions(event.actions)
     if event.hidden:
         conceal(work, c, e.Concealed())
     work.state.added += 1
@@ -100,6 +107,36 @@ def change_sheet(work: Workings, c: Character, event: e.SheetChanged) -> None:
         c.sheet = replace(c.sheet, regeneration=None)
     effects.heed_immunities(work, c)
     refit(work, c, before, event.vp_max)
+
+
+def update(work: Workings, c: Character, event: e.Updated) -> None:
+    """What the file does not give stays as it is, and so do the actions that were given by hand."""
+    now, before = event.now, c.copy()
+    if (now.sheet.con is not None) != c.living:
+        raise Refusal(f"The file and the campaign differ on whether {c.name} has a Con score.", code="conflict")
+    c.rolls = (*c.rolls, *(now.rolls or (0,) * now.level)[c.level :])[: now.level]
+    c.hit_die, c.favored = now.hit_die or c.hit_die, min(now.level, now.favored or c.favored)
+    feats = Counter(feat.name if (feat := work.rules.feat(name)) else name for name in now.feats)
+    for name in (feats - Counter(c.feats)).elements():
+        _learn(work, c, name, is_granted=True)
+    fresh = {name_key(each.title): each for each in now.actions}
+    kept = [fresh.pop(name_key(each.title), None) if each.imported else each for each in c.actions]
+    by_hand = {name_key(each.title) for each in c.actions if not each.imported}
+    c.set_actions((*filter(None, kept), *(each for key, each in fresh.items() if key not in by_hand)))
+    c.printed_in = (event.entry, c.id) if now.printed else c.printed_in
+    change_sheet(work, c, e.SheetChanged(now.sheet, now.vp))
+    _tell_what_changed(work, before, c)
+
+
+def _tell_what_changed(work: Workings, before: Character, c: Character) -> None:
+    was = [*before.sheet.phrases(), *before.feats]
+    if new := [phrase for phrase in (*c.sheet.phrases(), *c.feats) if phrase not in was]:
+        work.announce(UPDATING, "now {}", ", ".join(new))
+    for action in c.actions:
+        if action not in before.actions:
+            work.announce(UPDATING, "{} is now {:action}", action.title, action)
+    if gone := [each.title for each in before.actions if each.title not in (now.title for now in c.actions)]:
+        work.announce(UPDATING, "no longer has {}", ", ".join(gone))
 
 
 def gain_level(work: Workings, c: Character, event: e.LevelGained) -> None:

@@ -8,7 +8,9 @@ from projections.refusal import Advice, Refusal, advise, refusal_of
 from projections.rules.core import modifiers, sealed
 from projections.rules.core.declarations import Check, Result
 from projections.rules.core.rule_set import RuleSet
+from projections.state import State
 from projections.stored.events import Acted, Checked
+from projections.stored.revisions import BROUGHT_BY
 from projections.stored.terms import SAVE_NAMES
 from projections.workings import CORE, RULING, Rule, Workings
 
@@ -25,10 +27,12 @@ SAVE = Rule(
 RULES = (CHECK, ONCE_A_ROUND)
 
 
-def with_its_bonus(rules: RuleSet, c: Character, owed: Check) -> Check:
+def with_its_bonus(rules: RuleSet, state: State, c: Character, owed: Check) -> Check:
+    """As the table was told it at that point."""
     if owed.plain:
         return owed
-    moved_by = modifiers.on_a_check(c, modifiers.on(rules, c), owed.kind)
+    causes = modifiers.on(rules, c, with_conditions=state.revision >= BROUGHT_BY["conditions-move-numbers"])
+    moved_by = modifiers.on_a_check(c, causes, owed.kind)
     return replace(owed, bonus=modifiers.own_bonus(c, owed.kind) + modifiers.total(moved_by))
 
 

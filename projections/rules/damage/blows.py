@@ -161,7 +161,7 @@ class Landing:
         work = self.work
         if self.blow.flags and (evaded := traits.after_the_save(work, self.c, self.blow, amount)) is not None:
             return evaded
-        if self.blow.half:
+        if self.blow.half and amount:
             work.announce(HALF, "half of {} is {}", amount, amount // 2)
             amount //= 2
         return amount

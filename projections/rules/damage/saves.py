@@ -26,7 +26,7 @@ def all_owed(rules: RuleSet, state: State, c: Character) -> list[Check]:
         owed += map(checks.against, c.saves)
         owed += [ticks.save_against(effect) for effect in c.effects if effect.owes_save]
         owed += [_save_against(drain) for drain in _drains_due(state, c)]
-    return [checks.with_its_bonus(rules, c, check) for check in owed]
+    return [checks.with_its_bonus(rules, state, c, check) for check in owed]
 
 
 def _against_a_coup(dc: int) -> Check:

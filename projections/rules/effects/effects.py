@@ -116,7 +116,7 @@ def give(work: Workings, c: Character, terms: Terms, seed: int) -> None:
     if c.role == "party":
         with work.secretly(terms.secret):
             work.explain(checks.SAVE, "{} does nothing unless a save at DC {} fails", terms.name, owed.dc)
-        c.saves = (*(each for each in c.saves if not _waits_as(each, terms.name)), owed)
+        c.saves += (owed,)
     elif not checks.settle_a_save(work, c, owed):
         take_hold(work, c, terms, seed, owed.span)
 
@@ -201,10 +201,11 @@ def _span(work: Workings, c: Character, terms: Terms, seed: int) -> Span:
         rounds = terms.rounds or spans.rounds_in(terms.seconds)
         return spans.from_now(work.state, rounds, terms.seconds, terms.turn_of, terms.turn_end)
     roll = sealed.roll(f"{seed}:{c.id}:{terms.name}:0:rounds", terms.rolled_rounds)
+    rounds = roll.total() * (terms.rounds_for_each or 1)
     with work.secretly(terms.secret):
         say = work.explain if terms.negates else work.announce
-        say(EFFECT, "{} lasts {} rounds: {:roll}", terms.name, roll.total(), (roll, 1))
-    return spans.from_now(work.state, roll.total())
+        say(EFFECT, "{} lasts {} rounds: {:roll}", terms.name, rounds, (roll, 1))
+    return spans.from_now(work.state, rounds)
 
 
 def _begun(work: Workings, c: Character, terms: Terms, seed: int, span: Span) -> Effect:

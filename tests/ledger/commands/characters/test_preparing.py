@@ -20,7 +20,7 @@ def test_those_who_wait_match_only_by_their_whole_name_and_take_only_changes_of_
     ana.play(f"""{WIGHTS}
         !unknown-name set wig --con 3
         !waiting hit "Wight 1" 1
-        !waiting hide "Wight 1"
+        !waiting condition "Wight 1" prone
         !nobody hit npcs 1
         set "Wight 1" --dr 5/-
         feat "Wight 1" Toughness

@@ -258,7 +258,7 @@ def test_given_unconscious_stops_acting_and_healing_does_not_end_it(rules):
         (w.Effect("Ana", "x", times=3), "missing-field"),
         (w.Effect("Ana", "x", damage=1, cure=1), "missing-field"),
         (w.Effect("Ana", "x", absorbs=9), "missing-field"),
-        (w.Effect("Ana", "x", bonuses="str+4"), "bad-value"),
+        (w.Effect("Ana", "x", bonuses="luck+4"), "bad-value"),
         (w.Effect("Ana", "x", save="fort"), "bad-value"),
         (w.Effect("Ana", "rage", remove=True, rounds=1), "conflict"),
         (w.Effect("Ana", "rage", remove=True), "nothing-to-do"),

@@ -1,0 +1,1 @@
+"""What a creature can do, as books and character files print it."""

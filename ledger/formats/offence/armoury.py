@@ -1,0 +1,111 @@
+"""Gathers one creature's attacks and special attacks into its actions."""
+
+import re
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from ledger.formats.offence import afflictions, amounts, attack_lines, specials, weapons
+from ledger.formats.offence.attack_lines import Attack
+from projections.stored.actions import MOST_ACTIONS, MOST_ATTACKS, Action
+from projections.stored.sheet import ALIGNMENTS
+from projections.words import name_key
+
+
+class Armoury:
+    """Give it the special attacks and abilities first, since the attacks take their numbers from those."""
+
+    def __init__(self, left_out: list[str], subtypes: str = "", dr: Sequence[str] = ()) -> None:
+        self.left_out, self.actions = left_out, list[Action]()
+        self._alignments = [word for word in ALIGNMENTS if word in re.findall(r"[a-z]+", subtypes.lower())]
+        self._is_magical = any(re.search(r"(?i)\bmagic\b", each) for each in dr)
+        self._specials: dict[str, str] = {}  # what each has in brackets
+        self._afflictions: list[afflictions.Afflicting] = []
+        self._played: set[str] = set()
+
+    def take_special_attacks(self, printed: str) -> None:
+        for item in amounts.parts(" ".join(printed.split()), at="[,;]"):
+            name, _, numbers = item.partition("(")
+            self._specials.setdefault(name.strip().lower(), numbers.rpartition(")")[0])
+
+    def take_ability(self, title: str, text: str) -> None:
+        if found := afflictions.read(title, text):
+            self._afflictions.append(found)
+
+    def take_line(self, printed: str, *, ranged: bool = False) -> None:
+        line = attack_lines.read(printed, ranged=ranged)
+        self.left_out += [f"the attack {each} (it cannot be read)" for each in line.unread]
+        for at, group in enumerate(line.groups):
+            parts = [self.take(each) for each in group]
+            if len(parts) > 1 and sum(len(each.attack) * each.count for each in parts) <= MOST_ATTACKS:
+                title, titles = "ranged" if parts[0].ranged else "melee", tuple(each.title for each in parts)
+                routine = Action.with_no_attack(title, routine=titles, not_played=tuple(line.unread), imported=True)
+                self._keep(routine, first_number=2 if at else 1)
+
+    def take_weapon(self, name: str, bonuses: str, body: str, *, ranged: bool, letters: str = "") -> None:
+        """From a file that has these apart."""
+        how, plain = "ranged" if ranged else "", bonuses.replace(" ", "")
+        is_readable = re.fullmatch(r"[+-]?\d{1,3}(?:/[+-]?\d{1,3}){0,20}", plain)
+        if is_readable and (found := attack_lines.attack(name, plain, body, how, weapons.by_letters(letters))):
+            self.take(found)
+        else:
+            self.left_out.append(f"the attack {' '.join(f'{name} {bonuses} ({body})'.split())} (it cannot be read)")
+
+    def take(self, attack: Attack) -> Action:
+        action = attack.action
+        if attack.kind_is_unknown:
+            self.left_out.append(f"whether {action.title} is bludgeoning, piercing or slashing")
+        if action.takes_points:
+            magic = ["magic"] if self._is_magical and weapons.is_natural(action.title) else []
+            action = replace(action, types=tuple(dict.fromkeys([*action.types, *magic, *self._alignments])))
+        if rending := specials.with_rend(action, self._specials.get("rend", "")):
+            action = rending
+            self._played.add("rend")
+        for rider in attack.riders:
+            if not (rider.lower() == "rend" and action.rend):
+                action = self._with_rider(action, rider) or replace(action, not_played=(*action.not_played, rider))
+        return self._keep(action)
+
+    def _with_rider(self, action: Action, rider: str) -> Action | None:
+        name = rider.lower()
+        if found := self._affliction(name, action.title):
+            return found.given_by(action)
+        if (harm := amounts.harm(rider)) and harm.type == "bleed":
+            name, numbers = "bleed", rider
+        else:
+            numbers = self._specials.get(name, "")
+        if played := specials.with_rider(action, name, numbers):
+            self._played.add(name)
+        return played
+
+    def _affliction(self, name: str, attack: str) -> afflictions.Afflicting | None:
+        """Of several with one name, it takes the one that names this attack."""
+        named = [each for each in self._afflictions if name == each.title or each.delivery.startswith(f"{name}:")]
+        if len(named) > 1:
+            named = [each for each in named if attack.removesuffix("s") in each.delivery]
+        return named[0] if len(named) == 1 else None
+
+    def _keep(self, action: Action, first_number: int = 1) -> Action:
+        taken, number = {name_key(each.title) for each in self.actions}, first_number
+        while name_key(title := action.title if number == 1 else f"{action.title} {number}") in taken:
+            number += 1
+        action = replace(action, title=title, not_played=tuple(each[:300] for each in action.not_played[:20]))
+        if len(self.actions) < MOST_ACTIONS:
+            self.actions.append(action)
+        elif (too_many := f"its actions past the first {MOST_ACTIONS}") not in self.left_out:
+            self.left_out.append(too_many)
+        return action
+
+    def finished(self) -> list[Action]:
+        if breath := specials.breath_weapon(self._specials.get("breath weapon", "")):
+            self._keep(breath)
+            self._played.add("breath weapon")
+        for each in self._afflictions:
+            if each.terms and not each.is_delivered:
+                # Such as a cloud or a beard. Only the GM can say when it touches someone.
+                self._keep(each.given_by(Action.with_no_attack(each.title, imported=True)))
+        self._played |= {"ferocity", *(each.title for each in self._afflictions if each.is_delivered)}
+        names = dict.fromkeys([*self._specials, *(each.title for each in self._afflictions)])
+        if others := [name for name in names if name.strip("-") and name not in self._played]:
+            self.left_out.append(f"special attacks ({', '.join(others)})")
+        return self.actions

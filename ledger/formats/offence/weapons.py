@@ -1,0 +1,79 @@
+"""The kinds of damage that natural attacks and weapons deal, from the Core Rulebook and the Bestiary."""
+
+import re
+
+_KINDS = {"B": "bludgeoning", "P": "piercing", "S": "slashing"}
+# A weapon that deals one kind or another, as its wielder likes, has both.
+_NATURAL = {
+    "BPS": "bite",
+    "BS": "claw, foreclaw",
+    "S": "talon",
+    "P": "gore, horn, sting, tusk",
+    "B": "slam, hoof, hooves, tentacle, wing, pincer, tail slap, tail",
+    "": "swarm, touch",
+}
+_WEAPONS = {
+    "B": "club, greatclub, mace, quarterstaff, staff, sling, sling staff, hammer, warhammer, sap, flail, nunchaku, "
+    "sai, bolas, gauntlet, unarmed, flurry of blows, shield, shield bash, rock, boulder, earth breaker",
+    "P": "spear, shortspear, longspear, crossbow, dart, javelin, blowgun, pick, short sword, shortsword, rapier, "
+    "trident, lance, ranseur, bow, longbow, shortbow, siangham, spiked chain, shuriken, starknife, punching dagger, "
+    "spiked gauntlet, armor spikes, spiked armor, spiked shield",
+    "S": "sickle, axe, handaxe, battleaxe, greataxe, waraxe, kukri, longsword, scimitar, falchion, glaive, greatsword, "
+    "guisarme, kama, bastard sword, two-bladed sword, curve blade, whip, katana",
+    "BP": "morningstar, hooked hammer",
+    "PS": "dagger, halberd, scythe, urgrosh",
+}
+# Words in a weapon's name that get past DR.
+_MAKES = {
+    **{word: word for word in ("cold iron", "silver", "mithral", "adamantine")},
+    "silvered": "silver",
+    "ghost touch": "ghost-touch",
+    "holy": "good",
+    "unholy": "evil",
+    "axiomatic": "lawful",
+    "anarchic": "chaotic",
+}
+_NOT_PLAYED = "holy unholy axiomatic anarchic bane burst vorpal disruption disrupting thundering vicious brilliant"
+
+
+def _by_name(table: dict[str, str]) -> dict[str, str]:
+    return {name: letters for letters, names in table.items() for name in names.split(", ")}
+
+
+def _any_of(names: list[str], ending: str = "") -> re.Pattern[str]:
+    return re.compile(rf"\b({'|'.join(sorted(names, key=len, reverse=True))}){ending}\b")
+
+
+_NATURAL_BY_NAME = _by_name(_NATURAL)
+_BY_NAME = _NATURAL_BY_NAME | _by_name(_WEAPONS)
+_NAME, _MAKE = _any_of(list(_BY_NAME), "(?:e?s)?"), _any_of(list(_MAKES))
+_POWER = _any_of(_NOT_PLAYED.split())
+
+
+def by_letters(letters: str) -> tuple[str, ...]:
+    """From such as B/P, as character files have it."""
+    return tuple(kind for letter, kind in _KINDS.items() if letter in re.sub("(?i)and|or", "", letters).upper())
+
+
+def _known_as(title: str) -> str:
+    """The last word is the thing itself, as in "claw dagger", unless a phrase follows, as in "staff of claws"."""
+    found = _NAME.findall(re.split(r" (?:with|of(?! blows)) ", title)[0])
+    return str(found[-1]) if found else ""
+
+
+def kinds_of(title: str) -> tuple[str, ...] | None:
+    """None if it is not known."""
+    name = _known_as(title)
+    return by_letters(_BY_NAME[name]) if name else None
+
+
+def is_natural(title: str) -> bool:
+    return _known_as(title) in _NATURAL_BY_NAME
+
+
+def makes_of(title: str) -> list[str]:
+    return [_MAKES[word] for word in _MAKE.findall(title)]
+
+
+def powers_not_played(title: str) -> list[str]:
+    return [f"what {word} adds" for word in _POWER.findall(title)]

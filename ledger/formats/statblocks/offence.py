@@ -1,0 +1,84 @@
+"""Finds a stat block's AC, caster level and attacks."""
+
+import re
+from typing import Any
+
+from ledger.formats.offence import amounts, attack_lines
+from ledger.formats.offence.armoury import Armoury
+from ledger.writing import limits
+
+_NUMBER = r":? ?(-?\d{1,3})\b"
+_AC = re.compile(rf"(?im)(?:^|; )(?:AC|Armou?r Class) ?{_NUMBER}")
+_TOUCH = re.compile(rf"(?i)\btouch(?: AC)?{_NUMBER}")
+_FLAT_FOOTED = re.compile(rf"(?i)\bflat[- ]*footed(?: AC)?{_NUMBER}")
+_CASTER_LEVEL = re.compile(
+    r"(?i)(?:\b(?:abilit(?:y|ies)|spells|known|prepared|magic)\s\(CL|\bcaster\slevel:?)\s(\d{1,2})(?!\d)"
+)
+_LABELS = (
+    "Melee|Ranged|Space|Reach|Speed|Special Attacks?|Special Actions|Atk Options|Attack Options|Base Atk|Combat Gear|"
+    "Statistics|Tactics|Before Combat|During Combat|Special Abilities|Ecology|Offense|Defense"
+)
+# A label is known by its capital, since a wrapped line may begin with "ranged touch".
+_LABEL = re.compile(
+    rf"(?m)(?:^|(?<=[;)] )|(?<=\)))(?:({_LABELS}|{_LABELS.upper()})\b ?:?"
+    r"|(?:[A-Z][\w'-]{1,20}\s){0,3}(?:Spells?\b|SPELLS?\b|Extracts\b)|(?:Str|STR)\s[\d-])"
+)
+_LOWER_CASE_LABEL = re.compile(
+    rf"(?im)^(?:({_LABELS})\b ?:?(?! ?(?:touch\b|\(|$))|statistics$|tactics$|.{{0,40}}\(cl \d|str\s[\d-])"
+)
+_OLD_LABEL = re.compile(r"(?im)^([a-z][a-z /]{1,30}?) ?:")
+_PARAGRAPH = re.compile(r"(?im)^([a-z][\w' -]{1,40}?) ?\((?:Ex|Su|Sp)\):?")
+
+
+def armor_class(text: str, left_out: list[str]) -> dict[str, Any]:
+    found = _AC.search(text)
+    if found is None:
+        return {}
+    rest = re.split(r"(?i)\bhp\b|\bBase Att", " ".join(text[found.end() : found.end() + 400].split()))[0]
+    # A bracket may hold a second AC, as in "(touch 14 when hasted)", unless it holds the only one.
+    outside = amounts.masked(rest)
+    touch, flat = (each.search(outside) or each.search(rest) for each in (_TOUCH, _FLAT_FOOTED))
+    left_out += [f"{name} AC (none is given)" for name, each in (("touch", touch), ("flat-footed", flat)) if not each]
+    if re.search(r"(?i)\bor\b", outside):
+        left_out.append("its other AC")
+    return {"ac": int(found[1]), "touch_ac": touch and int(touch[1]), "flat_ac": flat and int(flat[1])}
+
+
+def caster_level(text: str) -> int | None:
+    return max(map(int, _CASTER_LEVEL.findall(text)), default=0) or None
+
+
+def _sections(label: re.Pattern[str], text: str) -> dict[str, str]:
+    """The text after the first of each label."""
+    _, *pieces = label.split(text)
+    found: dict[str, str] = {}
+    for name, value in zip(pieces[::2], pieces[1::2], strict=True):
+        found.setdefault((name or "").lower(), value[: limits.MOST_TEXT].strip())
+    return found
+
+
+def read(text: str, armoury: Armoury, *, old_layout: bool) -> None:
+    _, *paragraphs = _PARAGRAPH.split(text)
+    for title, paragraph in zip(paragraphs[::2], paragraphs[1::2], strict=True):
+        armoury.take_ability(title, paragraph[: limits.MOST_TEXT])
+    label = _OLD_LABEL if old_layout else _LOWER_CASE_LABEL if text.islower() else _LABEL
+    sections = _sections(label, text)
+    armoury.take_special_attacks(sections.get("special attacks") or sections.get("special attack", ""))
+    if old_layout:
+        _old_attacks(sections, armoury)
+    for line in ("melee", "ranged"):
+        armoury.take_line(sections.get(line, ""), ranged=line == "ranged")
+    if not (armoury.actions or "melee" in sections) and re.search(r"(?im)^melee\b", text):
+        armoury.left_out.append("its attacks (they cannot be found)")
+
+
+def _old_attacks(sections: dict[str, str], armoury: Armoury) -> None:
+    """The single attack is the first of a full attack, unless it is with something else."""
+    armoury.take_line(sections.get("full attack", ""))
+    known = [each.title for each in armoury.actions]
+    single = attack_lines.read(sections.get("attack") or sections.get("attacks", ""))
+    for attack in (each for group in single.groups for each in group):
+        if not any(title.startswith(attack.action.title.rstrip("f")) for title in known):
+            armoury.take(attack)
+    if not known:
+        armoury.left_out += [f"the attack {each} (it cannot be read)" for each in single.unread]
