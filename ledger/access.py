@@ -1,14 +1,12 @@
 """The one place that decides what a player may do and see. The GM may do and see everything."""
 
+from typing import TYPE_CHECKING
+
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from ledger.commands.declaring.command import Command
 from ledger.commands.declaring.declaration import fields_of, given_in, verb_of
-from ledger.commands.history.corrections import Dispute
-from ledger.commands.play.checks import Check
-from ledger.reading import own_history
-from ledger.reading.log import Filter, log
 from ledger.reading.states.timeline import Timeline
 from ledger.writing import lookup
 from ledger.writing.drafts import Draft
@@ -20,6 +18,9 @@ from projections.views.accounts import Account
 from projections.views.own_accounts import OwnAccounts
 from projections.views.reports import Receipt
 from projections.words import name_key, word_key
+
+if TYPE_CHECKING:
+    from ledger.commands.play.checks import Check
 
 
 class Player(Struct, frozen=True):
@@ -45,6 +46,9 @@ def own_character(player: Player, state: State) -> Character:
 
 def as_they_may_record(timeline: Timeline, own: Character, command: Command) -> Command:
     """A verb is closed to players unless its declaration says otherwise."""
+    from ledger.commands.history.corrections import Dispute
+    from ledger.commands.play.checks import Check
+
     given = given_in(command)
     if not command._players_may:
         raise forbidden(f"record {verb_of(type(command))}")
@@ -62,12 +66,14 @@ def as_they_may_record(timeline: Timeline, own: Character, command: Command) -> 
 
 
 def _disputed(own: Character, entry: int | str, timeline: Timeline) -> int:
+    from ledger.reading.log import Filter, log
+
     if isinstance(entry, int):
         return own_entry(own, timeline, entry).entry
     return log(timeline, Filter(who={own.id}), 1, OwnAccounts(timeline.present, own.id))[0].entry
 
 
-def _check_that_they_know_of(own: Character, check: Check, state: State) -> Check:
+def _check_that_they_know_of(own: Character, check: "Check", state: State) -> "Check":
     """They name a save as they are shown it. One against a secret cannot be found by trying its name, or its dice."""
     for shown, real in zip(sight.owed(state, own), status.owed(state, own), strict=True):
         if check.against is None or word_key(check.against) == word_key(shown.check):
@@ -86,6 +92,8 @@ def require_only(own: Character, targets: lookup.Targets) -> None:
 
 def own_entry(own: Character, timeline: Timeline, number: int) -> Account:
     """One that is secret, or is another's, or is not there at all, gets the same refusal."""
+    from ledger.reading import own_history
+
     account = own_history.standing(timeline, number, OwnAccounts(timeline.present, own.id))
     if account is None:
         raise forbidden(f"look into an entry that is not in {own.name}'s history")

@@ -8,7 +8,7 @@ from ledger.campaign import Campaign
 from ledger.commands.declaring.declaration import Request
 from ledger.commands.questions import questions as q
 from ledger.text.result import Answer
-from ledger.text.shown import downtime, history, rules, sheets, status
+from ledger.text.shown import downtime, history, rules, status
 from ledger.text.typed.values import UsageError
 from ledger.writing import limits
 from projections.refusal import Refusal, advise_with_blanks
@@ -24,6 +24,8 @@ def answer(
             found_status = campaign.status(targets, **whom)
             return Answer(found_status, status.of_the_retired if retired else status.status)
         case q.ShowSheet(targets, excepting):
+            from ledger.text.shown import sheets
+
             return Answer(campaign.sheet(targets, excepting=excepting, asker=asker), sheets.sheets)
         case q.ShowEncounters():
             return Answer(campaign.encounters(asker=asker), status.encounters)

@@ -48,7 +48,7 @@ class Namer:
 
     def assign(self, events: list[e.Added]) -> list[e.Added]:
         """An amendment keeps its characters: by name where it can, and else in order."""
-        limits.number(len(events), "a number of targets", 1, limits.MOST_TARGETS)
+        limits.number(len(events), "a number of targets", 0, limits.MOST_TARGETS)
         ids, free = {}, dict.fromkeys(self.context.inherited.values())
         for at, event in enumerate(events):
             self.require_unshared(event.name)

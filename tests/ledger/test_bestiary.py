@@ -74,7 +74,7 @@ def test_a_damaged_one_is_named_and_never_replaced_or_misread(trolls):
 
 def test_a_campaign_in_its_place_and_a_newer_format_are_left_alone(trolls, monkeypatch):
     with closing(sqlite3.connect(stored())) as connection:
-        connection.execute("PRAGMA user_version = 2")
+        connection.execute("PRAGMA user_version = 3")
     assert "newer release" in trolls.attempt("bestiary list").err
     trolls("init")
     monkeypatch.setenv("WOUNDS_BESTIARY", trolls.location)

@@ -11,10 +11,10 @@ from projections.words import word_key
 # With the section of the help that each is listed in. What is typed most comes first.
 _MODULES: dict[str, Section] = {
     "play.blows": "Play",
-    "play.doing": "Play",
     "questions.questions": "History",
     "play.combat": "Play",
     "history.corrections": "History",
+    "play.doing": "Play",
     "play.care": "Play",
     "play.checks": "Play",
     "play.conditions": "Play",
@@ -29,6 +29,15 @@ _MODULES: dict[str, Section] = {
     "characters.preparing": "Characters",
     "characters.importing": "Campaign",
     "questions.tasks": "Campaign",
+}
+
+
+# These are found without importing the modules before theirs.
+_TYPED_MOST = {
+    "do": "play.doing",
+    "status": "questions.questions",
+    "next": "play.combat",
+    "undo": "history.corrections",
 }
 
 
@@ -56,6 +65,8 @@ def spellings(kind: type[Request]) -> tuple[str, ...]:
 
 def find(verb: str) -> type[Request] | None:
     """`combat start` may also be written with a hyphen or an underscore."""
+    if verb in _TYPED_MOST:
+        return next(kind for kind in _declared_in(_TYPED_MOST[verb]) if verb_of(kind) == verb)
     return next((kind for kind in requests() if word_key(verb) in map(word_key, spellings(kind))), None)
 
 

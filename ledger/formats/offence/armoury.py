@@ -7,9 +7,14 @@ from msgspec.structs import replace
 
 from ledger.formats.offence import afflictions, amounts, attack_lines, specials, weapons
 from ledger.formats.offence.attack_lines import Attack
+from ledger.writing import limits
 from projections.stored.actions import MOST_ACTIONS, MOST_ATTACKS, Action
 from projections.stored.sheet import ALIGNMENTS
 from projections.words import name_key
+
+
+def _one_line(printed: str) -> str:
+    return " ".join(limits.printable(printed[: limits.MOST_TEXT]).split())
 
 
 class Armoury:
@@ -24,16 +29,16 @@ class Armoury:
         self._played: set[str] = set()
 
     def take_special_attacks(self, printed: str) -> None:
-        for item in amounts.parts(" ".join(printed.split()), at="[,;]"):
+        for item in amounts.parts(_one_line(printed), at="[,;]"):
             name, _, numbers = item.partition("(")
             self._specials.setdefault(name.strip().lower(), numbers.rpartition(")")[0])
 
     def take_ability(self, title: str, text: str) -> None:
-        if found := afflictions.read(title, text):
+        if found := afflictions.read(_one_line(title), _one_line(text)):
             self._afflictions.append(found)
 
     def take_line(self, printed: str, *, ranged: bool = False) -> None:
-        line = attack_lines.read(printed, ranged=ranged)
+        line = attack_lines.read(_one_line(printed), ranged=ranged)
         self.left_out += [f"the attack {each} (it cannot be read)" for each in line.unread]
         for at, group in enumerate(line.groups):
             parts = [self.take(each) for each in group]
@@ -44,12 +49,13 @@ class Armoury:
 
     def take_weapon(self, name: str, bonuses: str, body: str, *, ranged: bool, letters: str = "") -> None:
         """From a file that has these apart."""
+        name, body = _one_line(name), _one_line(body)
         how, plain = "ranged" if ranged else "", bonuses.replace(" ", "")
         is_readable = re.fullmatch(r"[+-]?\d{1,3}(?:/[+-]?\d{1,3}){0,20}", plain)
         if is_readable and (found := attack_lines.attack(name, plain, body, how, weapons.by_letters(letters))):
             self.take(found)
         else:
-            self.left_out.append(f"the attack {' '.join(f'{name} {bonuses} ({body})'.split())} (it cannot be read)")
+            self.left_out.append(_one_line(f"the attack {name} {bonuses} ({body}) (it cannot be read)"))
 
     def take(self, attack: Attack) -> Action:
         action = attack.action

@@ -26,7 +26,7 @@ def reduction(amount: str, words: str) -> str | None:
     pieces = re.split(r"(?i)(,? and |,? or |, ?)", words.replace("&", "and"))
     for at in range(0, len(pieces), 2):
         kinds = usual_types(pieces[at])
-        pieces[at] = " ".join(kinds or _FILLER.sub(" ", pieces[at]).split())
+        pieces[at] = " and ".join(kinds) if kinds else " ".join(_FILLER.sub(" ", pieces[at]).split())
         if not (kinds or re.fullmatch(r"(?i)[a-z][a-z'-]{2,30}", pieces[at])):
             return None
     typed = f"{amount}/{''.join(pieces)}"
@@ -47,8 +47,8 @@ def stoppers(words: str) -> tuple[list[str], list[str]]:
         kinds = usual_types(re.sub(r"(?i)\band\b", " ", clause[: limit.start()] if limit else clause))
         if kinds:
             found.append(" and ".join(dict.fromkeys(kinds)))
-        if kinds is None or limit:
+        if limit or (not kinds and clause.strip()):
             left_over.append(clause.strip())
-        elif len(set(kinds) & set(ENERGY)) > 1:
+        elif len(set(kinds or ()) & set(ENERGY)) > 1:
             left_over.append(f"{clause.strip()} is taken to need both at once")
     return list(dict.fromkeys(found)), [each for each in left_over if not each.lower().startswith("see ")]

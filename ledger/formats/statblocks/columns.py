@@ -11,6 +11,9 @@ UNCLEAR = "(its column is unclear)"
 _MOST_HEADINGS = 3
 _MOST_COLUMNS = 20
 _MOST_WRAPPED = 20
+_MOST_BELOW = 200
+_ABILITY = re.compile(r"\W{0,4}[\w ]{1,40}\((?:Ex|Su)\)")
+_ANOTHER_CREATURE = re.compile(r"(?i)\W{0,9}(?:hit dice|size ?/ ?type|hp \d)")
 
 
 def one_after_another(lines: Lines) -> Lines:
@@ -29,8 +32,24 @@ def one_after_another(lines: Lines) -> Lines:
             rows.insert(0, found.pop())
         end = _end_of_the_table(lines, at, len(cells))
         shared_out = [(number, _shared_out(text, layout)) for number, text in (*rows, *lines[at:end])]
-        found += [(number, own[column]) for column in range(len(cells)) for number, own in shared_out if own[column]]
+        for column in range(len(cells)):
+            found += [(number, own[column]) for number, own in shared_out if own[column]]
+            # The last column is followed by them anyway.
+            found += _abilities_below(lines, end) if column < len(cells) - 1 else []
         at = end
+    return found
+
+
+def _abilities_below(lines: Lines, start: int) -> Lines:
+    """The first sentence of each paragraph such as Regeneration (Ex), which holds for every column."""
+    found: Lines = []
+    is_unfinished = False
+    for number, text in lines[start : start + _MOST_BELOW]:
+        if _ANOTHER_CREATURE.match(text):
+            break
+        if is_unfinished or _ABILITY.match(text):
+            found.append((number, text))
+            is_unfinished = "." not in text
     return found
 
 

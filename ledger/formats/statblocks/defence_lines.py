@@ -39,7 +39,7 @@ _HEADS = {
 }
 _HEAD = re.compile("(?i)(?:and )?(?:" + "|".join(f"({words})" for words in _HEADS.values()) + r")(?:\b|(?=\d)):? ?")
 _IS_NO_HEAD = re.compile(r"(?i)resist(?:ance)?(?: (?:nature|level|life)| ?\()|(?:resistances?|immunit(?:y|ies))$")
-_SAVE = re.compile(r"(?i)(?:saves:? )?(?:fort(?:itude)?|ref(?:lex)?|will):? ?[+-]? ?\d{1,9}")
+_SAVE = re.compile(r"(?i)(?:saves:? )?(?:fort(?:itude)?|ref(?:lex)?|will):? ?(?:[+-]? ?\d{1,9}|-{1,3}$)")
 _NUMBERED = re.compile(
     r"(?i)(?:([a-z]{2,20}) )??(fast healing|regeneration|hardness):? ?\(?(\d{1,6})"
     r"(?:(?<=\(\d)\)|(?<=\(\d\d)\))?(?: ?/(.+)|(.*))"
@@ -48,7 +48,10 @@ _NAMED_BACKWARDS = re.compile(
     r"(?i)(.{3,80}?) (immunity|immunities|vulnerability|vulnerable|resistance)((?: \(?\d{1,6}\)?)?)"
 )
 _ENERGY = r"(?:acid|cold|electricity|fire|sonic)"
-_LIST_BEFORE_ITS_HEAD = re.compile(rf"(?i)(^|,\s)((?:{_ENERGY},\s){{1,4}}(?:and\s)?{_ENERGY})\sresistance\s(\d{{1,6}})")
+_LIST_BEFORE_ITS_HEAD = re.compile(rf"(?i)(^|\s)((?:{_ENERGY},\s){{1,4}}(?:and\s)?{_ENERGY})\sresistance\s(\d{{1,6}})")
+_BEFORE_ANOTHER_IMMUNITY = re.compile(
+    r"\n(?=mind-|petrif|polymorph|death (?:eff|spell)|energy drain|ability d|magic\b|nonlethal|precision|flank|charm)"
+)
 _REDUCTION = re.compile(r"(\d{1,6})(?: ?/ ?| )(.*)")
 _DAMAGING = (*ENERGY[:-1], *PHYSICAL)
 _TRAITS = {
@@ -126,7 +129,8 @@ class _Clause:
 
     def read(self, clause: str) -> None:
         # In "acid, cold, and sonic resistance 10" the head comes last, and is for all.
-        clause = _LIST_BEFORE_ITS_HEAD.sub(r"\1resistance \2 \3,", clause) if not _HEAD.match(clause) else clause
+        if not re.match(r"(?i)immun|resist|vulner|weak", clause):
+            clause = _LIST_BEFORE_ITS_HEAD.sub(r"\1resistance \2 \3", clause)
         terms = items(re.sub(r"(?i)\b((?:energy|damage) resistance),", r"\1", clause), ",")[::-1]
         while terms:
             self._term(self._with_the_rest_of_its_bypass(terms.pop(), terms))
@@ -158,7 +162,8 @@ class _Clause:
             if self._understands(pieces):
                 break
         else:
-            pieces = [term]
+            # What comes before the start of another immunity stands, though that one is not played.
+            pieces = _BEFORE_ANOTHER_IMMUNITY.split(term, 1)
         for piece in pieces:
             self._take(_one_line(piece))
 

@@ -58,6 +58,7 @@ def _sections(label: re.Pattern[str], text: str) -> dict[str, str]:
 
 
 def read(text: str, armoury: Armoury, *, old_layout: bool) -> None:
+    text = "\n".join(map(limits.printable, text.split("\n")))
     _, *paragraphs = _PARAGRAPH.split(text)
     for title, paragraph in zip(paragraphs[::2], paragraphs[1::2], strict=True):
         armoury.take_ability(title, paragraph[: limits.MOST_TEXT])

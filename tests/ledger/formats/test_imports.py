@@ -10,7 +10,8 @@ from tests.ledger.formats.samples import CALENDAR, OLD_BLOCK, PATHFINDER_BLOCK, 
 
 WARDEN = [
     "Warden Slag", "npc", 11, 115,
-    "Con 20; Str 28; Dex 16; Int 9; Wis 4; Cha 12; size huge; Fort +12; Ref +6; "
+    "Con 20; Str 28; Dex 16; Int 9; Wis 4; Cha 12; size huge; CR 9; "
+    "AC 23; touch AC 11; flat-footed AC 20; Fort +12; Ref +6; "
     "Will -1; Init +3; DR 10/adamantine and good, 5/-; resist acid 10, sonic 5; "
     "immune fire; vulnerable cold, sonic; regeneration 5/acid,cold iron",
     ["Diehard", "Toughness", "Uncanny Dodge"],
@@ -73,7 +74,7 @@ def test_what_is_left_out_is_said(game):
         ("Slag CR 9", "SlagCR 1/2", 0, "Warden Slag"),
         ("Slag CR 9", "Slag\nCR 9/MR 3", 0, "Warden Slag"),
         ("115 (11 HD; 9d10+2d8+57)", "1,015 each (9d6+4d12++48 plus 15 false life)", slice(2, 4), [13, 1015]),
-        ("Con 20", "Con 14/18", 4, WARDEN[4].replace("Con 20", "Con 14")),
+        ("Con 20", "Con 14/18", 4, WARDEN[4].replace("Con 20", "Con 18")),
         ("Con 20", "Con --", 4, WARDEN[4].removeprefix("Con 20; ")),
         ("10/adamantine and good, 5/—", "20/cold iron, epic, and good", 4,
          WARDEN[4].replace("10/adamantine and good, 5/-", "20/cold iron and epic and good")),

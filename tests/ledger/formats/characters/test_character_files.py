@@ -82,7 +82,8 @@ def test_pcgen(game):
     found, left_out = imported(game, PCGEN)
     bjorn = found["Björn"]
     assert (bjorn["role"], bjorn["level"], bjorn["vp"], bjorn["feats"]) == ("party", 7, 66, ["Diehard"])
-    assert "; ".join(bjorn["sheet"]) == "Con 16; Str 22; size large; Ref +4; Init -1; DR 10/magic, 2/-; immune fire"
+    sheet = "Con 16; Str 22; size large; CR 6; Ref +4; Init -1; DR 10/magic, 2/-; immune fire"
+    assert "; ".join(bjorn["sheet"]) == sheet
     assert "resistance to cold (no amount is given)" in left_out
 
 
