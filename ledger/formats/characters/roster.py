@@ -153,6 +153,8 @@ def _take_the_attack(cells: dict[str, str], record: Record) -> None:
     if not (bonuses.strip("-") or damage.strip("-")):
         return
     armoury = Armoury(record.left_out)
+    # A GM may write the type as `action --damage` takes it: 1d8+4:slashing.
+    damage = damage.replace(":", " ")
     body = f"{damage}/{critical}" if critical.strip("-") not in ("", "20") else damage
     armoury.take_weapon("attack", re.sub(r"[.,]00?$", "", bonuses), body if damage else "", ranged=False)
     record.actions = armoury.finished()

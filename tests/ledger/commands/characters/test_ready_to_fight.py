@@ -35,10 +35,11 @@ def test_a_pasted_block_fights_and_its_copies_keep_its_text(game, rules):
 
 
 def test_importing_again_brings_the_party_up_to_date_and_keeps_the_rest(game):
-    Path("a.csv").write_text(f"{ROSTER}Val,5,14,50,20,12,18,+9,1d8+4,19-20,Toughness\n")
+    Path("a.csv").write_text(f"{ROSTER}Val,5,14,50,20,12,18,+9,1d8+4:slashing,19-20,Toughness\n")
     Path("b.csv").write_text(f"{ROSTER}VAL,6,14,59,21,12,19,+10/+5,1d8+4,x3,toughness;Diehard\nKyra,6,12,45,18,,,,,,\n")
     game("init --rules hit-points")
     game("import a.csv")
+    assert "+9 melee, 1d8+4 slashing, 19-20/x2" in game("sheet val")
     game.play("action val kick --attack +5\nset val --dr 2/-\nhit val 12\nuses val ki 3\neffect val bless")
     assert "--update" in game.refused("import b.csv --skip-bad")
     told = " ".join(game("import b.csv --update").split())
