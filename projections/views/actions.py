@@ -1,7 +1,8 @@
 """An action in words, as a stat block would put it."""
 
+from projections.gametime.durations import ROUND, write_duration
 from projections.stored.actions import Action
-from projections.stored.terms import SAVE_NAMES
+from projections.stored.terms import SAVE_NAMES, Terms
 from projections.words import counted
 
 
@@ -11,7 +12,7 @@ def in_words(action: Action) -> str:
         return ", then ".join(action.routine) + "".join(f", not played: {each}" for each in action.not_played)
     said = [*_to_hit(action), *_to_harm(action)]
     for gift in action.gives:
-        does = gift.defined.phrases() if gift.defined and not gift.defined.secret else list(map(str, gift.harm))
+        does = _does(gift.defined) if gift.defined and not gift.defined.secret else list(map(str, gift.harm))
         said.append(f"gives {gift.name}" + (f" ({'; '.join(does)})" if does else ""))
     if action.heals:
         said.append(
@@ -29,6 +30,13 @@ def in_words(action: Action) -> str:
     if action.not_played:
         said.append(f"not played: {', '.join(action.not_played)}")
     return ", ".join(said)
+
+
+def _does(terms: Terms) -> list[str]:
+    if terms.rolled_rounds is None:
+        return terms.phrases()
+    unit = "rounds" if terms.rounds_for_each <= 1 else f"x {write_duration(terms.rounds_for_each * ROUND)}"
+    return [*terms.phrases(), f"for {terms.rolled_rounds} {unit}"]
 
 
 def _to_hit(action: Action) -> list[str]:

@@ -114,7 +114,7 @@ class Spawn(Command, frozen=True, tag="spawn"):
 
 def _with_rolled_points(context: Context, copy: e.Added) -> e.Added:
     if not copy.sheet.hit_dice:
-        give_them = advise_with_blanks("Import its stat block again, or give them", "set", "name", "hit_dice")
+        give_them = advise_with_blanks("Import a stat block that prints them, or give them", "set", "name", "hit_dice")
         raise Refusal("The original has no printed Hit Dice to roll.", give_them, code="missing-field")
     roll = context.roller.throw(f"hit points {copy.who}", read_dice(copy.sheet.hit_dice), None)
     con = 0 if copy.sheet.con is None else modifier(copy.sheet.con)

@@ -180,6 +180,9 @@ class Do(WithBlowFlags, Limited, frozen=True, tag="do"):
             context.remarks.append("Your word stands, so no bonus or miss chance counts.")
         elif did.bonus and self.total is not None:
             context.remarks.append("The bonus is not added to a total that you typed.")
+        if self.saves and all(each.action.gives and not each.action.save for each in strokes):
+            hint = "A save against what it gives is rolled for an NPC, and a hero owes it afterwards."
+            raise Refusal("`saves` is for a save against the action itself, and it has none.", hint, code="conflict")
         needs = {
             "an attack": (attacks, ("hit", "miss", "crit", "bonus", "miss_chance", "swift", "called_shot")),
             "a save": (any(each.action.save for each in strokes), ("saves",)),

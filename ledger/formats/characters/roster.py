@@ -8,6 +8,8 @@ from functools import partial
 from itertools import islice
 from typing import Any
 
+from msgspec.structs import replace
+
 from ledger.formats.offence.armoury import Armoury
 from ledger.formats.records import Fields, Record
 from ledger.formats.statblocks.blocks import plain
@@ -155,9 +157,15 @@ def _take_the_attack(cells: dict[str, str], record: Record) -> None:
     armoury = Armoury(record.left_out)
     # A GM may write the type as `action --damage` takes it: 1d8+4:slashing.
     damage = damage.replace(":", " ")
+    critical = f"x{critical}" if critical in ("2", "3", "4") else critical
     body = f"{damage}/{critical}" if critical.strip("-") not in ("", "20") else damage
-    armoury.take_weapon("attack", re.sub(r"[.,]00?$", "", bonuses), body if damage else "", ranged=False)
-    record.actions = armoury.finished()
+    weapon, bonuses = "attack", re.sub(r"[.,]00?$", "", bonuses)
+    if named := re.fullmatch(r"(?i)(.{0,70}[a-z]) ([+-][\d/+ -]+)", bonuses):
+        weapon, bonuses = named.groups()
+    armoury.take_weapon(weapon, bonuses, body if damage else "", ranged=False)
+    record.actions = [replace(each, title="attack") for each in armoury.finished()]
+    if record.actions and not damage.strip("-"):
+        record.left_out.append("the attack's damage (none is given)")
     record.left_out[:] = [each for each in record.left_out if not each.startswith("whether attack is")]
 
 

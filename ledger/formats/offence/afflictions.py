@@ -20,6 +20,8 @@ _LABEL = re.compile(
     r"(save|onset|frequency|(?:initial |secondary )?effect|cure):? "
 )
 _SAVE = re.compile(r"(?i)(fort|ref|will)[a-z]{0,6}\.? DC (\d{1,3})\b")
+_ANOTHER = re.compile(r"(?i)\. (?=[a-z][a-z ,:]{0,40}- ?(?:injury|contact|inhaled|ingested)\b)")
+_BROKEN_WORD = re.compile(r"(?<=[a-z])- (?=[a-z])")
 _FREQUENCY = re.compile(rf"(?i)1 ?/ ?{_UNIT}(?: for (\d{{1,3}}) {_UNIT})?")
 
 
@@ -37,9 +39,14 @@ class Afflicting(Struct, eq=False):
         return replace(action, gives=action.gives + gives, not_played=action.not_played + not_played)
 
 
-def read(title: str, text: str) -> Afflicting | None:
-    """None unless the paragraph has the form of one."""
-    delivery, *labelled = _LABEL.split(" ".join(text.split()))
+def read(title: str, paragraph: str) -> list[Afflicting]:
+    """A paragraph may have one for each of several attacks."""
+    return [found for text in _ANOTHER.split(paragraph) if (found := _read_one(title, text))]
+
+
+def _read_one(title: str, text: str) -> Afflicting | None:
+    """None unless it has the form of one."""
+    delivery, *labelled = _LABEL.split(_BROKEN_WORD.sub("", text))
     fields: dict[str, str] = {}
     for label, value in zip(labelled[::2], labelled[1::2], strict=True):
         fields.setdefault(label.lower(), value.strip(" ,;."))

@@ -18,7 +18,7 @@ def _one_line(printed: str) -> str:
 
 
 class Armoury:
-    """Give it the special attacks and abilities first, since the attacks take their numbers from those."""
+    """Give it the abilities first, and then the special attacks, since the attacks take their numbers from those."""
 
     def __init__(self, left_out: list[str], subtypes: str = "", dr: Sequence[str] = ()) -> None:
         self.left_out, self.actions = left_out, list[Action]()
@@ -27,15 +27,20 @@ class Armoury:
         self._specials: dict[str, str] = {}  # what each has in brackets
         self._afflictions: list[afflictions.Afflicting] = []
         self._played: set[str] = set()
+        self._rends_with = ""  # in 3.5, whose special attacks give only its damage
 
     def take_special_attacks(self, printed: str) -> None:
         for item in amounts.parts(_one_line(printed), at="[,;]"):
+            if self._rends_with:
+                item = re.sub(rf"(?i)^rend ({amounts.DICE})$", rf"rend (2 {self._rends_with}s, \1)", item)
             name, _, numbers = item.partition("(")
             self._specials.setdefault(name.strip().lower(), numbers.rpartition(")")[0])
 
     def take_ability(self, title: str, text: str) -> None:
-        if found := afflictions.read(_one_line(title), _one_line(text)):
-            self._afflictions.append(found)
+        title, text = _one_line(title), _one_line(text)
+        self._afflictions += afflictions.read(title, text)
+        if title.lower() == "rend" and (found := re.search(r"\bhits with (?:both|two or more) ([a-z]+?)s?\b", text)):
+            self._rends_with = found[1]
 
     def take_line(self, printed: str, *, ranged: bool = False) -> None:
         line = attack_lines.read(_one_line(printed), ranged=ranged)
@@ -55,7 +60,8 @@ class Armoury:
         if is_readable and (found := attack_lines.attack(name, plain, body, how, weapons.by_letters(letters))):
             self.take(found)
         else:
-            self.left_out.append(_one_line(f"the attack {name} {bonuses} ({body}) (it cannot be read)"))
+            printed = f"{name} {bonuses} ({body})".removeprefix("attack ")
+            self.left_out.append(_one_line(f"the attack {printed} (it cannot be read)"))
 
     def take(self, attack: Attack) -> Action:
         action = attack.action
@@ -114,4 +120,6 @@ class Armoury:
         names = dict.fromkeys([*self._specials, *(each.title for each in self._afflictions)])
         if others := [name for name in names if name.strip("-") and name not in self._played]:
             self.left_out.append(f"special attacks ({', '.join(others)})")
+        in_part = (each for each in self.actions if each.not_played and not each.routine)
+        self.left_out += [f"part of {each.title} ({', '.join(each.not_played)})" for each in in_part]
         return self.actions

@@ -17,7 +17,7 @@ from projections.stored.sheet import ABILITIES, ENERGY
 from projections.stored.terms import Harm
 
 _BONUSES = r"[+-] ?\d{1,3}(?: ?/ ?[+-]? ?\d{1,3}){0,20}"
-_HOW = r"(?: ?\b(?:melee|ranged|touch|incorporeal)\b){0,3}"
+_HOW = r"(?: ?\b(?:melee|ranged|touch|incorporeal|each)\b){0,4}"
 _BODY = r" ?\((?P<body>_*)\)"
 # It is matched where brackets have been masked.
 _AFTER_THE_NAME = re.compile(
@@ -85,7 +85,10 @@ def attack(name: str, bonuses: str, body: str, how: str = "", kinds: tuple[str, 
         count = 1
     threat, multiplier, rest = _critical(body)
     is_in_order = all(later <= each[0] for later in each) and len(each) * count <= MOST_ATTACKS
-    if not (title and count and is_in_order and 2 <= threat <= 20) or re.search(r"\d ?/ ?\d", rest):
+    has_a_rolled_count = re.match(r"\s*\d+d\d", name)
+    if not (title and count and is_in_order and 2 <= threat <= 20):
+        return None
+    if has_a_rolled_count or re.search(r"\d ?/ ?\d", rest):
         return None
     damage, extras, riders = _damage(rest)
     own_kinds = kinds or weapons.kinds_of(title)
@@ -107,7 +110,7 @@ def attack(name: str, bonuses: str, body: str, how: str = "", kinds: tuple[str, 
         extras=extras,
         types=tuple(dict.fromkeys(types)),
         flags=tuple(flags),
-        not_played=tuple(weapons.powers_not_played(title)),
+        not_played=tuple(weapons.not_played(title, f"{how} {title} {body}".lower(), is_magical=bool(enhancement))),
         imported=True,
     )
     return Attack(action, riders, kind_is_unknown=is_a_weapons and own_kinds is None and "touch" not in flags)
@@ -119,7 +122,7 @@ def _named(printed: str, how: str) -> tuple[int, str, list[str]]:
     found = _NAME.fullmatch(plain)
     assert found
     enhancement = re.findall(r"\+[1-9]\b", found["name"])
-    title = " ".join(re.sub(r"\+\d+/?|\b(?:mwk|masterwork)\b\.?", " ", found["name"]).split()).strip("/ ")
+    title = " ".join(re.sub(r"\+\d+/?|\b(?:mwk|masterwork)\b\.?", " ", found["name"]).split()).strip("/. ")
     title = title or ("touch" if "touch" in how else "")
     return int(found["count"] or 1), title[:70].strip() if re.search(r"\w", title) else "", enhancement[:1]
 

@@ -36,6 +36,22 @@ _MAKES = {
 _NOT_PLAYED = "holy unholy axiomatic anarchic bane burst vorpal disruption disrupting thundering vicious brilliant"
 
 
+# What these bring is played if it is printed. If it is not, the creature may be an exception, so the GM is asked.
+_POWERS_PRINTED_AS = {
+    "flaming": "fire",
+    "frost": "cold",
+    "shock": "electric",
+    "shocking": "electric",
+    "corrosive": "acid",
+    "wounding": "bleed",
+    "merciful": "nonlethal",
+}
+_WEAPONS_PRINTED_AS = {
+    "nonlethal": "sap, whip",
+    "touch": "bomb, pistol, musket, pepperbox, blunderbuss, revolver, rifle, shotgun",
+}
+
+
 def _by_name(table: dict[str, str]) -> dict[str, str]:
     return {name: letters for letters, names in table.items() for name in names.split(", ")}
 
@@ -47,7 +63,9 @@ def _any_of(names: list[str], ending: str = "") -> re.Pattern[str]:
 _NATURAL_BY_NAME = _by_name(_NATURAL)
 _BY_NAME = _NATURAL_BY_NAME | _by_name(_WEAPONS)
 _NAME, _MAKE = _any_of(list(_BY_NAME), "(?:e?s)?"), _any_of(list(_MAKES))
-_POWER = _any_of(_NOT_PLAYED.split())
+_POWER, _PRINTED_POWER = _any_of(_NOT_PLAYED.split()), _any_of(list(_POWERS_PRINTED_AS))
+_MARK_BY_NAME = _by_name(_WEAPONS_PRINTED_AS)
+_MARKED = _any_of(list(_MARK_BY_NAME), "s?")
 
 
 def by_letters(letters: str) -> tuple[str, ...]:
@@ -75,5 +93,13 @@ def makes_of(title: str) -> list[str]:
     return [_MAKES[word] for word in _MAKE.findall(title)]
 
 
-def powers_not_played(title: str) -> list[str]:
-    return [f"what {word} adds" for word in _POWER.findall(title)]
+def not_played(title: str, printed: str, *, is_magical: bool) -> list[str]:
+    """What its name promises, and the whole attack as it is `printed` does not give."""
+    powers = _POWER.findall(title)
+    if is_magical:
+        powers += [word for word in _PRINTED_POWER.findall(title) if _POWERS_PRINTED_AS[word] not in printed]
+    unmarked = [name for name in _MARKED.findall(title) if _MARK_BY_NAME[name] not in printed]
+    return [
+        *(f"what {word} adds" for word in powers),
+        *(f"that a {name} usually makes a {_MARK_BY_NAME[name]} attack" for name in unmarked),
+    ]

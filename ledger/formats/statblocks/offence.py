@@ -6,6 +6,7 @@ from typing import Any
 from ledger.formats.offence import amounts, attack_lines
 from ledger.formats.offence.armoury import Armoury
 from ledger.writing import limits
+from projections.stored.actions import Action
 
 _NUMBER = r":? ?(-?\d{1,3})\b"
 _AC = re.compile(rf"(?im)(?:^|; )(?:AC|Armou?r Class) ?{_NUMBER}")
@@ -34,7 +35,7 @@ def armor_class(text: str, left_out: list[str]) -> dict[str, Any]:
     found = _AC.search(text)
     if found is None:
         return {}
-    rest = re.split(r"(?i)\bhp\b|\bBase Att", " ".join(text[found.end() : found.end() + 400].split()))[0]
+    rest = re.split(r"(?i)\bhp\b|\bBase Att|\bAttacks? ?:", " ".join(text[found.end() : found.end() + 400].split()))[0]
     # A bracket may hold a second AC, as in "(touch 14 when hasted)", unless it holds the only one.
     outside = amounts.masked(rest)
     touch, flat = (each.search(outside) or each.search(rest) for each in (_TOUCH, _FLAT_FOOTED))
@@ -64,7 +65,8 @@ def read(text: str, armoury: Armoury, *, old_layout: bool) -> None:
         armoury.take_ability(title, paragraph[: limits.MOST_TEXT])
     label = _OLD_LABEL if old_layout else _LOWER_CASE_LABEL if text.islower() else _LABEL
     sections = _sections(label, text)
-    armoury.take_special_attacks(sections.get("special attacks") or sections.get("special attack", ""))
+    for heading in ("special attacks", "special attack", "atk options", "attack options", "special actions"):
+        armoury.take_special_attacks(sections.get(heading, ""))
     if old_layout:
         _old_attacks(sections, armoury)
     for line in ("melee", "ranged"):
@@ -74,12 +76,18 @@ def read(text: str, armoury: Armoury, *, old_layout: bool) -> None:
 
 
 def _old_attacks(sections: dict[str, str], armoury: Armoury) -> None:
-    """The single attack is the first of a full attack, unless it is with something else."""
+    """A single attack is an action of its own, unless it is the first of one in the full attack."""
     armoury.take_line(sections.get("full attack", ""))
-    known = [each.title for each in armoury.actions]
+    in_the_full_attack = list(armoury.actions)
     single = attack_lines.read(sections.get("attack") or sections.get("attacks", ""))
     for attack in (each for group in single.groups for each in group):
-        if not any(title.startswith(attack.action.title.rstrip("f")) for title in known):
+        if not any(_is_the_first_of(attack.action, each) for each in in_the_full_attack):
             armoury.take(attack)
-    if not known:
-        armoury.left_out += [f"the attack {each} (it cannot be read)" for each in single.unread]
+    unread = (f"the attack {each} (it cannot be read)" for each in single.unread)
+    armoury.left_out += [each for each in unread if each not in armoury.left_out]
+
+
+def _is_the_first_of(single: Action, full: Action) -> bool:
+    # One hoof, and two hooves.
+    is_the_same_weapon = full.title.startswith(single.title.rstrip("f"))
+    return is_the_same_weapon and (single.attack[:1], single.damage) == (full.attack[:1], full.damage)

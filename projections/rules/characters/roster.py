@@ -126,15 +126,24 @@ def update(work: Workings, c: Character, event: e.Updated) -> None:
     c.printed_in = (event.entry, c.id) if now.printed else c.printed_in
     change_sheet(work, c, e.SheetChanged(now.sheet, now.vp))
     _tell_what_changed(work, before, c)
+    others = (("touch", c.sheet.touch_ac, now.sheet.touch_ac), ("flat-footed", c.sheet.flat_ac, now.sheet.flat_ac))
+    for name, ac, in_the_file in others:
+        if c.sheet.ac != before.sheet.ac and ac is not None and in_the_file is None:
+            work.announce(UPDATING, "{} AC is still {}, since the file gives none", name, ac)
 
 
 def _tell_what_changed(work: Workings, before: Character, c: Character) -> None:
     was = [*before.sheet.phrases(), *before.feats]
     if new := [phrase for phrase in (*c.sheet.phrases(), *c.feats) if phrase not in was]:
         work.announce(UPDATING, "now {}", ", ".join(new))
+    earlier = {each.title: each for each in before.actions}
     for action in c.actions:
-        if action not in before.actions:
+        if action.title not in earlier:
             work.announce(UPDATING, "{} is now {:action}", action.title, action)
+        elif action != earlier[action.title]:
+            work.announce(
+                UPDATING, "{} is now {:action} (it was {:action})", action.title, action, earlier[action.title]
+            )
     if gone := [each.title for each in before.actions if each.title not in (now.title for now in c.actions)]:
         work.announce(UPDATING, "no longer has {}", ", ".join(gone))
 

@@ -34,6 +34,17 @@ def test_a_pasted_block_fights_and_its_copies_keep_its_text(game, rules):
     assert (sheet["cr"], "howl" in sheet["printed"], "\x1b" in game("sheet twin")) == ("4", True, False)
 
 
+def test_an_update_says_what_it_replaced_and_which_armor_classes_it_left(game):
+    Path("a.csv").write_text(f"{ROSTER}Val,5,14,50,20,12,18,Longsword +9,1d8+4,3,\n")
+    Path("b.csv").write_text("name,level,con,hp,ac,attack\nVal,5,14,50,22,+10\n")
+    game("init --rules hit-points")
+    game("import a.csv")
+    told = " ".join(game("import b.csv --update").split())
+    assert "attack is now +10 melee (it was +9 melee, 1d8+4 slashing, 20/x3)" in told
+    assert "touch AC is still 12" in told
+    assert "the attack's damage (none is given)" in told
+
+
 def test_importing_again_brings_the_party_up_to_date_and_keeps_the_rest(game):
     Path("a.csv").write_text(f"{ROSTER}Val,5,14,50,20,12,18,+9,1d8+4:slashing,19-20,Toughness\n")
     Path("b.csv").write_text(f"{ROSTER}VAL,6,14,59,21,12,19,+10/+5,1d8+4,x3,toughness;Diehard\nKyra,6,12,45,18,,,,,,\n")

@@ -45,6 +45,17 @@ def actions(found):
         ("sting +3 (1 plus 1d4 bleed/19-20)", {"sting": "+3 melee, 1 piercing, 19-20/x2, gives bleed (1d4 damage)"}),
         ("touch +7 (1d4 Wisdom drain)", {"touch": "+7 melee touch, not played: 1d4 Wisdom drain"}),
         ("gore +7 (1d8 plus 2d6 vs. good)", {"gore": "+7 melee, 1d8 piercing, not played: 2d6 vs. good"}),
+        ("2 wings +7 each (1d6)", {"wings": "2 x +7 melee, 1d6 bludgeoning"}),
+        (". . Masterwork Scimitar +7 (1d6/18-20/x2)", {"scimitar": "+7 melee, 1d6 slashing, 18-20/x2"}),
+        (
+            "+1 flaming pick +9 (1d6)",
+            {"flaming pick": "+9 melee, 1d6 piercing (+1 weapon), not played: what flaming adds"},
+        ),
+        (
+            "sap +8 (1d6)",
+            {"sap": "+8 melee, 1d6 bludgeoning, not played: that a sap usually makes a nonlethal attack"},
+        ),
+        ("bomb +9 touch (4d6 fire)", {"bomb": "+9 melee touch, 4d6 fire"}),
         ("club +7 (3d6) vs. elves", {"club": "+7 melee, 3d6 bludgeoning, not played: vs. elves"}),
         (
             "club +2 (1d6), gore -3 (1d4) or2 slams +2 (1d4) and gore +2 (1d4)",
@@ -64,7 +75,10 @@ def test_an_attack_line(line, expected, wrap):
     assert actions(creature(f"Melee {line}", wrap=wrap)) == expected
 
 
-@pytest.mark.parametrize("line", ["staff +2/+2 (1d6+3/1d6+1)", "axe +5 (1d12+4/3)", "axe +2/32 (1d8)", "see below"])
+@pytest.mark.parametrize(
+    "line",
+    ["staff +2/+2 (1d6+3/1d6+1)", "axe +5 (1d12+4/3)", "axe +2/32 (1d8)", "see below", "1d4+1 tentacles +5 (1d4)"],
+)
 def test_what_cannot_be_read_is_listed_and_does_not_refuse_the_creature(line):
     found = creature(f"Melee {line}")
     assert (found.actions, f"the attack {line} (it cannot be read)" in found.left_out) == ([], True)
@@ -85,11 +99,15 @@ def test_natural_attacks_count_as_magic_with_such_a_dr_and_all_as_their_alignmen
     [
         ("energy drain", "energy drain (2 levels, DC 16)", "2 negative levels (DC 16)"),
         ("bleed", "bleed (1d4)", "gives bleed (1d4 damage)"),
-        ("burn", "burn (1d6, DC 14)", "plus 1d6 fire, gives burn (Reflex DC 14 negates; 1d6 fire every round)"),
+        (
+            "burn",
+            "burn (1d6, DC 14)",
+            "plus 1d6 fire, gives burn (Reflex DC 14 negates; 1d6 fire every round; for 1d4 rounds)",
+        ),
         (
             "paralysis",
             "paralysis (1d4 minutes, DC 13, not cats)",
-            "gives paralysis (paralyzed; Fortitude DC 13 negates), not played: paralysis: not cats",
+            "gives paralysis (paralyzed; Fortitude DC 13 negates; for 1d4 x 1m), not played: paralysis: not cats",
         ),
         ("paralysis", "paralysis", "not played: paralysis"),
         ("grab", "rend (2 slams, 1d6+7 plus 1d6 cold)", "rend 1d6+7, not played: rend: 1d6 cold, grab"),
@@ -133,6 +151,49 @@ def test_each_attack_gives_its_own_poison_and_one_that_none_delivers_is_an_actio
     )
     assert found["sting"].endswith("(1 Dex every 1m; 6 times; Fortitude DC 15; cured by 2 saves in a row)")
     assert found["spores"] == "gives spores (disease; 1d2 Con every 1d; onset 1d3 x 1d; Fortitude DC 16)"
+
+
+def test_one_paragraph_may_have_two_poisons_and_a_word_broken_over_a_line():
+    poison = (
+        "Poison (Ex) Bite—injury; save Fort DC 18; frequency 1/round for 8 rounds; effect 1d2 Con dam-\nage; "
+        "cure 2 saves. Sting—injury; save Fort DC 15; frequency 1/round for 4 rounds; effect 1d4 Dex; cure 1 save."
+    )
+    found = actions(creature("Melee bite +1 (1 plus poison) or sting +1 (1 plus poison)", abilities=[poison]))
+    assert "(1d2 Con every round; 8 times; Fortitude DC 18;" in found["bite"]
+    assert "(1d4 Dex every round; 4 times; Fortitude DC 15;" in found["sting"]
+
+
+def test_the_import_lists_unplayed_riders_and_the_special_attacks_of_later_3_5_books():
+    found = creature("Melee gore +1 (1 plus trip)", "Atk Options deadly charge 4d6+14", "Special Actions howl")
+    assert found.left_out == ["special attacks (deadly charge 4d6+14, howl)", "part of gore (trip)"]
+
+
+OLD_BLOCK = """Marsh Hulk
+Hit Dice: 5d8+20 (42 hp)
+Armor Class: 15, touch 9, flat-footed 15
+Attack: Claw +8 melee (1d6+5) or gore +8 melee (1d4+5)
+Full Attack: 2 claws +8 melee (1d6+5) and gore +3 melee (1d4+2)
+Special Attacks: Rend 2d6+7
+Abilities: Str 21, Dex 10, Con 18
+"""
+
+
+def test_a_3_5_single_attack_with_other_numbers_is_an_action_of_its_own():
+    [record] = read_records(OLD_BLOCK)
+    found = record.creature()
+    assert list(actions(found)) == ["claws", "gore", "melee", "gore 2"]
+    assert actions(found)["gore 2"] == "+8 melee, 1d4+5 piercing"
+    assert "its other AC" not in found.left_out
+
+
+@pytest.mark.parametrize(
+    ("when", "is_played"), [("If it hits with both claw attacks", True), ("If it wins a grapple check", False)]
+)
+def test_a_3_5_rend_is_played_if_its_paragraph_says_that_two_hits_bring_it(when, is_played):
+    [record] = read_records(f"{OLD_BLOCK}Rend (Ex): {when}, it tears the flesh.")
+    found = record.creature()
+    assert ("rend 2d6+7" in actions(found)["claws"]) == is_played
+    assert ("special attacks (rend 2d6+7)" in found.left_out) != is_played
 
 
 def test_the_numbers_of_the_sheet_and_the_highest_caster_level():
