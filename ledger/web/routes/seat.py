@@ -30,8 +30,9 @@ def routes(table: Table) -> Blueprint:
     def seated() -> Iterator[tuple[Campaign, Player, str]]:
         with table.held(for_a_player=True) as campaign:
             asker = table.asker(guard.seat())
-            assert asker and asker.character
-            yield campaign, asker, asker.character
+            assert asker
+            name = next(c.name for c in table.as_players_see_it().characters if c.id == asker.character)
+            yield campaign, asker, name
 
     def draw(edition: str) -> str:
         who, status = guard.seat() or "", table.as_players_see_it()

@@ -151,7 +151,7 @@ def test_a_line_is_split_as_it_was_meant(line, words):
 
 def test_the_demo_plays_into_a_new_file_only(game):
     first, second = (game.process("demo") for _ in range(2))
-    assert (first.code, "no longer dead" in first.out, "already exists" in second.err) == (0, True, True)
+    assert (first.code, "now hits Troll" in first.out, "already exists" in second.err) == (0, True, True)
     done = subprocess.run(
         [sys.executable, "-c", "from ledger.cli.main import main; main()", "demo"], capture_output=True
     )

@@ -260,6 +260,8 @@ def test_targets_go_into_a_form_and_are_used_up_only_if_it_is_recorded(gm):
     gm.get_by_role("button", name="Cancel").click()
     expect(gm.locator("#chosen")).to_contain_text("Troll")
     button(gm, "Condition…").click()
+    # Keys are not held back until the field shows, as a click is.
+    gm.locator("#f-condition").click()
     gm.locator("#f-condition").press_sequentially("dazed\n")
     expect_said(gm, "Troll is dazed")
     expect(gm.locator("#chosen")).to_contain_text("Choose a target")

@@ -102,7 +102,7 @@ def test_a_hero_is_added_with_saves_size_dr_and_a_hit_die(client, table):
     assert do(client, verb="add", name="Bo", level="2", con="10", **sheet)["ok"]
     assert (
         table.campaign.log(last=1)[0].command
-        == "add Bo --level 2 --hit-die 10 --con 10 --dr 2/- --size small --fort 4 --will -1"
+        == "add Bo --level 2 --hit-die 10 --dr 2/- --con 10 --size small --fort 4 --will -1"
     )
 
 
