@@ -3,16 +3,16 @@
 What only some calls need is imported by those calls, since start-up is most of a command's time."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import wraps
-from typing import TYPE_CHECKING, Any, Self, cast, overload
+from typing import TYPE_CHECKING, Any, Literal, Self, cast, overload
 
 from msgspec.structs import replace
 
 from ledger import access
 from ledger.access import Player
-from ledger.checked_calls import FileOrPath, Function, Progress, public, require_type, unwatched
+from ledger.checked_calls import FileOrPath, Function, Progress, Watcher, public, require_type, unwatched
 from ledger.commands.declaring.command import Command
 from ledger.reading.states.timeline import Timeline
 from ledger.store.codec import StoredEvent
@@ -38,9 +38,13 @@ from projections.views.sight import PlayersStatus, Sight
 from projections.views.status import CharacterStatus, Encounters, Status
 
 if TYPE_CHECKING:
+    from ledger.analysis.scripts import Run
     from ledger.commands.history.standing import AsItStands
     from ledger.reading.outline import Outline
     from ledger.store.backup import Salvage
+    from ledger.writing.carrying import Carried
+    from projections.analysis.endings import Simulation
+    from projections.analysis.odds import Odds
     from projections.views.recap import Recap
     from projections.views.sheets import Sheets
 
@@ -66,6 +70,7 @@ class Campaign:
         self._store, self._journal = store, Journal(store)
         self._timeline, self._gate = Timeline(self._journal), Gate()
         self._salvaged: Salvage | None = None
+        self._carried: list[Carried] | None = None
 
     @classmethod
     @public
@@ -93,11 +98,16 @@ class Campaign:
         start: str | None = None,
         note: str = "",
         author: str | None = None,
+        carry_from: Location | None = None,
     ) -> Self:
-        """Starts a campaign, and opens it. `calendar` is a built-in name or a Simple Calendar file."""
-        with cls.founding(location, rules, options=options, calendar=calendar, start=start, note=note, author=author):
-            pass
-        return cls(database_at(location))
+        """Starts a campaign, and opens it. `calendar` is a built-in name or a Simple Calendar file.
+
+        With `carry_from`, it has that campaign's calendar, date, options and characters: see `carried`."""
+        given: dict[str, Any] = {"calendar": calendar, "start": start, "note": note, "author": author}
+        with cls.founding(location, rules, options=options, carry_from=carry_from, **given) as campaign:
+            created = cls(database_at(location))
+            created._carried = campaign._carried
+        return created
 
     @classmethod
     @contextmanager
@@ -113,16 +123,27 @@ class Campaign:
         note: str = "",
         author: str | None = None,
         typed: str = "init",
+        carry_from: Location | None = None,
     ) -> Iterator[Self]:
         """As `create`, for a `with` block. The campaign exists once the block has ended without an exception."""
         from ledger.commands.questions.tasks import calendar_at
+        from ledger.reading.printed import PrintedBlocks
+        from ledger.writing import carrying
         from ledger.writing.founding import first_entry
 
         signature = signature_of(author, typed, note, False)
+        if carry_from is None:
+            old, plans = None, [first_entry(rules, options or {}, calendar_at(calendar), start)]
+        else:
+            limits.at_most_one(carry_from=carry_from, calendar=calendar != "days", start=start)
+            with cls.open(carry_from) as source:
+                old = source._fresh().present
+                plans = list(carrying.plans(old, rules, options or {}, PrintedBlocks(source._journal).of))
         with cls._new(location) as campaign:
-            plan = first_entry(rules, options or {}, calendar_at(calendar), start)
-            draft = drafts.from_plan(State(), 1, plan, signature, Leniency())
-            campaign._timeline.append(draft.recorded, draft.present)
+            for number, plan in enumerate(plans, 1):
+                draft = drafts.from_plan(campaign._timeline.present, number, plan, signature, Leniency())
+                campaign._timeline.append(draft.recorded, draft.present)
+            campaign._carried = carrying.compared(old, campaign._timeline.present) if old else None
             yield campaign
 
     @classmethod
@@ -176,6 +197,11 @@ class Campaign:
     def salvaged(self) -> "Salvage | None":
         """None, unless `restore` met damage: then it has `kept`, `line`, `damage` and `lines_left`."""
         return self._salvaged
+
+    @property
+    def carried(self) -> "list[Carried] | None":
+        """None, unless it was just created with `carry_from`: then each character's pools before and after."""
+        return self._carried
 
     @classmethod
     @contextmanager
@@ -457,7 +483,7 @@ class Campaign:
     @one_at_a_time
     def recap(
         self,
-        session: int | None = None,
+        session: int | Literal["all"] | None = None,
         *,
         for_players: bool = False,
         format: str = "text",
@@ -503,6 +529,59 @@ class Campaign:
             state = Sight(state).state(state)
             targets, excepting = ("party" if targets == "party" else self._own(asker).name), None
         return downtime.forecast(state, lookup.chosen(state, targets, excepting))
+
+    def _present_for_the_gm(self, asker: Player | None, what: str) -> tuple[State, int]:
+        """For long work, during which others can use the campaign."""
+        with self._turn():
+            timeline = self._fresh_for_the_gm(asker, what)
+            return timeline.present.copy(), timeline.newest
+
+    @public
+    def odds(self, command: Command, *, asker: Player | None = None) -> "Odds":
+        """What a `Hit`, `Crit` or `Do` can come to, over all the dice that it does not give."""
+        from ledger.analysis.supposing import odds_of
+
+        return odds_of(command, *self._present_for_the_gm(asker, "ask for the odds"))
+
+    @public
+    def simulate(
+        self,
+        *,
+        encounter: str | None = None,
+        against: Targets | None = None,
+        runs: int = 1000,
+        seed: int | None = None,
+        rules: str | Sequence[str] | None = None,
+        options: Mapping[str, Setting] | None = None,
+        tactics: str = "spread",
+        progress: Watcher = unwatched,
+        asker: Player | None = None,
+    ) -> "Simulation":
+        """Plays a fight many times, in other processes. `progress` gets each answer so far, and may raise."""
+        from ledger.analysis import lineups, simulating
+
+        wish = lineups.Wish(encounter, against, rules, options or {}, tactics)
+        setups = lineups.setups(*self._present_for_the_gm(asker, "simulate a fight"), wish)
+        return simulating.simulate(setups, runs, seed, progress)
+
+    @public
+    def simulated_run(
+        self,
+        run: int,
+        seed: int,
+        *,
+        encounter: str | None = None,
+        against: Targets | None = None,
+        rules: str | Sequence[str] | None = None,
+        options: Mapping[str, Setting] | None = None,
+        tactics: str = "spread",
+        asker: Player | None = None,
+    ) -> "Run":
+        """One run of a simulation, counting from 1, with a `script` that plays it."""
+        from ledger.analysis import lineups, scripts
+
+        wish = lineups.Wish(encounter, against, rules, options or {}, tactics)
+        return scripts.shown_run(lineups.setups(*self._present_for_the_gm(asker, "simulate a fight"), wish), seed, run)
 
     @one_at_a_time
     def rules(self) -> reports.Rulebook:

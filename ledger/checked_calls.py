@@ -18,6 +18,7 @@ from projections.refusal import LedgerError, Refusal
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Progress = Callable[[int], None]
+Watcher = Callable[[Any], None]
 FileOrPath = BinaryIO | Location
 
 
@@ -33,11 +34,13 @@ _OWN_TESTS: dict[object, tuple[Callable[[object], bool], str]] = {
     Player | None: (lambda value: isinstance(value, Player | None), 'None for the GM, or such as Player("Ana")'),
     Location: (lambda value: isinstance(value, str | PathLike), "a string or a path"),
     FileOrPath: (_is_file_or_path, 'a path, or a file opened in binary mode, with "rb" or "wb"'),
+    Location | None: (lambda value: isinstance(value, str | PathLike | None), "a string or a path"),
     Progress: (callable, "a function"),
+    Watcher: (callable, "a function"),
 }
 
 
-def unwatched(_: int) -> None:
+def unwatched(_: object) -> None:
     pass
 
 

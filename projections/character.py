@@ -7,6 +7,7 @@ from msgspec import Struct, msgpack
 
 from projections.lasting import Condition, Counter, Drain, Effect, OwedSave, Temp
 from projections.stored.actions import Action
+from projections.stored.events import PrintedPoints
 from projections.stored.sheet import ABILITIES, CRITICAL_HITS, Regeneration, Role, Sheet, Trait, modifier
 from projections.stored.terms import Score
 from projections.words import name_key, word_key
@@ -40,6 +41,8 @@ class Character(Struct, array_like=True, gc=False, tag=True):
     feats: tuple[str, ...] = ()
     given_modifier: int = 0  # the Con modifier that a given VP total already counts
     vp_offset: int = 0  # a given total, less what the rules work out
+    printed_points: PrintedPoints | None = None  # from which that total was made
+    for_each_threshold: int = 0  # the penalty, where wound thresholds are played
 
     vp_max: int = 0
     vp_damage: int = 0
@@ -76,6 +79,7 @@ class Character(Struct, array_like=True, gc=False, tag=True):
     last_busy: Moment | None = None
     last_damage: Moment | None = None
     last_treated: Moment | None = None
+    last_acted: int | None = None  # in a combat, which is then the time of that round
 
     @property
     def level(self) -> int:
@@ -83,7 +87,21 @@ class Character(Struct, array_like=True, gc=False, tag=True):
 
     @property
     def caster_level(self) -> int:
-        return max(1, (self.sheet.caster_level or self.level) - len(self.drains))
+        return max(1, (self.sheet.caster_level or self.level) - len(self.drains) - self.wound_penalty)
+
+    @property
+    def health(self) -> tuple[int, int]:
+        """What is left of the pool that wound thresholds go by, and its maximum."""
+        return self.vp, self.vp_max
+
+    @property
+    def thresholds_passed(self) -> int:
+        left, most = self.health
+        return sum(left <= most * quarters // 4 for quarters in (1, 2, 3)) if left < most else 0
+
+    @property
+    def wound_penalty(self) -> int:
+        return self.for_each_threshold * self.thresholds_passed if self.for_each_threshold else 0
 
     @property
     def actions(self) -> tuple[Action, ...]:
@@ -103,6 +121,10 @@ class Character(Struct, array_like=True, gc=False, tag=True):
     def unseen(self) -> bool:
         """By the players."""
         return self.hidden or bool(self.encounter)
+
+    @property
+    def is_summoned(self) -> bool:
+        return any(effect.terms.dismisses for effect in self.effects)
 
     @property
     def living(self) -> bool:
@@ -267,6 +289,10 @@ class WithWounds(Character):
     @property
     def wp(self) -> int:
         return self.wp_max - self.wp_damage
+
+    @property
+    def health(self) -> tuple[int, int]:
+        return (self.wp, self.wp_max) if self.living else (self.vp, self.vp_max)
 
 
 class Pool(Struct, frozen=True):

@@ -6,6 +6,7 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from projections.character import Character
+from projections.dice import SEALED, SealedDice
 from projections.gametime.durations import ROUND
 from projections.refusal import Refusal, advise, is_dead, refusal_of
 from projections.rules.actions import landing
@@ -38,14 +39,22 @@ _WHILE_WAITING = (
 _PASSING_TIME = (a.TurnStarted, a.TimePassed, a.CombatEnded)
 
 
-def fold(state: State, recorded: a.Recorded, place: int, stop: int | None = None, *, explains: bool = True) -> Workings:
+def fold(
+    state: State,
+    recorded: a.Recorded,
+    place: int,
+    stop: int | None = None,
+    *,
+    explains: bool = True,
+    dice: SealedDice = SEALED,
+) -> Workings:
     """Changes `state`. What the rules refuse is stranded: it is noted, and the rest goes ahead.
 
     With `stop`, time that passes ends at that moment. Without `explains`, most steps are not kept.
     A state that names its rule set before the first entry folds the history under that one."""
     happening, events = recorded.entry.happening, recorded.events
     rules = RULE_SETS[happening.rules if type(happening) is a.Begun and not state.rules else state.rules]
-    work = Workings(rules, state, recorded, place, explains, state.now, state.now)
+    work = Workings(rules, state, recorded, place, explains, state.now, state.now, dice)
     state.revision = recorded.entry.revision
     doubt = doubts.doer_who_is_down(rules, state, recorded) if events and happening is None else None
     try:
@@ -56,11 +65,10 @@ def fold(state: State, recorded: a.Recorded, place: int, stop: int | None = None
     else:
         if stop is not None and work.ends > stop:
             work.ends, events = stop, [event for event in events if _is_gradual(event)]
-        shares: list[Share] = []
         for event in events:
-            shares += judge(work, event)
+            work.shares += judge(work, event)
         if state.timed:
-            _follow_up(work, shares)
+            _follow_up(work)
         if type(happening) is a.CombatStarted:
             combat.first_turn(work)
         elif type(happening) is a.TimePassed:
@@ -78,9 +86,9 @@ def _is_gradual(event: e.Event) -> bool:
     return type(event) in JUDGES and JUDGES[type(event)].gradual
 
 
-def _follow_up(work: Workings, shares: list[Share]) -> None:
+def _follow_up(work: Workings) -> None:
     """What the events of an entry bring on others, once all of them have had their own."""
-    ticks.take_shares(work, shares)
+    ticks.take_shares(work, work.shares)
     effects.end_what_cannot_go_on(work)
 
 

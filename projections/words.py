@@ -1,6 +1,8 @@
 """How names and keywords are compared, listed and quoted."""
 
+import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import TypeVar
@@ -79,3 +81,20 @@ def listed(items: Iterable[str], last: str = "and", most: int = 8) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}" + ("" if number == 1 else "s")
+
+
+def crowds(names: Sequence[str]) -> str:
+    """Goblin 1 and Goblin 2 are told as one."""
+    kinds = Counter(re.sub(r" \d+$", "", name) for name in names)
+    alone = {re.sub(r" \d+$", "", name): name for name in names}
+    return listed(f"{kind} (x{count})" if count > 1 else alone[kind] for kind, count in kinds.items())
+
+
+def percent(share: float) -> str:
+    """What can happen is never shown as 0%, nor what can fail to as 100%."""
+    if 0 < share < 0.001:
+        return "<0.1%"
+    if 0.999 < share < 1:
+        return ">99.9%"
+    is_near_an_end = 0 < share < 0.095 or 0.99 < share < 1
+    return f"{share:.1%}" if is_near_an_end else f"{share:.0%}"

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Literal
 from msgspec import Struct
 
 from projections.character import Character, Moment
+from projections.dice import SEALED, SealedDice
 from projections.refusal import Advice, Refusal
 from projections.state import State
 from projections.stored.entries import Decided, Limit, Recorded
@@ -102,10 +103,12 @@ class Workings(Struct):
     explains: bool  # False where only the state is wanted
     began: int
     ends: int
+    dice: SealedDice = SEALED
     who: str = ""  # whom the steps are about
     lifted: tuple[Limit, ...] = ()
     harms: list[Harmed] = []  # only if it explains
     attacks: list[Attack] = []
+    shares: list[Share] = []  # which are taken once every event has been judged
     steps: list[Step] = []
     resting: dict[str, Resting] = {}
     changes: dict[str, tuple[Character | None, Character]] = {}

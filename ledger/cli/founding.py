@@ -4,7 +4,7 @@ import os
 import sys
 from contextlib import AbstractContextManager, suppress
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from ledger.campaign import Campaign
 from ledger.cli.progress import progress
@@ -12,7 +12,7 @@ from ledger.cli.sitting import Rehearsal, Sitting
 from ledger.commands.questions.tasks import Init, Restore
 from ledger.text import answers
 from ledger.text.result import Answer
-from ledger.text.shown import receipts
+from ledger.text.shown import analysis, receipts
 from ledger.text.typed import values
 from ledger.text.typed.verbs import Line
 from projections.refusal import Refusal, advise_with_blanks
@@ -30,12 +30,18 @@ def founding(location: str, task: Init, line: Line) -> AbstractContextManager[Ca
         start=task.start,
         note=line.note or "",
         author=line.author,
-        typed=answers.typed(line),
+        typed="init --from CAMPAIGN" if task.carry_from else answers.typed(line),  # a URL may hold a password
+        carry_from=task.carry_from,
     )
 
 
 def first_receipt(campaign: Campaign, line: Line) -> Answer:
-    return Answer(replace(next(campaign.follow(0)), dry_run=line.dry_run), receipts.receipt)
+    receipt, carried = replace(next(campaign.follow(0)), dry_run=line.dry_run), campaign.carried
+    if carried is None:
+        return Answer(receipt, receipts.receipt)
+    return Answer(
+        {**asdict(receipt), "carried": carried}, lambda _: [*receipts.receipt(receipt), *analysis.carried(carried)]
+    )
 
 
 def init(sitting: Sitting, task: Init, line: Line) -> Answer:
@@ -43,7 +49,7 @@ def init(sitting: Sitting, task: Init, line: Line) -> Answer:
         answer = first_receipt(campaign, line)
         if line.dry_run:
             raise Rehearsal
-    return Answer(answer.view, lambda view: [*receipts.receipt(view), _NEXT])
+    return answer if task.carry_from else Answer(answer.view, lambda view: [*receipts.receipt(view), _NEXT])
 
 
 def restore(sitting: Sitting, task: Restore, line: Line) -> Answer:

@@ -4,7 +4,6 @@ import os
 
 from ledger.campaign import Campaign
 from ledger.cli import terminal
-from ledger.commands.declaring.command import Command
 from ledger.commands.declaring.declaration import verb_of
 from ledger.store.errors import StoreError
 from ledger.text import answers
@@ -12,7 +11,7 @@ from ledger.text.result import Answer
 from ledger.text.typed.verbs import Line
 from projections.refusal import LedgerError
 
-_SLOW = {"import": "Importing", "verify": "Verifying"}
+_SLOW = {"import": "Importing", "verify": "Verifying", "odds": "Working out the odds", "simulate": "Fighting"}
 
 
 class Rehearsal(Exception):
@@ -43,13 +42,16 @@ class Sitting:
         if label := _SLOW.get(verb_of(type(line.request))):
             from ledger.cli.progress import progress
 
-            with progress(label, None if isinstance(line.request, Command) else self.campaign.newest) as done:
+            with progress(label, self._amount_of_work(line)) as done:
                 answer = answers.answer(self.campaign, line, self.seen, done)
         else:
             answer = answers.answer(self.campaign, line, self.seen)
         if self.seen and answer.entry:
             self.seen = answer.entry
         return answer
+
+    def _amount_of_work(self, line: Line) -> int | None:
+        return self.campaign.newest if verb_of(type(line.request)) == "verify" else getattr(line.request, "runs", None)
 
     def complaint(self, error: LedgerError, line: Line | None) -> str:
         from ledger.text.errors import complaint

@@ -1,10 +1,13 @@
 """Gathers the recap of one session."""
 
+from typing import Literal
+
 from ledger.reading.log import anchors_of
 from ledger.reading.states.timeline import Timeline
 from projections.character import Character
 from projections.fold import fold
 from projections.history import CORRECTIONS
+from projections.rules.characters.challenge import xp_for
 from projections.rulesets import RULE_SETS
 from projections.state import State
 from projections.stored.entries import Entry, SessionBegun
@@ -15,10 +18,10 @@ from projections.views.sight import Sight
 from projections.words import counted
 
 
-def recap(timeline: Timeline, session: int | None, for_players: bool) -> Recap:
+def recap(timeline: Timeline, session: int | Literal["all"] | None, for_players: bool) -> Recap:
     present = timeline.present
     session = len(present.archive.sessions) if session is None else session
-    first, last = anchors_of(timeline, session)
+    first, last = (1, timeline.newest) if session == "all" else anchors_of(timeline, session)
     sight = Sight(present) if for_players else None
     chronicle, title, began = Chronicle(sight), "", None
     state, slots = timeline.view().play_from(first)
@@ -27,14 +30,14 @@ def recap(timeline: Timeline, session: int | None, for_players: bool) -> Recap:
         if isinstance(happening, SessionBegun) and state.rules and len(state.archive.sessions) == session:
             break
         work = fold(state, recorded, place)
-        if len(state.archive.sessions) == session:
+        if session in ("all", len(state.archive.sessions)):
             began = state.now if began is None else began
             title = happening.title if isinstance(happening, SessionBegun) else title
             chronicle.follow(work)
     party = [c for c in state.everyone() if c.role == "party"]
     return Recap(
         session=session,
-        title=title,
+        title="" if session == "all" else title,
         for_players=for_players,
         began=status.clock(state, state.now if began is None else began),
         ended=status.clock(state, state.now),
@@ -50,6 +53,8 @@ def recap(timeline: Timeline, session: int | None, for_players: bool) -> Recap:
         notes=chronicle.notes,
         party=[_shown(state, c, sight) for c in party],
         pools=dict(RULE_SETS[state.rules].labels),
+        xp=sum(xp_for(c.sheet.cr) for c in chronicle.fallen.values()),
+        without_cr=[c.name for c in chronicle.fallen.values() if c.sheet.cr is None],
     )
 
 

@@ -81,6 +81,12 @@ def bar(value: int, most: int, size: int) -> str:
     return style(full * filled, colour) + style(empty * (size - filled), dim=True)
 
 
+def share_bar(share: float, size: int, colour: str = "cyan") -> str:
+    filled = min(size, round(share * size))
+    full, empty = "█░" if _layout.get().unicode else "#."
+    return style(full * filled, colour) + style(empty * (size - filled), dim=True)
+
+
 def _filled(value: int, most: int, size: int) -> int:
     """Full only at the maximum, and empty only at 0 or less."""
     if value <= 0:

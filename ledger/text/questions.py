@@ -5,7 +5,7 @@ from typing import Any
 
 from ledger.access import Player
 from ledger.campaign import Campaign
-from ledger.commands.declaring.declaration import Request
+from ledger.commands.declaring.declaration import Request, verb_of
 from ledger.commands.questions import questions as q
 from ledger.text.result import Answer
 from ledger.text.shown import downtime, history, rules, status
@@ -18,6 +18,10 @@ from projections.views.reports import Log
 def answer(
     campaign: Campaign, question: Request, progress: Callable[[int], None] = lambda _: None, asker: Player | None = None
 ) -> Answer:
+    if verb_of(type(question)) in ("odds", "simulate"):
+        from ledger.text import analysis
+
+        return analysis.answer(campaign, question, progress, asker)
     match question:
         case q.ShowStatus(targets, excepting, at, on, retired):
             whom: dict[str, Any] = {"excepting": excepting, "at": at, "on": on, "retired": retired, "asker": asker}

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from random import Random
 
 from ledger.writing import limits
+from projections.dice import SEEDS
 from projections.refusal import Refusal, reader
 from projections.rules.core.declarations import Dice
 from projections.stored import events as e
@@ -16,7 +17,6 @@ MOST_DICE = MOST_SIDES = 1000
 Amount = int | str
 Thrown = list[tuple[str, int, int]]  # what for, sides, face
 
-SEEDS = 2**52  # any program that reads JSON holds these exactly
 _TERM = re.compile(r" ?([+-]?) ?([+-]?) ?(?:([0-9]*)d([0-9]+|%)|([0-9]+))")
 _DASHES = str.maketrans("–—−‑", "----")
 

@@ -79,6 +79,11 @@ REGROWTH = Rule(
     "off through the start of the creature's next turn, and kills it if it is then at or past its point of death. "
     "Regeneration and fast healing also remove as much nonlethal damage as their amount.",
 )  # fmt: skip
+MASSIVE = Rule(
+    "hit-points.massive", CORE,
+    "With massive_damage on, one blow that takes at least 50 hit points, and in Pathfinder at least half the maximum, "
+    "makes a living survivor owe a Fortitude save at DC 15. Failure is death.",
+)  # fmt: skip
 DIEHARD = Rule("feat.diehard", CORE, "Diehard: below 0, stable and disabled in place of dying and unconscious.")
 FEROCITY = Rule(
     "trait.ferocity", CORE,
@@ -90,6 +95,9 @@ TOUGHNESS = Rule(
 )
 
 EDITION = Option("edition", "pathfinder", "Whose core rules are played", ("pathfinder", "3.5"))
+MASSIVE_DAMAGE = Option(
+    "massive_damage", "off", "Whether a very hard blow calls for a save against death", ("off", "on")
+)
 _NONLETHAL = Tally("nonlethal", "nonlethal")
 _IN_PLACE_OF = {
     pools.LEVELS: POOLS,
@@ -105,6 +113,7 @@ _IN_PLACE_OF = {
 class HitPointCharacter(Character):
     nonlethal: int = 0
     dead_at: int = 0
+    massive_blows: int = 0  # against which a save is owed
 
     @property
     def is_diehard(self) -> bool:
@@ -143,6 +152,8 @@ class _Blows(Blows[HitPointCharacter]):
         landing = Landing(work, c, blow, criticals.explained_multiplier(work, blow, CRITICAL))
         landing.reduce()
         self.land(work, c, landing)
+        if MASSIVE_DAMAGE.is_set_to("on", work.state.options) and c.living and not c.dead:
+            _after_massive_damage(work, c, landing.before)
         return landing
 
     def land(self, work: Workings, c: HitPointCharacter, landing: Landing) -> None:
@@ -162,7 +173,7 @@ class _Blows(Blows[HitPointCharacter]):
 
 
 class _Conditions(Conditions[HitPointCharacter]):
-    checks = ("stabilize",)
+    checks = ("stabilize", "massive")
     worked_out = ("disabled", "staggered", "unconscious", "dying", "stable")
 
     def endurance(self, c: HitPointCharacter) -> int:
@@ -235,13 +246,18 @@ class _Conditions(Conditions[HitPointCharacter]):
         pools.settle(work, c, before)
 
     def check(self, options: Options, c: HitPointCharacter, name: str) -> Check:
+        if name == "massive":
+            title = "Fortitude save against massive damage"
+            return Check(name, title, MASSIVE, 15, "fort", naturals=True, is_deadly=True)
         title, when = "check to stabilise", "once a round"
         if _is_pathfinder(options):
             return Check(name, title, STABILIZE, 10 - c.vp, "con", once_a_round=True, remark=when, twenty_passes=True)
         return Check(name, title, STABILIZE, 19, "", once_a_round=True, remark=when)
 
     def checked(self, work: Workings, c: HitPointCharacter, result: Result) -> None:
-        if result.margin >= 0:
+        if result.name == "massive":
+            _after_the_massive_save(work, c, passed=result.margin >= 0)
+        elif result.margin >= 0:
             work.explain(STABILIZE, "the check to stabilise passes")
             self.first_aid(work, c)
         else:
@@ -293,6 +309,29 @@ def _is_pathfinder(options: Options) -> bool:
     return EDITION.is_set_to("pathfinder", options)
 
 
+def _after_massive_damage(work: Workings, c: HitPointCharacter, before: Character) -> None:
+    taken = c.vp_damage - before.vp_damage + before.temp - c.temp
+    is_half_the_maximum = 2 * taken >= before.vp_max
+    if taken >= 50 and (is_half_the_maximum or not _is_pathfinder(work.state.options)):
+        work.explain(MASSIVE, "{} in one blow is massive damage", taken)
+        _owe_massive_saves(c, c.massive_blows + 1 if "massive" in c.owed else 1)
+
+
+def _after_the_massive_save(work: Workings, c: HitPointCharacter, *, passed: bool) -> None:
+    if passed:
+        _owe_massive_saves(c, c.massive_blows - 1)
+    else:
+        work.explain(MASSIVE, "dead of massive damage")
+        pools.die(work, c)
+
+
+def _owe_massive_saves(c: HitPointCharacter, count: int) -> None:
+    """They come before any check to stabilise."""
+    c.massive_blows = count
+    if count and "massive" not in c.owed:
+        c.owed = ("massive", *c.owed)
+
+
 def _why_not_dying(c: HitPointCharacter) -> Rule | None:
     if c.is_diehard:
         return DIEHARD
@@ -329,18 +368,17 @@ RULE_SET = RuleSet(
         ),
     ),
     tallies=(_NONLETHAL,),
-    options=(EDITION, *rest.OPTIONS),
+    options=(EDITION, MASSIVE_DAMAGE, *rest.OPTIONS),
     edition=EDITION,
     features=(Flags("multiplier"), _Treatment(_treated)),
     instead={"to": "Leave it out: there is one pool."},
     feats=(Feat("Diehard", DIEHARD), Feat("Toughness", TOUGHNESS, stacks_under=(EDITION, "3.5"))),
     rules=(
         *(POOLS, DAMAGE, CRITICAL, DOWN, STABILIZE, STABLE, TENDED, NONLETHAL, HOURS, MAGIC, NIGHT, FULL_DAY, CARE),
-        *(TREAT, treatment.LIMITS, MAXIMUM, REGROWTH, DIEHARD, FEROCITY, STAYING_UP, TOUGHNESS),
+        *(TREAT, treatment.LIMITS, MAXIMUM, REGROWTH, MASSIVE, DIEHARD, FEROCITY, STAYING_UP, TOUGHNESS),
     ),
     in_place_of=_IN_PLACE_OF,
     not_played=(
-        "Death from massive damage. Record it with kill.",
         "Regeneration and ferocity as 3.5 has them. Both editions play Pathfinder's.",
         "That undead, constructs and plants take no criticals in 3.5. Give such a creature the trait no-criticals.",
         "The hourly checks of a stable character whom nobody tends.",

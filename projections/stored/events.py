@@ -78,6 +78,14 @@ def stored_as(topic: str, *verbs: str) -> Callable[[_EventType], _EventType]:
     return register
 
 
+class PrintedPoints(Fact, frozen=True):
+    """The ordinary hit points of an imported creature, so that they can be converted again for another rule set."""
+
+    hit_points: int
+    vp: int  # what they were made into
+    split: bool = False
+
+
 @stored_as("added.v1", "add", "import", "spawn")
 class Added(Event, frozen=True):
     name: str
@@ -95,6 +103,8 @@ class Added(Event, frozen=True):
     actions: tuple[Action, ...] = ()
     printed: str = ""  # their stat block
     printed_in: tuple[int, str] | None = None  # for a copy: the entry that holds it, and whose it is there
+    printed_points: PrintedPoints | None = None
+    first_die: int = 0  # if it may not be `hit_die`
 
 
 @stored_as("sheet.v1", "set")

@@ -5,7 +5,7 @@ from projections.rules.core import doubts
 from projections.state import State
 from projections.stored import entries as a
 from projections.views import status
-from projections.views.recap import Deeds, Fate, Fight, HardestBlow
+from projections.views.recap import DOWN, Deeds, Fate, Fight, HardestBlow
 from projections.views.sight import Sight
 from projections.workings import Harmed, Workings
 
@@ -23,6 +23,7 @@ class Chronicle:
         self.house_rules: list[str] = []
         self.overrides: list[str] = []
         self.open_entries: set[int] = set()  # those that touched a hero, and nothing that players may not know
+        self.fallen: dict[str, Character] = {}  # the foes who fell and stayed down, as they are shown
         self._foes: dict[int, dict[str, None]] = {}
 
     def shows(self, c: Character) -> bool:
@@ -68,7 +69,7 @@ class Chronicle:
         fight.rounds = max(1, combat.round)
         for who in combat.positions:
             c = state.active[who]
-            if who not in foes and c.role != "party" and self.shows(c):
+            if who not in foes and c.role != "party" and self.shows(c) and not c.is_summoned:
                 foes[who] = None
                 fight.foes.append(self._name_of(c))
         return fight
@@ -84,6 +85,10 @@ class Chronicle:
             doer = state.find(next((harm.by for harm in work.harms if harm.who == after.id), ""))
             round_, now = state.combat.round if state.combat else None, status.clock(state, state.now)
             fates.append(Fate(self._name_of(after), is_a_hero, what, round_, self._name_of(doer), now))
+            if what not in DOWN:
+                self.fallen.pop(after.id, None)
+            elif not (is_a_hero or before.is_summoned):
+                self.fallen[after.id] = self._known(after)
         if after.level > before.level and is_a_hero:
             fates.append(Fate(after.name, is_a_hero, f"reached level {after.level}"))
         return fates

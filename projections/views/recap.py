@@ -1,8 +1,12 @@
 """What mattered in a session."""
 
+from typing import Literal
+
 from msgspec import Struct
 
 from projections.views.status import CharacterStatus, Clock
+
+DOWN = ("fell", "died", "was destroyed")
 
 
 class Fate(Struct, frozen=True):
@@ -48,7 +52,7 @@ class Section(Struct, frozen=True):
 
 
 class Recap(Struct, frozen=True, kw_only=True):
-    session: int
+    session: int | Literal["all"]
     title: str
     for_players: bool
     began: Clock
@@ -61,6 +65,8 @@ class Recap(Struct, frozen=True, kw_only=True):
     notes: list[str]
     party: list[CharacterStatus]
     pools: dict[str, str]
+    xp: int = 0  # of the foes who fell
+    without_cr: list[str] = []  # those of them who count for nothing
     # The same in words.
     heading: str = ""
     when: str = ""

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from projections.character import REGENERATION_OFF, Character
 from projections.refusal import Advice, advise
+from projections.rules.characters import challenge
 from projections.rules.core.declarations import Check
 from projections.rules.core.nights import NIGHT, next_night
 from projections.rules.damage import saves
@@ -14,7 +15,7 @@ from projections.rulesets import RULE_SETS
 from projections.state import State
 from projections.stored.entries import Outcome, Setting
 from projections.views.lasting import EffectStatus, effect_status, time_left
-from projections.words import counted
+from projections.words import counted, crowds
 
 # `Owed.way_out` was released as a line to type, so it stays one. No other such line is made in this package.
 _PROGRAM = "wounds"
@@ -123,6 +124,18 @@ class Status(Struct, frozen=True):
 class Encounter(Struct, frozen=True):
     name: str
     characters: list[CharacterStatus]
+    xp: int = 0
+    cr: str | None = None
+    difficulty: str | None = None  # for the party as it stands
+    without_cr: list[str] = []  # who count for nothing
+
+    def challenge_in_words(self) -> str:
+        said = [f"CR {self.cr}, {self.xp:,} XP"] if self.cr else []
+        if self.difficulty:
+            said[0] += f": {self.difficulty} for this party"
+        if self.without_cr:
+            said.append(f"With no CR, {crowds(self.without_cr)} counted for nothing")
+        return "".join(f"{each}. " for each in said).strip()
 
 
 class Encounters(Struct, frozen=True):
@@ -131,10 +144,19 @@ class Encounters(Struct, frozen=True):
 
 
 def encounters(state: State) -> Encounters:
-    by_name: dict[str, list[CharacterStatus]] = {}
+    by_name: dict[str, list[Character]] = {}
     for c in state.waiting():
-        by_name.setdefault(c.encounter, []).append(character(state, c))
-    return Encounters([Encounter(*each) for each in by_name.items()], dict(RULE_SETS[state.rules].labels))
+        by_name.setdefault(c.encounter, []).append(c)
+    return Encounters([_encounter(state, *each) for each in by_name.items()], dict(RULE_SETS[state.rules].labels))
+
+
+def _encounter(state: State, name: str, waiting: list[Character]) -> Encounter:
+    foes = [c for c in waiting if c.role != "party"]
+    xp = sum(challenge.xp_for(c.sheet.cr) for c in foes)
+    cr = challenge.cr_for(xp)
+    difficulty = challenge.difficulty(cr, challenge.party_level(state.active.values()))
+    without_cr = [c.name for c in foes if c.sheet.cr is None]
+    return Encounter(name, [character(state, c) for c in waiting], xp, cr, difficulty, without_cr)
 
 
 def clock(state: State, time: int) -> Clock:

@@ -51,6 +51,8 @@ class Arrivals:
         events = add._events(self.context, self.namer)
         changes = self._to_be_accepted(events[0], creature.printed, split)
         changes |= {"actions": tuple(creature.actions or ()), "printed": creature.block}
+        if creature.printed and add.vp is not None:
+            changes["printed_points"] = e.PrintedPoints(creature.fields["vp"], changes.get("vp", add.vp), split)
         if known:
             self._update(known, add, replace(events[0], **changes))
         else:

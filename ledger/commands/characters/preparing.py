@@ -101,6 +101,7 @@ class Spawn(Command, frozen=True, tag="spawn"):
                     hidden=self.hidden,
                     actions=c.actions,
                     printed_in=c.printed_in,
+                    printed_points=c.printed_points,
                 )
                 for each in ([namer.numbered(name) for _ in range(count)] if count else [name])
             ]
@@ -118,7 +119,8 @@ def _with_rolled_points(context: Context, copy: e.Added) -> e.Added:
         raise Refusal("The original has no printed Hit Dice to roll.", give_them, code="missing-field")
     roll = context.roller.throw(f"hit points {copy.who}", read_dice(copy.sheet.hit_dice), None)
     con = 0 if copy.sheet.con is None else modifier(copy.sheet.con)
-    return replace(copy, vp=max(1, context.rules.maxima.vitality_from(roll.total(), copy.level, con)), rolls=())
+    vp = max(1, context.rules.maxima.vitality_from(roll.total(), copy.level, con))
+    return replace(copy, vp=vp, rolls=(), printed_points=e.PrintedPoints(roll.total(), vp))
 
 
 def _summoning(context: Context, caster: Character, summoned: list[str]) -> list[e.Event]:

@@ -22,6 +22,7 @@ _MODULES: dict[str, Section] = {
     "play.downtime": "Time",
     "play.effects": "Play",
     "play.losses": "Play",
+    "questions.analysis": "Play",
     "characters.sheets": "Characters",
     "characters.actions": "Characters",
     "characters.changes": "Characters",

@@ -12,7 +12,7 @@ from projections.stored.entries import LIMITS
 Kind = Literal[
     "character", "targets", "amount", "duration", "time", "type", "number", "numbers", "entry", "entry-or-character",
     "switch", "text", "choice", "feat", "option", "initiatives", "command", "path", "contents",
-    "effect", "counter", "entries", "creature", "encounter", "retired", "action", "faces",
+    "effect", "counter", "entries", "creature", "encounter", "retired", "action", "faces", "number-or-all",
 ]  # fmt: skip
 Section = Literal["Campaign", "Characters", "Play", "Time", "History"]
 

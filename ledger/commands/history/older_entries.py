@@ -10,8 +10,9 @@ from ledger.commands.declaring.command import Command
 from ledger.commands.declaring.declaration import implied
 from ledger.commands.play import blows, care, checks, clock, combat, conditions, downtime, effects, losses
 from ledger.writing.context import Context
-from ledger.writing.dice import SEEDS, Thrown, part_purpose
+from ledger.writing.dice import Thrown, part_purpose
 from ledger.writing.lookup import Identity
+from projections.dice import SEEDS
 from projections.gametime.durations import DAY
 from projections.rules.recovery.healing import SOURCES
 from projections.state import State

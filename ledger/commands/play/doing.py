@@ -13,6 +13,7 @@ from ledger.writing.context import Context, Plan
 from ledger.writing.dice import Amount
 from ledger.writing.lookup import Identity, Targets
 from projections.character import Character
+from projections.dice import SEEDS
 from projections.refusal import Refusal, advise, refusal_of
 from projections.rules.actions import repertoire
 from projections.rules.actions.loads import healing_of
@@ -86,6 +87,7 @@ class Do(WithBlowFlags, Limited, frozen=True, tag="do"):
     ] = None
     once: Annotated[bool, flag("switch", "Only the first attack: a standard action.")] = False
     free: Annotated[bool, flag("switch", "Once, and not as their action: an attack of opportunity.")] = False
+    seed: Annotated[int | None, flag("number", "Fixes every die, as in the script of a simulated fight.")] = None
     excepting: Excepting = None
     override: Override = None
     lift: Lift = ()
@@ -116,7 +118,7 @@ class Do(WithBlowFlags, Limited, frozen=True, tag="do"):
         targets = self._targets(context)
         return e.Did(
             "",
-            context.roller.sealed_seed(),
+            limits.optional(self.seed, "a seed", 1, SEEDS) or context.roller.sealed_seed(),
             tuple(c.id for c in targets),
             tuple(c.id for c in targets if c.id in context.grouped),
             action_words.rolls(self.roll, self.total),

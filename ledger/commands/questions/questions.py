@@ -1,7 +1,7 @@
 """The verbs that read a campaign and write nothing."""
 
 from collections.abc import Sequence
-from typing import Annotated
+from typing import Annotated, Literal
 
 from ledger.commands.declaring.declaration import Excepting, Name, Request, argument, flag, implied
 from ledger.writing.lookup import Targets
@@ -100,7 +100,10 @@ class ShowRecap(Question, frozen=True, tag="recap"):
 
     _examples = ("recap", "recap --session 3 --players --format markdown")
 
-    session: Annotated[int | None, flag("number", "Default: the newest.")] = None
+    session: Annotated[
+        int | Literal["all"] | None,
+        flag("number-or-all", "Default: the newest. all is the whole campaign.", shown_as="N|all"),
+    ] = None
     players: Annotated[bool, flag("switch", "Leave out notes, secrets, the hidden and NPCs' numbers.")] = False
     format: Annotated[
         str, flag("choice", "Default text.", shown_as="text|markdown|html", choices=("text", "markdown", "html"))

@@ -25,7 +25,11 @@ class Task(Request, frozen=True):
 class Init(Task, frozen=True, tag="init"):
     """Start a campaign. It never overwrites one."""
 
-    _examples = ("init", 'init --rules dying-points --calendar golarion --start "1 Rova 4707 08:00"')
+    _examples = (
+        "init",
+        'init --rules dying-points --calendar golarion --start "1 Rova 4707 08:00"',
+        "-c new.db init --from old.db --rules unearthed",
+    )
     _writes = True
 
     rules: Annotated[
@@ -44,6 +48,15 @@ class Init(Task, frozen=True, tag="init"):
         ),
     ] = "days"
     start: Annotated[str | None, flag("time", "Default: 08:00 on the first day.")] = None
+    carry_from: Annotated[
+        str | None,
+        flag(
+            "path",
+            "Carry over this campaign's date, options and living characters, made whole.",
+            "--from",
+            shown_as="CAMPAIGN",
+        ),
+    ] = None
 
 
 def built_in_calendar(name: Location) -> Calendar | None:

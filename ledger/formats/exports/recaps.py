@@ -1,21 +1,19 @@
 """A recap in words: plain, in Markdown, or as a page."""
 
 import re
-from collections import Counter
 
 from msgspec.structs import replace
 
 from projections.gametime.durations import write_duration
 from projections.refusal import Refusal
-from projections.views.recap import Deeds, Fate, Fight, HardestBlow, Recap, Section
+from projections.views.recap import DOWN, Deeds, Fate, Fight, HardestBlow, Recap, Section
 from projections.views.status import CharacterStatus
-from projections.words import counted, listed, shown
+from projections.words import counted, crowds, listed, shown
 
 FORMATS = ("text", "markdown", "html")
 _MOST_LINES = 8  # of a section, so that it all fits on one screen
 _MOST_FATES = 6  # of one fight
 _MOST_FOES = 3  # whose falls are told one by one
-_DOWN = ("fell", "died", "was destroyed")
 # What is markup anywhere, what would make a link, and what would be at the start or the end of a line.
 _MARKUP = re.compile(r"[\\`*_\[\]<>|~&!@$]|:(?=//)|(?<=[wW]{3})\.|^[-+#=]|(?:(?<=^\d)|(?<=^\d\d)|(?<=^\d{3}))[.)]|#+$")
 
@@ -25,6 +23,8 @@ def written(recap: Recap, format: str) -> Recap:
     if kind not in FORMATS:
         raise Refusal(f"A recap is {listed(FORMATS, 'or')}, not {shown(format)}.")
     heading = f"Session {recap.session}" + (f": {recap.title}" if recap.title else "")
+    if recap.session == "all":
+        heading = "The whole campaign"
     recap = replace(recap, heading=heading, when=_when(recap), sections=_sections(recap), format=kind)
     if kind == "html":
         # Jinja is slow to import.
@@ -47,6 +47,7 @@ def _sections(recap: Recap) -> list[Section]:
     between = _fates(recap.between)
     sections = {
         "Fights": _few([_fight(each) for each in recap.fights], "fight"),
+        "Experience": _experience(recap),
         "Along the way": [between] if between else [],
         "The heroes (blows on foes as rolled)" if recap.for_players else "The heroes": [*tallied, *hardest],
         "Rulings": _few(recap.rulings, "ruling"),
@@ -56,21 +57,22 @@ def _sections(recap: Recap) -> list[Section]:
     return [Section(title, lines) for title, lines in sections.items() if lines]
 
 
+def _experience(recap: Recap) -> list[str]:
+    each = f", or {recap.xp // len(recap.party):,} for each of {len(recap.party)}" if len(recap.party) > 1 else ""
+    said = [f"The foes who fell are worth {recap.xp:,} XP{each}."] if recap.xp else []
+    if recap.xp and recap.without_cr:
+        said.append(f"With no CR, {crowds(recap.without_cr)} counted for nothing.")
+    return said
+
+
 def _few(lines: list[str], noun: str) -> list[str]:
     if len(lines) <= _MOST_LINES:
         return lines
     return [*lines[: _MOST_LINES - 1], f"And {counted(len(lines) - _MOST_LINES + 1, f'more {noun}')}."]
 
 
-def _crowds(names: list[str]) -> str:
-    """Goblin 1 and Goblin 2 are told as one."""
-    kinds = Counter(re.sub(r" \d+$", "", name) for name in names)
-    alone = {re.sub(r" \d+$", "", name): name for name in names}
-    return listed(f"{kind} (x{count})" if count > 1 else alone[kind] for kind, count in kinds.items())
-
-
 def _fight(fight: Fight) -> str:
-    against = f"Against {_crowds(fight.foes)}" if fight.foes else "A fight"
+    against = f"Against {crowds(fight.foes)}" if fight.foes else "A fight"
     length = counted(fight.rounds, "round") + ("" if fight.is_over else " so far")
     return f"{against}, {'resumed' if fight.is_resumed else fight.began.text}: {length}. {_fates(fight.fates)}".strip()
 
@@ -78,13 +80,13 @@ def _fight(fight: Fight) -> str:
 def _fates(fates: list[Fate]) -> str:
     """What befell the heroes is told one by one. Of others only their ends are, and many of those in one breath."""
     ends = {each.name: each for each in fates if not each.is_a_hero}
-    fallen = [each for each in ends.values() if each.what in _DOWN]
+    fallen = [each for each in ends.values() if each.what in DOWN]
     are_many = len(fallen) > _MOST_FOES
     said = [_told(each) for each in fates if each.is_a_hero or (each in fallen and not are_many)]
     if len(said) > _MOST_FATES:
         said[_MOST_FATES // 2 : -_MOST_FATES // 2] = ["..."]
     if are_many:
-        said.append(f"Brought down: {_crowds([each.name for each in fallen])}.")
+        said.append(f"Brought down: {crowds([each.name for each in fallen])}.")
     return " ".join(said)
 
 

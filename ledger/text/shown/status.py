@@ -59,7 +59,11 @@ def encounters(view: Encounters) -> list[str]:
     lines = []
     for each in view.encounters:
         waiting = [replace(c, encounter="") for c in each.characters]
-        lines += ["", style(each.name, bold=True), *table(waiting, view.pools, {})]
+        lines += [
+            "",
+            *wrap(style(each.name, bold=True) + "  ", each.challenge_in_words()),
+            *table(waiting, view.pools, {}),
+        ]
     return lines[1:] or ["Nobody waits. To prepare an encounter, give --encounter NAME to add, import or spawn."]
 
 

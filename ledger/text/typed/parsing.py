@@ -130,9 +130,11 @@ def parse_at_a_prompt(words: list[str], read_file: Callable[[str], str]) -> Line
     return line
 
 
-def _inner_line(words: list[str], read_file: Callable[[str], str]) -> Line:
+def _inner_line(words: list[str], is_for_the_past: bool, read_file: Callable[[str], str]) -> Line:
     line = parse_at_a_prompt(words, read_file)
-    if not (isinstance(line.request, Command) and line.request._fits_in_the_past):
+    if not (is_for_the_past or isinstance(line.request, Command)):
+        raise Refusal(f"There are odds for hit, crit and do, and none for {line.words[0]}.", code="not-allowed")
+    if is_for_the_past and not (isinstance(line.request, Command) and line.request._fits_in_the_past):
         hint = "Only commands that record play can, such as hit or rest."
         raise Refusal(f"`{line.words[0]}` cannot be put into the past.", hint, code="not-allowed")
     return line
@@ -146,7 +148,7 @@ def _usage_error(error: click.ClickException, words: list[str]) -> UsageError:
     if "unexpected extra argument" in said and ctx:
         hints.append(ctx.get_usage())
         hints.append("Join several names with commas, and put quotes round anything that has a space in it.")
-    has_a_command_inside = words[:1] in (["amend"], ["insert"])
+    has_a_command_inside = words[:1] in (["amend"], ["insert"], ["odds"])
     if isinstance(error, click.NoSuchOption) and has_a_command_inside and "--" not in words:
         hints.append("Put -- before the command, so that its flags are its own.")
     return UsageError(said[:500], *hints, f"See: {ctx.command_path if ctx else 'wounds'} --help")

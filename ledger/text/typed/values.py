@@ -29,7 +29,9 @@ def _value(field: Field, typed: Any) -> Any:
     match field.kind:
         case "targets" if isinstance(typed, tuple):
             return ",".join(typed)
-        case "number" if isinstance(typed, str):
+        case "number-or-all" if typed.lower() == "all":
+            return "all"
+        case "number" | "number-or-all" if isinstance(typed, str):
             return limits.read_number(typed, f"the {field.name}")
         case "numbers":
             words = limits.text(typed, f"`{field.name}`").replace(",", " ").split()

@@ -36,7 +36,7 @@ class Reader(Struct):
     """What reading a line needs from whoever asked for it."""
 
     read_file: Callable[[str], str]
-    read_inner: Callable[[list[str]], Line]  # the command inside an amendment or an insertion
+    read_inner: Callable[[list[str], bool], Line]  # the command inside another, and whether it is for the past
     words: list[str] = []
 
 
@@ -179,7 +179,7 @@ def _line(kind: type[Request], /, **typed: Any) -> Line:
             continue
         if field.kind == "command":
             # Its note, its dry run and the like count as the correction's own.
-            inner = reader.read_inner(list(value))
+            inner = reader.read_inner(list(value), kind._writes)
             given[field.name] = inner.request
             common = {name: getattr(inner, name) or own for name, own in common.items()}
         elif field.kind == "contents":

@@ -1,16 +1,17 @@
 """Doing an action: what it asks of the doer, each of its attacks in turn, and what it costs."""
 
+from collections.abc import Hashable
 from contextlib import suppress
 
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
-from projections.character import Character
+from projections.character import Character, pack
 from projections.lasting import Load, OwedSave
 from projections.refusal import LimitRefusal, Refusal, refusal_of
 from projections.rules.actions import attacks, landing, loads, repertoire
 from projections.rules.actions.landing import Cast
 from projections.rules.actions.repertoire import FULL_ATTACK, Stroke
-from projections.rules.core import abilities, checks, modifiers, sealed, uses
+from projections.rules.core import abilities, checks, modifiers, uses
 from projections.rules.core.attack_rolls import ATTACK, Result
 from projections.rules.damage import defences, traits
 from projections.stored.actions import Action, Typed
@@ -79,7 +80,7 @@ def _pay_for(work: Workings, c: Character, action: Action, did: Did) -> None:
         return
     if (ready := c.ready_in_round(action, combat)) and not work.lifts("recharge"):
         raise LimitRefusal(f"{c.name} cannot do {action.title} again until round {ready}.", code="recharge")
-    ready = combat.round + sealed.roll(f"{did.seed}:{c.id}:{key}:recharge", action.recharge).total()
+    ready = combat.round + work.dice.roll(f"{did.seed}:{c.id}:{key}:recharge", action.recharge).total()
     work.announce(DOING, "{} is ready again in round {}", action.title, ready)
     c.recharging = (*(each for each in c.recharging if each[0] != key), (key, combat.number, ready))
 
@@ -95,6 +96,7 @@ class _Deed:
             raise refusal_of(work.state.name_of(did.targets[0]), "is not in play", code="retired")
         self.attacks_made = 0
         self.hits: list[tuple[str, str]] = []  # the action's title, and its target
+        self.rending: set[str] = set()  # the titles of those that have hit, and can rend
         self.rent: set[str] = set()
         self.reminded: set[str] = set()
 
@@ -107,11 +109,21 @@ class _Deed:
             flags = tuple(flag for flag in dict.fromkeys((*action.flags, *did.flags)) if flag not in spent)
             action = replace(action, flags=flags, extras=action.extras + did.extras)
         key = f"{did.seed}:{self.doer.id}:{number}"
+        self.work.dice.pause(key, self._so_far)
         amount = did.amounts[number] if number < len(did.amounts) else None
         if stroke.bonus is None:
             self._land_on_each(action, key, amount)
         else:
             self._attack(replace(stroke, action=action), stroke.bonus, key, amount)
+
+    def _so_far(self) -> Hashable:
+        """All that the strokes to come may depend on, and all that is told of those that are made."""
+        work, combat = self.work, self.work.state.combat
+        touched = [*self.cast.copies.values(), *(after for _, after in work.changes.values())]
+        results = frozenset((each.target, each.result) for each in work.attacks if each.result in ("hit", "critical"))
+        hits = frozenset((hit, self.hits.count(hit) > 1) for hit in self.hits if hit[0] in self.rending)
+        shares = tuple(map(astuple, [*work.shares, *self.cast.shares]))
+        return tuple(map(pack, touched)), results, bool(self.hits), hits, shares, combat and combat.spent
 
     def _attack(self, stroke: Stroke, bonus: int, key: str, amount: int | None) -> None:
         work, action, did = self.work, stroke.action, self.did
@@ -168,8 +180,11 @@ class _Deed:
             self.work.announce(DOING, "{}, not played: {}", action.title, ", ".join(action.not_played))
 
     def _rend(self, action: Action, target: Character, key: str) -> None:
+        if not action.rend:
+            return
+        self.rending.add(action.title)
         is_due = action.title not in self.rent and self.hits.count((action.title, target.id)) > 1
-        if not (action.rend and is_due) or target.dead:
+        if not is_due or target.dead:
             return
         self.rent.add(action.title)
         nonlethal = tuple(flag for flag in action.flags if flag == "nonlethal")

@@ -5,8 +5,9 @@ from itertools import groupby
 from msgspec.structs import replace
 
 from projections.character import Character
+from projections.dice import seed_from
 from projections.lasting import Load
-from projections.rules.core import modifiers, sealed
+from projections.rules.core import modifiers
 from projections.rules.core.declarations import Dice, Throw
 from projections.rules.damage.blows import ATTACKED_FOR, SURE
 from projections.rules.damage.criticals import as_critical
@@ -25,19 +26,18 @@ DAMAGE = Rule(
     "An action's plain number is as dice that always fall so, and a critical multiplies it. An amount from the table "
     "is final. Damage to an ability is rolled once even on a critical, and by itself takes no WP.",
 )  # fmt: skip
-_SEEDS = 2**52
 
 
 def rolled(work: Workings, doer: Character, action: Action, key: str, amount: int | None, multiplier: int = 0) -> Load:
     """`amount` is the main part as the table rolled it. `multiplier` is 0 unless it is a critical."""
     level = action.caster_level or doer.caster_level
-    [seed] = sealed.faces(f"{key}:effects", [_SEEDS])
+    seed = seed_from(f"{key}:effects") if action.gives or action.heals else 0
     saps = []
     for at, harm in enumerate((action.damage, *action.extras)):
         if harm and harm.type in ABILITIES:
             is_typed = at == 0 and amount is not None
             saps.append(
-                (harm.type, Roll(bonus=amount or 0) if is_typed else sealed.roll(f"{key}:ability:{at}", harm.amount))
+                (harm.type, Roll(bonus=amount or 0) if is_typed else work.dice.roll(f"{key}:ability:{at}", harm.amount))
             )
     blow = _blow(work, doer, action, key, amount, multiplier) if action.takes_points else None
     return Load(
@@ -101,7 +101,7 @@ def _blow(work: Workings, doer: Character, action: Action, key: str, amount: int
         # Each kind of part has its own dice, so that a correction which adds one leaves the others as they fell.
         number = thrown[throw.kind] = thrown.get(throw.kind, -1) + 1
         sides = tuple(each for count, each in throw.dice.terms for _ in range(count)) * throw.times
-        faces = sealed.faces(f"{key}:{throw.kind or 'damage'}:{number}", sides) if throw.dice.text else sides
+        faces = work.dice.faces(f"{key}:{throw.kind or 'damage'}:{number}", sides) if throw.dice.text else sides
         repeats = throw.times - 1 if sides else 0
         parts.append(Part(throw.dice.text, throw.dice.bonus, sides, tuple(faces), throw.kind, throw.type, repeats))
     return replace(blow, parts=tuple(parts))
@@ -129,4 +129,4 @@ def _healing(work: Workings, doer: Character, action: Action, key: str, amount: 
     spell, dice = healing_of(doer, action)
     if spell.source and not work.rules.healing.rolls_healing(spell):
         return replace(spell, seed=seed)
-    return replace(spell, roll=sealed.roll(f"{key}:healing", dice) if amount is None else Roll(bonus=amount))
+    return replace(spell, roll=work.dice.roll(f"{key}:healing", dice) if amount is None else Roll(bonus=amount))

@@ -36,7 +36,7 @@ def add(work: Workings, event: e.Added) -> Character:
         work.state.added,
         event.sheet,
         rolls,
-        event.hit_die,
+        event.first_die or event.hit_die,
         event.hit_die,
         event.favored,
     )
@@ -54,6 +54,7 @@ def add(work: Workings, event: e.Added) -> Character:
         )
     c.encounter, c.printed_in = event.encounter, (event.entry, c.id) if event.printed else event.printed_in
     c.set_actions(event.actions)
+    c.printed_points = event.printed_points
     if event.hidden:
         conceal(work, c, e.Concealed())
     work.state.added += 1
@@ -105,6 +106,8 @@ def change_sheet(work: Workings, c: Character, event: e.SheetChanged) -> None:
     _require_fitting_traits(c)
     if c.sheet.regeneration and not c.sheet.regeneration.amount:
         c.sheet = replace(c.sheet, regeneration=None)
+    if event.vp_max is not None:
+        c.printed_points = None
     effects.heed_immunities(work, c)
     refit(work, c, before, event.vp_max)
 
@@ -125,6 +128,7 @@ def update(work: Workings, c: Character, event: e.Updated) -> None:
     c.set_actions((*filter(None, kept), *(each for key, each in fresh.items() if key not in by_hand)))
     c.printed_in = (event.entry, c.id) if now.printed else c.printed_in
     change_sheet(work, c, e.SheetChanged(now.sheet, now.vp))
+    c.printed_points = now.printed_points or c.printed_points
     _tell_what_changed(work, before, c)
     others = (("touch", c.sheet.touch_ac, now.sheet.touch_ac), ("flat-footed", c.sheet.flat_ac, now.sheet.flat_ac))
     for name, ac, in_the_file in others:

@@ -1,5 +1,6 @@
 """One attack roll, and the usual way to decide it."""
 
+from collections.abc import Callable
 from typing import Literal
 
 from msgspec import Struct
@@ -37,7 +38,7 @@ class Aim(Struct, frozen=True):
     action: Action  # with the flags of this time
     target: Character
     roll: D20
-    confirmation: D20 | None  # None where a total was given without one
+    confirm: Callable[[], D20 | None]  # it gives None where a total was given without a confirmation
     normal: Armor
     touch: Armor
 
@@ -67,9 +68,10 @@ def against_armor_class(work: Workings, aim: Aim, threat: int) -> Verdict:
     if not aim.roll.meets(armor.value):
         return Verdict("miss", against)
     threatens = aim.roll.face >= threat or not aim.roll.face
-    if not (threatens and aim.confirmation):
+    confirmation = aim.confirm() if threatens else None
+    if confirmation is None:
         return Verdict("hit", against)
-    return Verdict("critical" if aim.confirmation.meets(armor.value) else "hit", against, aim.confirmation)
+    return Verdict("critical" if confirmation.meets(armor.value) else "hit", against, confirmation)
 
 
 def explain_armor(work: Workings, name: str, armor: Armor) -> None:

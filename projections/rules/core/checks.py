@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from projections.character import Character
 from projections.lasting import OwedSave
 from projections.refusal import Advice, Refusal, advise, refusal_of
-from projections.rules.core import modifiers, sealed
+from projections.rules.core import modifiers
 from projections.rules.core.declarations import Check, Result
 from projections.rules.core.rule_set import RuleSet
 from projections.state import State
@@ -47,8 +47,12 @@ def settle_a_save(work: Workings, c: Character, owed: OwedSave, face: int = 0, t
     is_sealed = not face and total is None
     how = ", rolled for them" if is_sealed and c.role == "party" else ""
     check = against(owed)
+
+    def throw() -> tuple[int, str]:
+        return outcome(work, c, check, work.dice.faces(owed.key, [20])[0] if is_sealed else face, total)
+
     with work.secretly(owed.secret):
-        margin, working = outcome(work, c, check, sealed.faces(owed.key, [20])[0] if is_sealed else face, total)
+        margin, working = work.dice.settle(owed.key, throw, lambda result: result[0] >= 0)
         work.announce(SAVE, "{}{}: {}", check.title, how, working)
     return margin >= 0
 
@@ -86,6 +90,7 @@ def remind_of_acting(work: Workings, c: Character, rule: Rule, cost: str) -> Non
 def act(work: Workings, c: Character, _: Acted) -> None:
     require_conscious(work, c, "act")
     c.last_busy, c.rested_until = work.moment("acted"), None
+    c.last_acted = work.state.now if work.state.combat else None
     work.rules.conditions.act(work, c)
 
 

@@ -116,6 +116,7 @@ class Check(Struct, frozen=True):
     remark: str = ""  # when it is due, and how it stands
     gentler: tuple[Option, str] | None = None  # for when no roll can pass
     twenty_passes: bool = False  # though a 1 does not fail by itself
+    is_deadly: bool = False  # a failure kills
     bonus: int = 0  # filled in by `checks.with_its_bonus`
 
     @property

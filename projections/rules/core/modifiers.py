@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 
 from projections.character import Character
+from projections.rules.core import thresholds
 from projections.stored.sheet import modifier
 from projections.stored.terms import SCORE_NAMES
 from projections.words import listed, word_key
@@ -92,7 +93,7 @@ DENIED = Rule(
     "lower by as much. Uncanny Dodge keeps it then, when surprised, and against the invisible.",
 )  # fmt: skip
 _RULE_OF = {row.words: row.rule for row in TABLE}
-RULES = (ADDING_UP, ABILITIES, DENIED, *_RULE_OF.values())
+RULES = (ADDING_UP, ABILITIES, DENIED, *_RULE_OF.values(), thresholds.THRESHOLDS)
 _ROWS_OF: dict[str, list[Row]] = {}
 for _row in TABLE:
     for _word in _row.words:
@@ -162,6 +163,9 @@ def on(rules: "RuleSet", c: Character, *, with_conditions: bool = True) -> list[
         for score, amount in terms.bonuses:
             bonuses[score] = bonuses.get(score, 0) + amount
         causes.append(Cause(terms.name, Row((), bonuses, is_missed=terms.miss_chance), ADDING_UP, terms.secret))
+    if c.for_each_threshold and c.wound_penalty:
+        row = Row((), dict.fromkeys(thresholds.SCORES, -c.wound_penalty))
+        causes.append(Cause(thresholds.name_for(c), row, thresholds.THRESHOLDS, secret=False))
     return causes
 
 

@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from projections.character import Character
+from projections.rules.core import thresholds
 from projections.rules.core.declarations import Amounts
 from projections.rules.core.rule_set import plays_3_5
 from projections.workings import ARTICLE, CORE, RULING, Rule, Workings
@@ -71,6 +72,7 @@ _VP_PER_DRAIN = 5
 def fit(work: Workings, c: Character, given: int | None = None) -> None:
     """Works out every maximum again. With `given`, that becomes the VP maximum."""
     c.con_damage_lowers_the_score = plays_3_5(work)
+    thresholds.fit(work.state.options, c)
     for feature in work.rules.features:
         feature.fit(c)
     worked_out = work.rules.maxima.fit(work, c) + _from_levels(work, c)
@@ -228,12 +230,14 @@ def settle(work: Workings, c: Character, before: Character, damaged: bool = Fals
         die(work, c)
     else:
         work.rules.conditions.settle(work, c, before, damaged)
+    if c.for_each_threshold:
+        thresholds.tell_of_a_change(work, c, before)
 
 
 def _what_breaks_up(c: Character) -> str:
     if c.has_trait("swarm"):
         return "a swarm"
-    return "a summoned creature" if any(effect.terms.dismisses for effect in c.effects) else ""
+    return "a summoned creature" if c.is_summoned else ""
 
 
 def _breaks_up(work: Workings, c: Character) -> bool:

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from projections.character import Character, Pool, Tally
 from projections.refusal import Refusal, reader
+from projections.rules.core import thresholds
 from projections.rules.core.declarations import Feat, Option, Options
 from projections.rules.core.features import INSTEAD, Feature
 from projections.rules.core.judges import Judge, by_kind
@@ -40,6 +41,7 @@ class RuleSet(Struct, kw_only=True, dict=True):
 
     def __post_init__(self) -> None:
         self.options += tuple(option for feature in self.features for option in feature.options)
+        self.options += (thresholds.OPTION,)
 
     @cached_property
     def vitality(self) -> Pool:

@@ -30,7 +30,7 @@ def all_owed(rules: RuleSet, state: State, c: Character) -> list[Check]:
 
 
 def _against_a_coup(dc: int) -> Check:
-    return Check(COUP, "Fortitude save against a coup de grace", blows.COUP, dc, "fort", naturals=True)
+    return Check(COUP, "Fortitude save against a coup de grace", blows.COUP, dc, "fort", naturals=True, is_deadly=True)
 
 
 def _drains_due(state: State, c: Character) -> list[Drain]:

@@ -8,7 +8,7 @@ from msgspec import Struct
 from projections.character import Character
 from projections.gametime.durations import ROUND
 from projections.lasting import Effect
-from projections.rules.core import abilities, checks, sealed, uses
+from projections.rules.core import abilities, checks, uses
 from projections.rules.core.declarations import Check
 from projections.rules.damage.blows import HALF, Landing
 from projections.rules.effects import effects
@@ -143,7 +143,7 @@ def _sum_up(work: Workings, at: int, rule: Rule, summary: Ticked) -> None:
 
 
 def roll_the_save(work: Workings, c: Character, effect: Effect) -> None:
-    [face] = sealed.faces(effect.dice_for(c.id, "save"), [20])
+    [face] = work.dice.faces(effect.dice_for(c.id, "save"), [20])
     settle_save(work, c, effect, face, None, (), is_sealed=True)
 
 
@@ -177,7 +177,7 @@ def _deal(work: Workings, c: Character, effect: Effect, given: Sequence[int]) ->
     dice = effect.terms.damage_dice
     # After a correction, the faces that were given may be those of other dice.
     given_fit = len(given) == len(dice) and all(face <= sides for face, sides in zip(given, dice, strict=True))
-    faces, lost = iter(given if given_fit else sealed.faces(effect.dice_for(c.id, "damage"), dice)), dict[str, int]()
+    faces, lost = iter(given if given_fit else work.dice.faces(effect.dice_for(c.id, "damage"), dice)), dict[str, int]()
     for harm in effect.terms.damage:
         amount = harm.amount
         part = Part(amount.dice, amount.bonus, amount.sides, tuple(islice(faces, len(amount.sides))))

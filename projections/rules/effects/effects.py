@@ -6,7 +6,7 @@ from projections.character import Character
 from projections.gametime.durations import ROUND
 from projections.lasting import ENDLESS, Condition, Effect, OwedSave, Span, Temp
 from projections.refusal import LimitRefusal, Refusal, advise, refusal_of
-from projections.rules.core import checks, modifiers, pools, sealed, uses, withdrawal
+from projections.rules.core import checks, modifiers, pools, uses, withdrawal
 from projections.rules.effects import conditions, spans
 from projections.state import State
 from projections.stored.events import ConditionRemoved, EffectEnded, EffectGiven
@@ -157,7 +157,7 @@ def take_hold(work: Workings, c: Character, terms: Terms, seed: int, span: Span 
 def _grant_its_points(work: Workings, c: Character, effect: Effect, before: Character) -> None:
     terms, points = effect.terms, 0
     if terms.temp:
-        roll = sealed.roll(effect.dice_for(c.id, "temp"), terms.temp)
+        roll = work.dice.roll(effect.dice_for(c.id, "temp"), terms.temp)
         points = roll.total()
         if roll.faces:
             work.explain(pools.TEMP, "{} temporary points: {:roll}", points, (roll, 1))
@@ -200,7 +200,7 @@ def _span(work: Workings, c: Character, terms: Terms, seed: int) -> Span:
     if not terms.rolled_rounds:
         rounds = terms.rounds or spans.rounds_in(terms.seconds)
         return spans.from_now(work.state, rounds, terms.seconds, terms.turn_of, terms.turn_end)
-    roll = sealed.roll(f"{seed}:{c.id}:{terms.name}:0:rounds", terms.rolled_rounds)
+    roll = work.dice.roll(f"{seed}:{c.id}:{terms.name}:0:rounds", terms.rolled_rounds)
     rounds = roll.total() * (terms.rounds_for_each or 1)
     with work.secretly(terms.secret):
         say = work.explain if terms.negates else work.announce
@@ -220,7 +220,7 @@ def _begun(work: Workings, c: Character, terms: Terms, seed: int, span: Span) ->
         owes_save=terms.save is not None,
     )
     if terms.onset:
-        wait = sealed.roll(effect.dice_for(c.id, "onset"), terms.onset.count).total() * terms.onset.unit
+        wait = work.dice.roll(effect.dice_for(c.id, "onset"), terms.onset.count).total() * terms.onset.unit
         return replace(effect, incubating=True, next_tick=state.now + wait)
     return replace(effect, next_tick=next_tick(state, terms))
 

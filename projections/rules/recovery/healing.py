@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from projections.character import Character
 from projections.refusal import is_dead, refusal_of
-from projections.rules.core import abilities, pools, sealed, uses
+from projections.rules.core import abilities, pools, uses
 from projections.rules.core.declarations import Dice
 from projections.rules.damage import traits
 from projections.rules.damage.blows import Landing
@@ -95,8 +95,8 @@ def land(work: Workings, c: Character, spell: Healed) -> None:
         _restore(work, c, spell)
 
 
-def _thrown(spell: Healed) -> Roll:
-    return sealed.roll(f"{spell.seed}:healing:{spell.nth}", SOURCES[spell.source].amount(spell.caster_level))
+def _thrown(work: Workings, spell: Healed) -> Roll:
+    return work.dice.roll(f"{spell.seed}:healing:{spell.nth}", SOURCES[spell.source].amount(spell.caster_level))
 
 
 def _burn_the_undead(work: Workings, c: Character, spell: Healed) -> None:
@@ -105,7 +105,7 @@ def _burn_the_undead(work: Workings, c: Character, spell: Healed) -> None:
         raise refusal_of(c.name, f"is undead, and is not healed by {spell.source}", hint, code="unliving")
     if spell.roll is None and not spell.seed:
         raise refusal_of(c.name, "is undead, and no damage was rolled for them", code="unliving")
-    roll = spell.roll or _thrown(spell)
+    roll = spell.roll or _thrown(work, spell)
     work.announce(traits.UNDEAD, "undead: {} deals {} positive damage", spell.source, roll.total())
     blow = Blow((Part(roll.dice, roll.bonus, roll.sides, roll.faces),), ("positive",))
     landing, all_but_one = Landing(work, c, blow, 0, origin="tick"), c.temp + c.vp - 1
@@ -138,7 +138,7 @@ def _cleanse(work: Workings, c: Character) -> None:
 def _restore(work: Workings, c: Character, spell: Healed) -> None:
     before = c.copy()
     if spell.roll is None and spell.seed and work.rules.healing.rolls_healing(spell):
-        spell = replace(spell, roll=_thrown(spell))
+        spell = replace(spell, roll=_thrown(work, spell))
     if _is_the_heal_spell(work, spell):
         _cleanse(work, c)
     if not (work.rules.is_hurt(c) or spell.nth or c != before):

@@ -1,0 +1,1 @@
+"""Sets up what `projections.analysis` works out, and runs it on every core. Nothing here writes."""

@@ -1,0 +1,18 @@
+"""A simulation of four against four, with two attacks each."""
+
+import ledger as w
+from tests.bench.timing import FLOOR, side_by_side, timed, wounds
+
+
+def build(path):
+    with w.Campaign.create(path, author="bench") as campaign, campaign.transaction():
+        for name, role in (("Hero", "party"), ("Foe", "npc")):
+            campaign.record(w.Add(name, 6, con=14, vp=35, ac=18, init=2, role=role, count=4))
+        campaign.record(w.Action("all", "sword", attack="+11/+6", damage="1d8+6:slashing", crit="19-20"))
+
+
+def simulation(rounds):
+    build("fights.db")
+    line = "simulate --against npcs --seed 1"
+    found = side_by_side({"floor": FLOOR, "fights": wounds("fights.db", line)}, rounds)
+    return found["fights"], found["floor"], timed(wounds("fights.db", f"{line} --runs 10000"))
