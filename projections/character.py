@@ -105,7 +105,7 @@ class Character(Struct, array_like=True, gc=False, tag=True):
 
     @property
     def actions(self) -> tuple[Action, ...]:
-        return _unpacked_actions(self.packed_actions) if self.packed_actions else ()
+        return unpacked_actions(self.packed_actions) if self.packed_actions else ()
 
     def ready_in_round(self, action: Action, combat: "Combat | None") -> int | None:
         """None unless it is recharging."""
@@ -183,7 +183,7 @@ class Character(Struct, array_like=True, gc=False, tag=True):
         return sheet.traits or ()
 
     def has_trait(self, trait: Trait) -> bool:
-        return trait in self.traits
+        return bool(self.effects or self.sheet.traits or self.sheet.immune) and trait in self.traits
 
     def was_given(self, *conditions: str) -> bool:
         return any(word_key(word) in conditions for word in self.given_words())
@@ -207,7 +207,12 @@ class Character(Struct, array_like=True, gc=False, tag=True):
 
     def bonus(self, score: Score) -> int:
         """From effects."""
-        return sum(amount for effect in self.effects for key, amount in effect.terms.bonuses if key == score)
+        total = 0
+        for effect in self.effects:
+            for key, amount in effect.terms.bonuses:
+                if key == score:
+                    total += amount
+        return total
 
     @property
     def con_shift(self) -> int:
@@ -259,8 +264,12 @@ class Character(Struct, array_like=True, gc=False, tag=True):
             damaged = dict(self.ability_damage) | {ability: points}
             self.ability_damage = tuple((key, damaged[key]) for key in ABILITIES if damaged.get(key))
 
-    def copy(self) -> Self:
-        return self.__copy__()  # type: ignore[attr-defined, no-any-return, unused-ignore]
+    if TYPE_CHECKING:
+
+        def copy(self) -> Self: ...
+
+    else:
+        copy = Struct.__copy__
 
     def go_back_to(self, copy: Self) -> None:
         for field in self.__struct_fields__:
@@ -337,7 +346,7 @@ class Tally(Struct, frozen=True):
 
 
 @lru_cache(maxsize=256)
-def _unpacked_actions(packed: bytes) -> tuple[Action, ...]:
+def unpacked_actions(packed: bytes) -> tuple[Action, ...]:
     return msgpack.decode(packed, type=tuple[Action, ...])
 
 

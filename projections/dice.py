@@ -1,5 +1,6 @@
 """Where the rules get the dice that nobody typed."""
 
+import struct
 from collections.abc import Callable, Hashable, Sequence
 from hashlib import sha256
 from typing import TypeVar
@@ -8,6 +9,7 @@ from projections.stored.events import Roll
 from projections.stored.terms import Quantity
 
 SEEDS = 2**52  # any program that reads JSON holds these exactly
+_first_number = struct.Struct(">Q").unpack_from
 _Result = TypeVar("_Result")
 
 
@@ -20,8 +22,7 @@ class SealedDice:
         """`key` has the seed, and says whose the dice are and what they are for."""
         found = []
         for at, sides in enumerate(dice):
-            digest = sha256(f"{key}:{at}".encode()).digest()
-            found.append(1 + int.from_bytes(digest[:8]) % sides)
+            found.append(1 + _first_number(sha256(f"{key}:{at}".encode()).digest())[0] % sides)
         return found
 
     def roll(self, key: str, amount: Quantity) -> Roll:

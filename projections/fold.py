@@ -1,6 +1,5 @@
 """Applies one entry to a state. The same function serves a new command and a refold of the past."""
 
-from collections.abc import Sequence
 from contextlib import suppress
 
 from msgspec.structs import replace
@@ -21,9 +20,9 @@ from projections.rulesets import RULE_SETS
 from projections.state import State
 from projections.stored import entries as a
 from projections.stored import events as e
-from projections.stored.revisions import REVISION
+from projections.stored.revisions import REVISION, revision_of
 from projections.words import word_key
-from projections.workings import Share, Workings
+from projections.workings import Workings
 
 _WHILE_WAITING = (
     e.SheetChanged,
@@ -52,10 +51,11 @@ def fold(
 
     With `stop`, time that passes ends at that moment. Without `explains`, most steps are not kept.
     A state that names its rule set before the first entry folds the history under that one."""
-    happening, events = recorded.entry.happening, recorded.events
+    entry, events = recorded.entry, recorded.events
+    happening, state.revision = entry.happening, entry.revision
     rules = RULE_SETS[happening.rules if type(happening) is a.Begun and not state.rules else state.rules]
-    work = Workings(rules, state, recorded, place, explains, state.now, state.now, dice)
-    state.revision = recorded.entry.revision
+    revision = entry.revision or revision_of(recorded)
+    work = Workings(rules, state, recorded, place, explains, state.now, state.now, dice, revision)
     doubt = doubts.doer_who_is_down(rules, state, recorded) if events and happening is None else None
     try:
         if happening is not None:
@@ -66,8 +66,8 @@ def fold(
         if stop is not None and work.ends > stop:
             work.ends, events = stop, [event for event in events if _is_gradual(event)]
         for event in events:
-            work.shares += judge(work, event)
-        if state.timed:
+            judge(work, event)
+        if state.timed and work.changes:
             _follow_up(work)
         if type(happening) is a.CombatStarted:
             combat.first_turn(work)
@@ -75,9 +75,9 @@ def fold(
             clock.pass_time(work, work.ends)
     if work.refused:
         _note_the_stranded(work)
-    if recorded.entry.attacks is not None and work.decided() != recorded.entry.attacks:
-        state.own_archive().rejudged[place] = (recorded.entry.attacks, work.decided())
-    if doubt and not recorded.entry.doer_was_down and len(work.refused) < len(events):
+    if entry.attacks is not None and work.decided() != entry.attacks:
+        state.own_archive().rejudged[place] = (entry.attacks, work.decided())
+    if doubt and not entry.doer_was_down and len(work.refused) < len(events):
         state.own_archive().doubtful[place] = doubt
     return work
 
@@ -88,7 +88,8 @@ def _is_gradual(event: e.Event) -> bool:
 
 def _follow_up(work: Workings) -> None:
     """What the events of an entry bring on others, once all of them have had their own."""
-    ticks.take_shares(work, work.shares)
+    if work.shares:
+        ticks.take_shares(work, work.shares)
     effects.end_what_cannot_go_on(work)
 
 
@@ -103,25 +104,26 @@ def _note_the_stranded(work: Workings) -> None:
         work.state.own_archive().stranded[work.place] = stranded
 
 
-def judge(work: Workings, event: e.Event) -> Sequence[Share]:
+def judge(work: Workings, event: e.Event) -> None:
     """One event, on a working copy of its character: either all of it happens or none."""
     steps, harms, attacks = len(work.steps), len(work.harms), len(work.attacks)
-    work.who, shares = event.who, None
+    work.who, kind = event.who, type(event)
     is_dead_by_now = event.who in work.changes and work.changes[event.who][1].dead
     if is_dead_by_now and (nth := getattr(event, "nth", 0)) and getattr(event, "source", "") != "breath-of-life":
         work.announce(FULL_ATTACK, "already dead, so number {} is passed over", nth + 1)
         work.who = ""
-        return ()
+        return
     try:
         if type(event) is e.Added:
             c = roster.add(work, event)
         else:
-            its_judge = JUDGES.get(type(event)) or work.rules.judges.get(type(event))
-            if its_judge is None or work.rules.lacked_by(event):
-                lacked = work.rules.lacked_by(event) or e.VERBS_OF[type(event)][0]
-                raise Refusal(f"{work.rules.name} has no {lacked}.", code="not-in-rules")
+            its_judge = JUDGES.get(kind) or work.rules.judges.get(kind)
+            lacked = work.rules.lacked_by(event)
+            if lacked or its_judge is None:
+                raise Refusal(f"{work.rules.name} has no {lacked or e.VERBS_OF[kind][0]}.", code="not-in-rules")
             c = _subject(work, event, its_judge.for_the_dead)
-            shares = its_judge.function(work, c, event)
+            if shares := its_judge.function(work, c, event):
+                work.shares += shares
     except Refusal as refusal:
         del work.steps[steps:], work.harms[harms:], work.attacks[attacks:]
         work.refused.append((event, refusal.with_traceback(None)))
@@ -129,7 +131,6 @@ def judge(work: Workings, event: e.Event) -> Sequence[Share]:
     else:
         work.keep(c)
         work.done.append(event)
-    return shares or ()
 
 
 def trial(state: State, event: e.Event, seconds: int = 0) -> Workings:
@@ -166,21 +167,17 @@ def _is_for_those_who_wait(work: Workings, event: e.Event) -> bool:
     return type(event) in _WHILE_WAITING or (type(event) is e.Concealed and work.follows("hiding-those-who-wait"))
 
 
-def _pass_turns(work: Workings, turn: a.TurnStarted) -> None:
-    for round_, who in turn.passing:
-        # If a correction has taken their turn away, the others still go by.
-        with suppress(Refusal):
-            combat.begin_turn(work, a.TurnStarted(round_, who))
-    combat.begin_turn(work, turn)
-
-
 def _open(work: Workings, happening: a.Happening) -> None:
     """What an entry does before its characters' events."""
     state = work.state
     if state.timed and (type(happening) in _PASSING_TIME or (state.combat and type(happening) is a.CombatStarted)):
         landing.roll_those_overdue(work)
     if type(happening) is a.TurnStarted:
-        _pass_turns(work, happening)
+        for round_, who in happening.passing:
+            # If a correction has taken their turn away, the others still go by.
+            with suppress(Refusal):
+                combat.begin_turn(work, a.TurnStarted(round_, who))
+        combat.begin_turn(work, happening)
     elif type(happening) is a.TimePassed:
         ends = finish_time(state, happening)
         earliest = state.now + ROUND if state.combat else state.now

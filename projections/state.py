@@ -109,6 +109,16 @@ class State(Struct):
 
     def put(self, character: Character) -> None:
         who = character.id
+        if who in self.active and not (character.retired or character.encounter):
+            self.active[who] = character
+            if who not in self.timed and character.is_timed:
+                self.timed[who] = None
+        else:
+            self._move(character)
+
+    def _move(self, character: Character) -> None:
+        """Into play or out of it."""
+        who = character.id
         if who in self.archive.waiting:
             del self.own_archive().waiting[who]
         if character.retired or character.encounter:
@@ -118,7 +128,7 @@ class State(Struct):
             if not character.retired:
                 self.archive.waiting[who] = character.encounter
             return
-        if who not in self.active and who in self.archive.retired:
+        if who in self.archive.retired:
             del self.own_archive().retired[who]
         self.active[who] = character
         if character.is_timed:

@@ -19,6 +19,7 @@ def many(values: str | Sequence[_T]) -> Sequence[str | _T]:
     return [values] if isinstance(values, str) else values
 
 
+@lru_cache(maxsize=2048)
 def name_key(name: str) -> str:
     """A name without its case, accents or spaces."""
     if not name.isascii():

@@ -12,7 +12,7 @@ from projections.refusal import Advice, Refusal
 from projections.state import State
 from projections.stored.entries import Decided, Limit, Recorded
 from projections.stored.events import Event, Regimen
-from projections.stored.revisions import BROUGHT_BY, revision_of
+from projections.stored.revisions import BROUGHT_BY, REVISION
 
 if TYPE_CHECKING:
     from projections.rules.core.rule_set import RuleSet
@@ -104,6 +104,7 @@ class Workings(Struct):
     began: int
     ends: int
     dice: SealedDice = SEALED
+    revision: int = REVISION  # of the rules, under which the entry was written
     who: str = ""  # whom the steps are about
     lifted: tuple[Limit, ...] = ()
     harms: list[Harmed] = []  # only if it explains
@@ -117,7 +118,7 @@ class Workings(Struct):
 
     def follows(self, change: str) -> bool:
         """Whether this entry was written after that change to the rules."""
-        return BROUGHT_BY[change] <= revision_of(self.recorded)
+        return BROUGHT_BY[change] <= self.revision
 
     def decided(self) -> tuple[Decided, ...]:
         return tuple((each.by, each.label, each.target, each.result) for each in self.attacks if not each.is_a_rend)
@@ -155,9 +156,8 @@ class Workings(Struct):
         return self.state.active[who].copy()
 
     def keep(self, character: Character) -> None:
-        who, state = character.id, self.state
-        before = self.changes[who][0] if who in self.changes else state.active.get(who) or state.find(who)
-        self.changes[who] = (before, character)
+        who, state, changes = character.id, self.state, self.changes
+        changes[who] = (changes[who][0] if who in changes else state.active.get(who) or state.find(who), character)
         state.put(character)
         self.who = ""
 

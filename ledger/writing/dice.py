@@ -57,7 +57,7 @@ def read_dice(amount: Amount) -> Dice:
 
 def sides_of(dice: Dice, times: int = 1) -> list[int]:
     limits.number(times * sum(count for count, _ in dice.terms), "a number of dice", 0, MOST_DICE)
-    return [sides for count, sides in dice.terms for _ in range(count)] * times
+    return list(dice.sides) * times
 
 
 class DiceRoller:

@@ -150,8 +150,7 @@ class Fight:
             return e.Saved(check.name, self._roll(20), who=c.id)
         then = None
         if dice := self.rules.conditions.dice_on_failing.get(check.name):
-            sides = tuple(each for count, each in dice.terms for _ in range(count))
-            then = e.Roll(dice.text, dice.bonus, sides, tuple(map(self._roll, sides)))
+            then = e.Roll(dice.text, dice.bonus, dice.sides, tuple(map(self._roll, dice.sides)))
         return e.Checked(check.name, self._roll(20), None, then, who=c.id)
 
     def _roll_on(self, last_round: int) -> None:

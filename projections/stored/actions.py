@@ -20,7 +20,7 @@ class Gift(Fact, frozen=True):
     is_a_boon: bool = False  # so that with no target named, its doer may be meant
 
 
-class Action(Fact, frozen=True, kw_only=True):
+class Action(Fact, frozen=True, kw_only=True, cache_hash=True):
     title: str
 
     attack: tuple[int, ...] = ()  # the bonus of each
@@ -62,13 +62,17 @@ class Action(Fact, frozen=True, kw_only=True):
 
     @property
     def harms(self) -> bool:
-        afflicts = not all(gift.is_a_boon for gift in self.gives)
-        return bool(self.attack or self.save or self.damage or self.extras or self.drain or afflicts)
+        if self.attack or self.save or self.damage or self.extras or self.drain:
+            return True
+        return not all(gift.is_a_boon for gift in self.gives)
 
     @property
     def takes_points(self) -> bool:
         """Whether it deals a blow, as damage to abilities alone does not."""
-        return any(harm and harm.type not in ABILITIES for harm in (self.damage, *self.extras))
+        for harm in (self.damage, *self.extras):
+            if harm and harm.type not in ABILITIES:
+                return True
+        return False
 
 
 class Thrown(Fact, frozen=True):

@@ -38,6 +38,6 @@ def revision_of(recorded: Recorded) -> int:
     if recorded.entry.revision:
         return recorded.entry.revision
     for event in recorded.events:
-        if (isinstance(event, Blow) and event.revised) or (isinstance(event, Joined) and event.wins_ties):
+        if (isinstance(event, Blow) and event.revised) or (type(event) is Joined and event.wins_ties):
             return 2
     return 1

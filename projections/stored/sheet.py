@@ -1,6 +1,7 @@
 """The numbers and defences on a character's sheet."""
 
 from collections.abc import Collection
+from functools import lru_cache
 from itertools import chain
 from typing import Literal, get_args
 
@@ -88,7 +89,7 @@ class Regeneration(Fact, frozen=True):
         return f"{self.amount}/{','.join(self.stopped_by) or '-'}"
 
 
-class Sheet(Fact, frozen=True):
+class Sheet(Fact, frozen=True, cache_hash=True):
     """As an event, only the fields that are not None are changed."""
 
     con: int | None = None  # None on a character: unliving
@@ -124,6 +125,7 @@ class Sheet(Fact, frozen=True):
         scores = (self.strength, self.dex, self.con, self.intelligence, self.wis, self.cha)
         return dict[str, int | None](zip(ABILITIES, scores, strict=True))[ability]
 
+    @lru_cache(maxsize=256)  # noqa: B019 - sheets are values, and a few may well be kept
     def joined_by(self, other: "Sheet") -> "Sheet":
         """With the defences of an effect, other than its DR, which must know where it is from."""
         regenerations = [each for each in (self.regeneration, other.regeneration) if each and each.amount]

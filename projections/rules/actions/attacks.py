@@ -56,11 +56,12 @@ def _d20(work: Workings, typed: Thrown | None, key: str, bonus: int) -> D20:
 
 
 def _denied_by(work: Workings, attackers: list[Cause], target: Character) -> Cause | None:
-    if modifiers.has_uncanny_dodge(target):
-        return None
-    if work.state.combat and target.id in work.state.combat.yet_to_act and work.is_fighting(target):
-        return _BEFORE_THEIR_TURN
-    return next((replace(each, name=f"their attacker is {each.name}") for each in attackers if each.row.denies), None)
+    combat, found = work.state.combat, None
+    if combat and target.id in combat.yet_to_act and work.is_fighting(target):
+        found = _BEFORE_THEIR_TURN
+    elif attackers:
+        found = next((replace(it, name=f"their attacker is {it.name}") for it in attackers if it.row.denies), None)
+    return None if found and modifiers.has_uncanny_dodge(target) else found
 
 
 def _is_lost(work: Workings, attackers: list[Cause], targets: list[Cause], this_time: int, key: str) -> bool:

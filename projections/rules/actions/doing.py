@@ -31,6 +31,7 @@ REND = Rule(
 ONCE_A_TURN = Rule(
     "action.once-a-turn", RULING, "A flag that is good once a turn, such as a sneak attack, goes with the first hit."
 )
+_ACTED, _NOTHING_TYPED = Acted(), Typed()
 RULES = (DOING, ATTACK, FULL_ATTACK, loads.DAMAGE, REND, ONCE_A_TURN, landing.DRAIN, checks.SAVE)
 
 
@@ -38,11 +39,13 @@ def do(work: Workings, c: Character, did: Did) -> list[Share]:
     action = repertoire.named(c, did.title)
     _require_able(work, c, did)
     strokes = repertoire.strokes(work.rules, c, action, once=did.once)
-    if not did.once and (why := repertoire.kept_to_one_attack(work.rules, c)) and _has_several(c, action):
+    if len(strokes) == 1 and not did.once and _has_several(action):
+        why = repertoire.kept_to_one_attack(work.rules, c)
         with work.secretly(c.has_the_secret(why)):
             work.announce(FULL_ATTACK, "{}, so one attack only", why)
-    for part in {stroke.action.title: stroke.action for stroke in strokes}.values():
-        _pay_for(work, c, part, did)
+    for part in dict.fromkeys([stroke.action for stroke in strokes]):
+        if part.spend or part.heal or part.recharge:
+            _pay_for(work, c, part, did)
     deed = _Deed(work, c, did)
     for number, stroke in enumerate(strokes):
         deed.make(stroke, number)
@@ -51,11 +54,11 @@ def do(work: Workings, c: Character, did: Did) -> list[Share]:
     if not (did.free or c.dead):
         # What they have just done to themselves may have left them in no state to pay.
         with suppress(Refusal):
-            checks.act(work, c, Acted())
+            checks.act(work, c, _ACTED)
     return deed.cast.keep_the_others()
 
 
-def _has_several(c: Character, action: Action) -> bool:
+def _has_several(action: Action) -> bool:
     return len(action.routine) > 1 or len(action.attack) * action.count > 1
 
 
@@ -102,9 +105,9 @@ class _Deed:
 
     def make(self, stroke: Stroke, number: int) -> None:
         did, action = self.did, stroke.action
-        if action.harms and not did.targets:
+        if not did.targets and action.harms:
             raise Refusal(f"{action.title} needs a target.", "Name them with `targets`.", code="missing-field")
-        if not action.heals:
+        if (action.flags or did.flags or did.extras) and not action.heals:
             spent = self.work.rules.blows.once_a_turn if self.hits else ()
             flags = tuple(flag for flag in dict.fromkeys((*action.flags, *did.flags)) if flag not in spent)
             action = replace(action, flags=flags, extras=action.extras + did.extras)
@@ -114,7 +117,7 @@ class _Deed:
         if stroke.bonus is None:
             self._land_on_each(action, key, amount)
         else:
-            self._attack(replace(stroke, action=action), stroke.bonus, key, amount)
+            self._attack(action, stroke.label, stroke.bonus, key, amount)
 
     def _so_far(self) -> Hashable:
         """All that the strokes to come may depend on, and all that is told of those that are made."""
@@ -125,13 +128,18 @@ class _Deed:
         shares = tuple(map(astuple, [*work.shares, *self.cast.shares]))
         return tuple(map(pack, touched)), results, bool(self.hits), hits, shares, combat and combat.spent
 
-    def _attack(self, stroke: Stroke, bonus: int, key: str, amount: int | None) -> None:
-        work, action, did = self.work, stroke.action, self.did
-        typed = did.rolls[self.attacks_made] if self.attacks_made < len(did.rolls) else Typed()
+    def _next_target(self) -> Character:
+        for c in self.targets[:-1]:
+            if not (c.dead or self.work.rules.is_unconscious(c)):
+                return c
+        return self.targets[-1]
+
+    def _attack(self, action: Action, label: str, bonus: int, key: str, amount: int | None) -> None:
+        work, did = self.work, self.did
+        typed = did.rolls[self.attacks_made] if self.attacks_made < len(did.rolls) else _NOTHING_TYPED
         self.attacks_made += 1
-        standing = (c for c in self.targets if not (c.dead or work.rules.is_unconscious(c)))
-        target = next(standing, self.targets[-1])
-        attack = Attack(self.doer.id, stroke.label, target.id, "passed over")
+        target = self._next_target()
+        attack = Attack(self.doer.id, label, target.id, "passed over")
         work.attacks.append(attack)
         if target.dead:
             return
@@ -166,6 +174,8 @@ class _Deed:
     def _deal(self, attack: Attack, target: Character, load: Load) -> None:
         harms, steps = len(self.work.harms), len(self.work.steps)
         landing.land(self.cast, target, load)
+        if not self.work.explains:
+            return
         for harm in self.work.harms[harms : harms + 1]:
             attack.rolled, attack.through = harm.rolled, harm.through
         for step in self.work.steps[steps:]:

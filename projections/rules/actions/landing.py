@@ -53,7 +53,7 @@ def land(cast: Cast, c: Character, load: Load, *, passed: bool = False) -> None:
         healing.land(work, c, load.healing)
     gives = () if passed else load.gives
     if load.blow:
-        blow = replace(load.blow, half=passed, inflicts=gives, seed=load.seed)
+        blow = replace(load.blow, half=passed, inflicts=gives, seed=load.seed) if passed or gives else load.blow
         cast.shares += blows.strike(work, c, criticals.as_critical(blow, load.multiplier))
     for ability, roll in load.saps:
         if abilities.is_immune(c, ability):
@@ -66,7 +66,7 @@ def land(cast: Cast, c: Character, load: Load, *, passed: bool = False) -> None:
                 work.announce(DEFENCES, "{}", why)
         else:
             effects.give_effect(work, c, EffectGiven(terms, load.seed))
-    if work.is_an_npc(load.by):
+    if len(work.steps) > first_step and work.is_an_npc(load.by):
         # Their dice are an NPC's numbers.
         for step in work.steps[first_step:]:
             step.secret = step.secret or step.rule in (blows.ROLL, ticks.TICK_DAMAGE)
@@ -122,7 +122,9 @@ def _settle_whatever_follows(cast: Cast, c: Character, owed: OwedSave, face: int
 
 def roll_those_overdue(work: Workings) -> None:
     """Before the next turn, or any time, passes."""
-    for who in [who for who in work.state.timed if work.state.active[who].saves]:
+    for who in list(work.state.timed):
+        if who not in work.state.active or not work.state.active[who].saves:
+            continue
         c = work.working_copy(who)
         cast = Cast(work, c)
         while c.saves:

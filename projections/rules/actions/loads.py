@@ -1,5 +1,6 @@
 """Rolls what an action brings to a target: its blow, damage to abilities, effects and healing."""
 
+from functools import lru_cache
 from itertools import groupby
 
 from msgspec.structs import replace
@@ -30,7 +31,6 @@ DAMAGE = Rule(
 
 def rolled(work: Workings, doer: Character, action: Action, key: str, amount: int | None, multiplier: int = 0) -> Load:
     """`amount` is the main part as the table rolled it. `multiplier` is 0 unless it is a critical."""
-    level = action.caster_level or doer.caster_level
     seed = seed_from(f"{key}:effects") if action.gives or action.heals else 0
     saps = []
     for at, harm in enumerate((action.damage, *action.extras)):
@@ -47,7 +47,7 @@ def rolled(work: Workings, doer: Character, action: Action, key: str, amount: in
         blow,
         multiplier,
         tuple(saps),
-        tuple(_terms(gift, doer, level) for gift in action.gives),
+        _gifts(doer, action) if action.gives else (),
         action.drain * (2 if multiplier else 1),
         action.drain_dc,
         _healing(work, doer, action, key, amount, seed) if action.heals else None,
@@ -63,12 +63,17 @@ def in_words(load: Load) -> str:
     return f"deals {listed(dealt)}" if dealt else ""
 
 
+def _gifts(doer: Character, action: Action) -> tuple[Terms, ...]:
+    return tuple(_terms(gift, doer, action.caster_level or doer.caster_level) for gift in action.gives)
+
+
 def _terms(gift: Gift, doer: Character, level: int) -> Terms:
     if gift.defined:
         return replace(gift.defined, by=doer.id, caster_level=level)
     return built_in(Giving(gift.name, level, doer.id, gift.energy, gift.harm))
 
 
+@lru_cache(maxsize=256)
 def _dice(amount: Quantity, bonus: int = 0) -> Dice:
     """A plain number becomes one die with no name, which always shows its highest face."""
     if not amount.sides:
@@ -85,6 +90,8 @@ def _main_part(work: Workings, doer: Character, action: Action, amount: int | No
     if not (action.attack and meets_dr(action.types)):
         return _dice(action.damage.amount)
     moved_by = modifiers.on_damage(doer, modifiers.on(work.rules, doer), ranged=action.ranged)
+    if not moved_by:
+        return _dice(action.damage.amount)
     work.who = doer.id
     modifiers.explain(work, "damage", moved_by)
     return _dice(action.damage.amount, modifiers.total(moved_by))
@@ -94,13 +101,16 @@ def _blow(work: Workings, doer: Character, action: Action, key: str, amount: int
     flags = (*action.flags, ATTACKED_FOR if action.attack else SURE)
     blow = Blow(types=action.types, flags=flags, by=doer.id, to="wp" if action.at_wounds else "")
     typed = [Throw(_main_part(work, doer, action, amount))]
-    typed += [Throw(_dice(each.amount), "extra", each.type) for each in action.extras if each.type not in ABILITIES]
+    for extra in action.extras:
+        if extra.type not in ABILITIES:
+            typed.append(Throw(_dice(extra.amount), "extra", extra.type))
     throws = work.rules.blows.throws_of_an_action(work.state.options, as_critical(blow, multiplier), typed, doer.level)
-    parts, thrown = [], dict[str, int]()
+    parts = []
+    thrown: dict[str, int] = {}
     for throw in throws:
         # Each kind of part has its own dice, so that a correction which adds one leaves the others as they fell.
         number = thrown[throw.kind] = thrown.get(throw.kind, -1) + 1
-        sides = tuple(each for count, each in throw.dice.terms for _ in range(count)) * throw.times
+        sides = throw.dice.sides * throw.times
         faces = work.dice.faces(f"{key}:{throw.kind or 'damage'}:{number}", sides) if throw.dice.text else sides
         repeats = throw.times - 1 if sides else 0
         parts.append(Part(throw.dice.text, throw.dice.bonus, sides, tuple(faces), throw.kind, throw.type, repeats))

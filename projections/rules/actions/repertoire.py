@@ -1,8 +1,10 @@
 """Which actions a character has, and the steps that one comes to."""
 
+from functools import lru_cache
+
 from msgspec import Struct
 
-from projections.character import Character
+from projections.character import Character, unpacked_actions
 from projections.refusal import Refusal, advise_with_blanks, refusal_of
 from projections.rules.core import modifiers
 from projections.rules.core.rule_set import RuleSet
@@ -29,8 +31,12 @@ class Stroke(Struct, frozen=True):
 
 
 def find(c: Character, title: str) -> Action | None:
-    key = name_key(title)
-    return next((each for each in c.actions if name_key(each.title) == key), None)
+    return _by_key(c.packed_actions).get(name_key(title)) if c.packed_actions else None
+
+
+@lru_cache(maxsize=256)
+def _by_key(packed: bytes) -> dict[str, Action]:
+    return {name_key(each.title): each for each in reversed(unpacked_actions(packed))}
 
 
 def named(c: Character, title: str) -> Action:
@@ -64,25 +70,36 @@ def _routines_with(c: Character, title: str) -> list[Action]:
 
 
 def parts_of(c: Character, action: Action) -> list[Action]:
+    if not action.routine:
+        return [action]
     parts = [named(c, title) for title in action.routine]
     for part in parts:
         if part.routine:
             raise Refusal(f"The routine {action.title} cannot have the routine {part.title} in it.", code="conflict")
-    return parts or [action]
+    return parts
 
 
 def kept_to_one_attack(rules: RuleSet, c: Character) -> str:
     """The condition that does so, if they have one."""
-    return next((word for word in modifiers.conditions_of(rules, c) if word in _ONE_ATTACK_ONLY), "")
+    for word in modifiers.conditions_of(rules, c):
+        if word in _ONE_ATTACK_ONLY:
+            return word
+    return ""
 
 
 def strokes(rules: RuleSet, c: Character, action: Action, *, once: bool) -> list[Stroke]:
+    is_hasted = bool(c.effects) and any(effect.terms.extra_attack for effect in c.effects)
+    return _strokes(tuple(parts_of(c, action)), once or bool(kept_to_one_attack(rules, c)), is_hasted)
+
+
+@lru_cache(maxsize=256)
+def _strokes(parts: tuple[Action, ...], once: bool, is_hasted: bool) -> list[Stroke]:
     made: list[tuple[Action, int | None]] = []
-    for part in parts_of(c, action):
+    for part in parts:
         made += [(part, bonus) for bonus in part.attack * part.count] or [(part, None)]
-    if once or kept_to_one_attack(rules, c):
+    if once:
         del made[1:]
-    elif any(effect.terms.extra_attack for effect in c.effects):
+    elif is_hasted:
         made += [each for each in made if each[1] is not None][:1]
     if len(made) > MOST_ATTACKS:
         raise Refusal(f"The limit for the attacks of one action is {MOST_ATTACKS}.", code="past-limit")

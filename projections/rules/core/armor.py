@@ -15,7 +15,7 @@ class Armor(Struct, frozen=True):
 
     @property
     def value(self) -> int:
-        return self.own + modifiers.total(self.moved_by)
+        return self.own + modifiers.total(self.moved_by) if self.moved_by else self.own
 
 
 def _not_denied(c: Character, causes: list[Cause]) -> tuple[Armor, Armor, int]:
@@ -36,6 +36,9 @@ def normal_and_touch(
     c: Character, causes: list[Cause], denied_by: Cause | None = None, against: str = ""
 ) -> tuple[Armor, Armor]:
     """`denied_by` is any reason that the attack brings, and `against` is melee or ranged."""
+    if denied_by is None and modifiers.is_unmoved(c, causes):
+        own = c.sheet.ac or 0
+        return Armor(own, []), Armor(own if c.sheet.touch_ac is None else c.sheet.touch_ac, [])
     normal, touch, dex_and_dodge = _not_denied(c, causes)
     also = modifiers.to(causes, f"against-{against}")
     why = next((cause for cause in causes if cause.row.is_denied), denied_by)

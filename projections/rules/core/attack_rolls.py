@@ -64,14 +64,15 @@ def against_armor_class(work: Workings, aim: Aim, threat: int) -> Verdict:
         raise no_armor_class(aim.target)
     name, armor = ("touch AC", aim.touch) if "touch" in aim.action.flags else ("AC", aim.normal)
     explain_armor(work, name, armor)
-    against = f"{name} {armor.value}"
-    if not aim.roll.meets(armor.value):
+    value = armor.value
+    against = f"{name} {value}"
+    if not aim.roll.meets(value):
         return Verdict("miss", against)
     threatens = aim.roll.face >= threat or not aim.roll.face
     confirmation = aim.confirm() if threatens else None
     if confirmation is None:
         return Verdict("hit", against)
-    return Verdict("critical" if confirmation.meets(armor.value) else "hit", against, confirmation)
+    return Verdict("critical" if confirmation.meets(value) else "hit", against, confirmation)
 
 
 def explain_armor(work: Workings, name: str, armor: Armor) -> None:

@@ -79,6 +79,14 @@ class Dice(Struct, frozen=True):
     terms: tuple[tuple[int, int], ...]
     bonus: int
 
+    @property
+    def sides(self) -> tuple[int, ...]:
+        """Of each die."""
+        found: tuple[int, ...] = ()
+        for count, sides in self.terms:
+            found += (sides,) * count
+        return found
+
 
 class Throw(Struct, frozen=True):
     """A part of a blow that is still to be rolled."""

@@ -1,6 +1,7 @@
 """What moves attacks, AC, saves and damage: one table of conditions, and the bonuses of effects."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
@@ -120,7 +121,7 @@ class Modifier(Struct, frozen=True):
 
 
 def total(modifiers: list[Modifier]) -> int:
-    return sum(each.amount for each in modifiers)
+    return sum(each.amount for each in modifiers) if modifiers else 0
 
 
 def explain(work: Workings, what: str, modifiers: list[Modifier]) -> None:
@@ -142,7 +143,10 @@ def has_uncanny_dodge(c: Character) -> bool:
 
 def conditions_of(rules: "RuleSet", c: Character) -> list[str]:
     """Whether they were given, come with an effect, or are worked out."""
-    words = [*rules.conditions.of(c), *c.given_words()]
+    words = rules.conditions.of(c)
+    if not (c.conditions or c.effects or c.marks or c.ability_damage):
+        return words
+    words += c.given_words()
     if "surprised" in c.marks and not has_uncanny_dodge(c):
         words.append("surprised")
     return [*words, "unconscious"] if c.knocked_out else words
@@ -151,14 +155,13 @@ def conditions_of(rules: "RuleSet", c: Character) -> list[str]:
 def on(rules: "RuleSet", c: Character, *, with_conditions: bool = True) -> list[Cause]:
     """All that bears on their numbers."""
     words = conditions_of(rules, c) if with_conditions else []
-    rows = {row.words: (word, row) for word in reversed(words) for row in _ROWS_OF.get(word_key(word), ())}
-    replaced = {row.in_place_of for _, row in rows.values()}
-    causes = [
-        Cause(word, row, _RULE_OF[row.words], c.has_the_secret(word))
-        for word, row in rows.values()
-        if row.words[0] not in replaced
-    ]
-    for terms in (effect.terms for effect in c.effects):
+    causes = (
+        [Cause(word, row, _RULE_OF[row.words], c.has_the_secret(word)) for word, row in _rows_for(*words)]
+        if words
+        else []
+    )
+    for effect in c.effects:
+        terms = effect.terms
         bonuses: dict[str, int] = {}
         for score, amount in terms.bonuses:
             bonuses[score] = bonuses.get(score, 0) + amount
@@ -169,13 +172,34 @@ def on(rules: "RuleSet", c: Character, *, with_conditions: bool = True) -> list[
     return causes
 
 
+@lru_cache(maxsize=256)
+def _rows_for(*words: str) -> list[tuple[str, Row]]:
+    """Each row that counts, with the first word that brings it."""
+    rows = {row.words: (word, row) for word in reversed(words) for row in _ROWS_OF.get(word_key(word), ())}
+    replaced = {row.in_place_of for _, row in rows.values()}
+    return [(word, row) for word, row in rows.values() if row.words[0] not in replaced]
+
+
+def is_unmoved(c: Character, causes: list[Cause]) -> bool:
+    """As most are, most of the time, which spares working anything out."""
+    return not (causes or c.ability_damage or c.drains)
+
+
 def to(causes: list[Cause], *scores: str) -> list[Modifier]:
     """Each cause's bonuses to these scores, as one."""
-    amounts = ((cause, sum(cause.row.bonuses.get(score, 0) for score in scores)) for cause in causes)
-    return [Modifier(cause.name, amount, cause.rule, cause.secret) for cause, amount in amounts if amount]
+    found = []
+    for cause in causes:
+        amount = 0
+        for score in scores:
+            amount += cause.row.bonuses.get(score, 0)
+        if amount:
+            found.append(Modifier(cause.name, amount, cause.rule, cause.secret))
+    return found
 
 
 def of_an_ability(c: Character, causes: list[Cause], ability: str) -> list[Modifier]:
+    if is_unmoved(c, causes):
+        return []
     parts = to(causes, ability)
     if damage := c.damage_to(ability):
         parts.append(Modifier("damage", -damage))
@@ -189,12 +213,16 @@ def of_negative_levels(c: Character) -> list[Modifier]:
 
 
 def on_an_attack(c: Character, causes: list[Cause], *, ranged: bool) -> list[Modifier]:
+    if is_unmoved(c, causes):
+        return []
     found = to(causes, "attack") if ranged else to(causes, "attack", "melee")
     return found + of_an_ability(c, causes, "dex" if ranged else "str") + of_negative_levels(c)
 
 
 def on_damage(c: Character, causes: list[Cause], *, ranged: bool) -> list[Modifier]:
     """Of an attack whose main part meets DR."""
+    if is_unmoved(c, causes):
+        return []
     return to(causes, "damage") + ([] if ranged else of_an_ability(c, causes, "str"))
 
 

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from projections.character import Character
+from projections.character import Character, Moment
 from projections.rules.core import thresholds
 from projections.rules.core.declarations import Amounts
 from projections.rules.core.rule_set import plays_3_5
@@ -73,7 +73,7 @@ def fit(work: Workings, c: Character, given: int | None = None) -> None:
     """Works out every maximum again. With `given`, that becomes the VP maximum."""
     c.con_damage_lowers_the_score = plays_3_5(work)
     thresholds.fit(work.state.options, c)
-    for feature in work.rules.features:
+    for feature in work.rules.features_with["fit"]:
         feature.fit(c)
     worked_out = work.rules.maxima.fit(work, c) + _from_levels(work, c)
     if given is not None:
@@ -169,9 +169,11 @@ def spend_vitality(work: Workings, c: Character, amount: int, rule: Rule) -> int
     if c.temps:
         amount = spend_temp(work, c, amount)
     vp = c.vp_max - c.vp_damage
-    spent = min(amount, max(0, vp))
-    if spent:
-        c.vp_damage += spent
+    if vp <= 0 or not amount:
+        return amount
+    spent = amount if amount < vp else vp
+    c.vp_damage += spent
+    if work.explains:
         work.explain(rule, "{} {} - {} = {}", work.rules.vitality.label, vp, spent, vp - spent)
     return amount - spent
 
@@ -205,9 +207,9 @@ def pay(work: Workings, c: Character, rule: Rule, what_for: str) -> None:
 
 
 def note_damage(work: Workings, c: Character) -> None:
-    c.last_damage = c.last_busy = work.moment("was damaged")
+    c.last_damage = c.last_busy = Moment(work.state.now, work.place, "was damaged")
     c.rested_until = None
-    for feature in work.rules.features:
+    for feature in work.rules.features_with["damaged"]:
         feature.damaged(c)
 
 
@@ -224,7 +226,7 @@ def settle(work: Workings, c: Character, before: Character, damaged: bool = Fals
         rule = DEADLY_CON if c.regeneration else CON_PENALTY
         work.explain(rule, "dead: Con {} less {} Con damage leaves nothing", con, c.con_damage)
         die(work, c, of_damage=False)
-    elif (c.sheet.traits or c.effects) and _breaks_up(work, c):
+    elif (c.sheet.traits or c.effects) and c.health[0] <= 0 and _breaks_up(work, c):
         work.announce(BREAKING_UP, "{} is gone at 0 {}", _what_breaks_up(c), work.rules.wounds.label)
         _stop_at_the_floor(work, c)
         die(work, c)
@@ -241,7 +243,7 @@ def _what_breaks_up(c: Character) -> str:
 
 
 def _breaks_up(work: Workings, c: Character) -> bool:
-    return work.rules.wounds.left(c) <= 0 and bool(_what_breaks_up(c)) and work.follows("breaking-up")
+    return bool(_what_breaks_up(c)) and work.follows("breaking-up")
 
 
 def _stop_at_the_floor(work: Workings, c: Character) -> None:

@@ -1,7 +1,6 @@
 """A rule set: what it declares, its four parts, and its features."""
 
 from collections.abc import Mapping
-from functools import cached_property
 from typing import Any
 
 from msgspec import Struct
@@ -18,8 +17,11 @@ from projections.stored.entries import Setting
 from projections.words import listed, shown, word_key
 from projections.workings import Rule, Workings
 
+_LATER: Any = None
+_WITH_FLAGS = frozenset((e.Blow, e.Critical, e.Coup, e.Attacked, e.Healed, e.Did, e.ActionGiven))
 
-class RuleSet(Struct, kw_only=True, dict=True):
+
+class RuleSet(Struct, kw_only=True):
     name: str
     article: str
     summary: str
@@ -39,56 +41,37 @@ class RuleSet(Struct, kw_only=True, dict=True):
     not_played: tuple[str, ...] = ()  # of its source
     edition: Option | str = "pathfinder"  # of the core rules under it, or the option that chooses that
 
+    # The rest follows from those.
+    vitality: Pool = _LATER
+    wounds: Pool = _LATER  # where damage goes once vitality is gone. With one pool, that is the same one, below zero
+    healable: tuple[Pool | Tally, ...] = ()
+    labels: dict[str, str] = {}
+    counters: tuple[Pool, ...] = ()
+    liftable: tuple[str, ...] = ()
+    judges: dict[type[e.Event], Judge[Any]] = {}
+    lacking: frozenset[str] = frozenset()  # the verbs and flags of other rule sets
+    features_with: dict[str, list[Feature]] = {}  # by method, those that do anything in it
+
     def __post_init__(self) -> None:
-        self.options += tuple(option for feature in self.features for option in feature.options)
-        self.options += (thresholds.OPTION,)
-
-    @cached_property
-    def vitality(self) -> Pool:
-        return self.pools[0]
-
-    @cached_property
-    def wounds(self) -> Pool:
-        """Where damage goes once vitality is gone. With a single pool, that is the same one, below zero."""
-        return next(pool for pool in self.pools if pool.holds_wounds)
-
-    @cached_property
-    def healable(self) -> tuple[Pool | Tally, ...]:
-        return (*self.pools, *self.tallies)
-
-    @cached_property
-    def labels(self) -> dict[str, str]:
-        return {pool.key: pool.label for pool in self.pools}
-
-    @cached_property
-    def counters(self) -> tuple[Pool, ...]:
-        return tuple(counter for feature in self.features for counter in feature.counters)
-
-    @cached_property
-    def liftable(self) -> tuple[str, ...]:
-        return tuple(condition for feature in self.features for condition in feature.liftable)
-
-    @cached_property
-    def judges(self) -> dict[type[e.Event], Judge[Any]]:
-        return by_kind(*(judge for feature in self.features for judge in feature.judges()))
-
-    @cached_property
-    def lacking(self) -> frozenset[str]:
-        """The verbs and flags of other rule sets."""
-        return frozenset(INSTEAD.keys() - {word for feature in self.features for word in feature.words})
+        features = self.features
+        self.options += (*(option for feature in features for option in feature.options), thresholds.OPTION)
+        self.vitality, self.wounds = self.pools[0], next(pool for pool in self.pools if pool.holds_wounds)
+        self.healable, self.labels = (*self.pools, *self.tallies), {pool.key: pool.label for pool in self.pools}
+        self.counters = tuple(counter for feature in features for counter in feature.counters)
+        self.liftable = tuple(condition for feature in features for condition in feature.liftable)
+        self.judges = by_kind(*(judge for feature in features for judge in feature.judges()))
+        self.lacking = frozenset(INSTEAD.keys() - {word for feature in features for word in feature.words})
+        for name, usual in vars(Feature).items():
+            self.features_with[name] = [each for each in features if getattr(type(each), name, usual) is not usual]
 
     def lacked_by(self, event: e.Event) -> str:
         """What an event of a shared kind needs and this lacks, if anything."""
-        if isinstance(event, e.Adjusted):
+        if type(event) is e.Adjusted:
             known = [each.key for each in (*self.healable, *self.counters)]
             return next((key for key, _, _ in event.changes if key not in known), "")
-        if isinstance(event, e.ActionGiven | e.Did):
-            return next((word for word in _words_in(event) if word in self.lacking), "")
-        if isinstance(event, e.Healed) and event.augment and "augment" in self.lacking:
-            return "augment"
-        if isinstance(event, (e.Blow, e.Healed)) and (event.flags or event.to):
-            needed = (*event.flags, "to") if event.to else event.flags
-            return next((word for word in needed if word in self.lacking), "")
+        for word in _words_in(event) if type(event) in _WITH_FLAGS else ():
+            if word in self.lacking:
+                return word
         return ""
 
     def pool_called(self, word: str) -> Pool | None:
@@ -130,11 +113,18 @@ class RuleSet(Struct, kw_only=True, dict=True):
         return next((feat for feat in self.feats if key and key in map(word_key, (feat.name, feat.also_typed))), None)
 
 
-def _words_in(event: e.ActionGiven | e.Did) -> list[str]:
-    if isinstance(event, e.Did):
-        return list(event.flags)
-    others = {"to": event.action.at_wounds, "augment": event.action.augment}
-    return [*event.action.flags, *(word for word, is_given in others.items() if is_given)]
+def _words_in(event: Any) -> tuple[str, ...]:
+    """Of a blow, a healing, a deed or an action that is given."""
+    flags: tuple[str, ...]
+    if type(event) is e.ActionGiven:
+        flags, is_aimed, augment = event.action.flags, event.action.at_wounds, event.action.augment
+    elif type(event) is e.Did:
+        return event.flags
+    else:
+        flags, is_aimed, augment = event.flags, event.to, type(event) is e.Healed and event.augment
+    if augment:
+        flags += ("augment",)
+    return (*flags, "to") if is_aimed else flags
 
 
 def plays_3_5(work: Workings) -> bool:

@@ -114,15 +114,18 @@ class Landing:
         self.through = 0  # past the defences, and before any is shared
         self.shares: list[Share] = []
         self.mended = 0  # by negative energy, for the undead
-        self.regenerating = cannot_be_killed(work.rules, c)
+        self.regenerating = bool(c.sheet.regeneration or self._is_protected) and cannot_be_killed(work.rules, c)
         self.has_a_floor = True  # one point short of death, while it regenerates
         self.types: list[tuple[str, ...]] = []
         self.amounts: list[int] = []
         for part in blow.parts:
-            self.types.append((part.type,) if part.type else blow.types)
+            types = (part.type,) if part.type else blow.types
             amount = counted[part] if counted and part in counted else self._roll(part)
             self.rolled += amount
-            self.amounts.append(self._past_each_defence(self._after_the_save(amount), self.types[-1]))
+            if blow.half or "area" in blow.flags:
+                amount = self._after_the_save(amount)
+            self.types.append(types)
+            self.amounts.append(self._past_each_defence(amount, types))
 
     @property
     def defences(self) -> Defences:
@@ -136,7 +139,11 @@ class Landing:
         if self.origin == "share":
             return amount if c.living or not self.nonlethal else 0
         sheet = c.sheet
-        if not (types or self.nonlethal or self._is_protected or sheet.immune or sheet.traits):
+        has_defences = self._is_protected or sheet.immune or sheet.traits
+        type_matters = types and (
+            sheet.resist or sheet.vulnerable or c.temps or sheet.con is None or "positive" in types
+        )
+        if not (has_defences or type_matters or self.nonlethal):
             self.immune = False
             return amount
         if "negative" in types and c.has_trait("undead"):
@@ -151,15 +158,16 @@ class Landing:
         return amount
 
     def _roll(self, part: Part) -> int:
-        work, bonuses = self.work, modifier_count(part, self.work.rules, self.work.state.options)
+        work = self.work
+        bonuses = modifier_count(part, work.rules, work.state.options) if part.repeats else 1
         amount = part.total(bonuses)
-        if self.origin == "blow" or part.faces:
+        if work.explains and (self.origin == "blow" or part.faces):
             work.explain(ROLL, "{} {}: {:roll}", _PART_NAMES[part.kind], amount, (part, bonuses))
         return amount
 
     def _after_the_save(self, amount: int) -> int:
         work = self.work
-        if self.blow.flags and (evaded := traits.after_the_save(work, self.c, self.blow, amount)) is not None:
+        if (evaded := traits.after_the_save(work, self.c, self.blow, amount)) is not None:
             return evaded
         if self.blow.half and amount:
             work.announce(HALF, "half of {} is {}", amount, amount // 2)
@@ -198,7 +206,7 @@ class Landing:
 
     def spill(self, amount: int) -> None:
         """Off temporary points, then vitality, and the rest as wounds."""
-        if not self.c.living:
+        if self.c.sheet.con is None:
             self.wound(amount, SPILL)
         elif rest := pools.spend_vitality(self.work, self.c, amount, SPILL):
             self.wound(rest, SPILL)
@@ -248,7 +256,7 @@ class Landing:
 
     def finish(self) -> None:
         work, c, before = self.work, self.c, self.before
-        if self.blow.flags:
+        if "poison" in self.blow.flags or "disease" in self.blow.flags:
             self._afflict()
         if work.explains:
             work.harms.append(self._harm())

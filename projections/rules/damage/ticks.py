@@ -177,7 +177,8 @@ def _deal(work: Workings, c: Character, effect: Effect, given: Sequence[int]) ->
     dice = effect.terms.damage_dice
     # After a correction, the faces that were given may be those of other dice.
     given_fit = len(given) == len(dice) and all(face <= sides for face, sides in zip(given, dice, strict=True))
-    faces, lost = iter(given if given_fit else work.dice.faces(effect.dice_for(c.id, "damage"), dice)), dict[str, int]()
+    faces = iter(given if given_fit else work.dice.faces(effect.dice_for(c.id, "damage"), dice))
+    lost: dict[str, int] = {}
     for harm in effect.terms.damage:
         amount = harm.amount
         part = Part(amount.dice, amount.bonus, amount.sides, tuple(islice(faces, len(amount.sides))))

@@ -54,8 +54,8 @@ def find(c: Character, name: str) -> Effect | None:
 
 
 def update(c: Character, effect: Effect, **changes: object) -> Effect:
-    changed = replace(effect, **changes)
-    c.effects = tuple(changed if each.name == effect.name else each for each in c.effects)
+    changed, name = replace(effect, **changes), effect.terms.name
+    c.effects = tuple([changed if each.terms.name == name else each for each in c.effects])
     return changed
 
 

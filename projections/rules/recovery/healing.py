@@ -76,7 +76,8 @@ def bonus_of(spell: Healed) -> int:
 
 def heal(work: Workings, c: Character, spell: Healed) -> None:
     land(work, c, spell)
-    is_paid_for = any(isinstance(last, Healed) and last.nth == spell.nth for last in work.done[-1:])
+    last = work.done[-1] if work.done else None
+    is_paid_for = isinstance(last, Healed) and last.nth == spell.nth
     if not is_paid_for:
         _pay(work, c, spell)
 
@@ -143,7 +144,7 @@ def _restore(work: Workings, c: Character, spell: Healed) -> None:
         _cleanse(work, c)
     if not (work.rules.is_hurt(c) or spell.nth or c != before):
         work.announce(pools.DAMAGE, "was already at full")
-    if spell.roll:
+    if spell.roll and work.explains:
         working = (spell.roll, 1) if spell.dice or not spell.source else None
         words = "{} {}: {:roll}" if working else "{} {}: 10 for each caster level, at most 150"
         with work.secretly(work.is_an_npc(spell.by)):
@@ -155,7 +156,7 @@ def _restore(work: Workings, c: Character, spell: Healed) -> None:
                 revival.breathe_life(work, c, spell)
             else:
                 work.rules.healing.heal(work, c, spell)
-            for feature in work.rules.features:
+            for feature in work.rules.features_with["healed"]:
                 feature.healed(work, c, spell)
     elif spell.roll:
         pools.heal(work, c, work.rules.healing.heal_by_a_number(c, spell.roll.total()))

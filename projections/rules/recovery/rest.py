@@ -159,7 +159,7 @@ def _stretch(work: Workings, c: Character, start: int, end: int, care: bool) -> 
 def _grant_night(work: Workings, c: Character, time: int) -> None:
     _recover(work, c, work.rules.healing.recovery_rules[0], "night", time, work.rules.healing.recovery(c).night)
     c.last_night, c.nights = work.moment(time=time), c.nights + 1
-    for feature in work.rules.features:
+    for feature in work.rules.features_with["night"]:
         feature.night(c)
     if c.uses:
         uses.renew(work, c)
@@ -189,8 +189,9 @@ def _recover(work: Workings, c: Character, rule: Rule, kind: RestKind, time: int
         restored = pools.restore(work, c, amounts)
         if c.con_damage or c.ability_damage:
             restored |= abilities.mend(c, amounts[CON])
-    healed = {key: points for key, points in restored.items() if points}
-    work.explain(rule, "{:rest}", Recovered(kind, time, healed, work.rules.wounds.left(c), work.rules.is_hurt(c)))
+    if work.explains:
+        healed = {key: points for key, points in restored.items() if points}
+        work.explain(rule, "{:rest}", Recovered(kind, time, healed, work.rules.wounds.left(c), work.rules.is_hurt(c)))
     pools.shift(work, c, before)
 
 

@@ -48,7 +48,7 @@ def _jump_to(work: Workings, until: int) -> None:
     _reach(work, until, everyone, healing, is_the_last=True)
     if state.timed and state.combat is None:
         effects.remind_of_rages(work)
-    if len(order) > 1 or len(work.changes) > 1:
+    if work.explains and (len(order) > 1 or len(work.changes) > 1):
         work.group_by_character(order, first_step)
 
 

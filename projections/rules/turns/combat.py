@@ -28,18 +28,21 @@ def fallen(rules: RuleSet, c: Character) -> bool:
 def gets_turn(rules: RuleSet, c: Character, round_: int) -> bool:
     if round_ == 0 and "surprised" in c.marks:
         return False
-    return not fallen(rules, c) or (not c.dead and c.regeneration is not None)
+    if c.dead:
+        return False
+    return c.role != "mook" or not rules.is_unconscious(c) or c.regeneration is not None
 
 
 def following(rules: RuleSet, state: State) -> TurnStarted | None:
     """The turn after the marker, or None if nobody is left standing."""
     combat = current(state)
     order = combat.order()
-    later = [who for who in order if combat.positions[who] > combat.at]
-    for round_, candidates in ((combat.round, later), (combat.round + 1, order)):
-        for who in candidates:
-            if gets_turn(rules, state.active[who], round_):
-                return TurnStarted(round_, who)
+    for who in order:
+        if combat.positions[who] > combat.at and gets_turn(rules, state.active[who], combat.round):
+            return TurnStarted(combat.round, who)
+    for who in order:
+        if gets_turn(rules, state.active[who], combat.round + 1):
+            return TurnStarted(combat.round + 1, who)
     return None
 
 
@@ -95,7 +98,7 @@ def begin_turn(work: Workings, turn: TurnStarted) -> None:
     place = combat.positions.get(turn.who)
     combat.turn, combat.at, combat.spent = turn.who, place or combat.at, ()
     has_mended = turn.who in state.timed and turn.who not in combat.begun and mending.for_the_last_time(work, turn.who)
-    if state.timed:
+    if state.timed and (work.changes or endings.is_anything_due(state)):
         endings.stop_watching_the_untimed(state)
         endings.end_what_is_over(work)
     if turn.who not in combat.positions or not gets_turn(work.rules, state.active[turn.who], turn.round):
@@ -106,18 +109,18 @@ def begin_turn(work: Workings, turn: TurnStarted) -> None:
     if turn.who not in combat.begun:
         combat.begun += (turn.who,)
         c = work.working_copy(turn.who)
-        if (c.effects or c.sheet.fast_healing or c.sheet.regeneration or c.marks) and not has_mended:
+        if (c.has_a_protective_effect or c.sheet.fast_healing or c.sheet.regeneration or c.marks) and not has_mended:
             mending.at_their_turn(work, c)
         if c.effects:
             ticks.at_their_turn(work, c)
         if not c.dead:
             work.rules.conditions.begin_turn(work, c)
-            for feature in work.rules.features:
+            for feature in work.rules.features_with["begin_turn"]:
                 feature.begin_turn(c)
         if c.owed:
             checks.note_those_due(work, c)
         work.keep(c)
-        if state.timed:
+        if c.effects or c.dead or c.retired:
             effects.end_what_cannot_go_on(work)
 
 
@@ -147,7 +150,7 @@ def end(work: Workings, keep: bool) -> None:
             c = work.working_copy(who)
             if who in combat.positions:
                 withdrawal.withdraw(work, c)
-            for feature in work.rules.features:
+            for feature in work.rules.features_with["end_combat"]:
                 feature.end_combat(c)
             if not keep and c.role == "mook" and fallen(work.rules, c):
                 work.explain(FALLEN, "a fallen mook is retired")

@@ -16,6 +16,15 @@ def stop_watching_the_untimed(state: State) -> None:
             del state.timed[who]
 
 
+def is_anything_due(state: State) -> bool:
+    """As most turns begin, nothing is."""
+    for who in state.timed:
+        c = state.active[who]
+        if not c.is_timed or _has_anything_run_out(state, c):
+            return True
+    return False
+
+
 def end_what_is_over(work: Workings, concerned: list[str] | None = None) -> None:
     """By default, for everyone."""
     state = work.state
@@ -25,7 +34,8 @@ def end_what_is_over(work: Workings, concerned: list[str] | None = None) -> None
             c = work.working_copy(who)
             _end(work, c, is_in_play=True)
             work.keep(c)
-    effects.end_what_cannot_go_on(work)
+    if work.changes:
+        effects.end_what_cannot_go_on(work)
 
 
 def _has_anything_run_out(state: State, c: Character) -> bool:
@@ -36,7 +46,7 @@ def _has_anything_run_out(state: State, c: Character) -> bool:
         if drain.until is not None and drain.until <= state.now:
             return True
     for each in c.conditions + c.temps + c.effects:
-        if spans.is_over(state, each.span):
+        if each.span.until is not None and spans.is_over(state, each.span):
             return True
     return False
 

@@ -41,9 +41,10 @@ def join(work: Workings, c: Character, event: Joined) -> None:
         )
     bonus = c.sheet.init or 0
     initiative = _rolled(work, c, event.face, bonus) if event.initiative is None else event.initiative
-    work.explain(
-        ORDER, "initiative {}{}", f"d20 [{event.face}] {initiative - event.face:+} = " if event.face else "", initiative
-    )
+    if event.face:
+        work.explain(ORDER, "initiative d20 [{}] {:+} = {}", event.face, initiative - event.face, initiative)
+    else:
+        work.explain(ORDER, "initiative {}", initiative)
     combat.yet_to_act += (c.id,)
     slower = _first_who_is_slower(work.state, combat, initiative, bonus) if work.follows("initiative-ties") else None
     if slower:
@@ -67,7 +68,9 @@ def _rolled(work: Workings, c: Character, face: int, bonus: int) -> int:
 
 
 def _first_who_is_slower(state: State, combat: Combat, initiative: int, bonus: int) -> Character | None:
-    tied = (who for who, place in combat.positions.items() if place[0] == -initiative)
+    tied = [who for who, place in combat.positions.items() if place[0] == -initiative]
+    if not tied:
+        return None
     slower = [who for who in tied if (state.active[who].sheet.init or 0) < bonus]
     return state.active[min(slower, key=combat.positions.__getitem__)] if slower else None
 
