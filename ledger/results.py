@@ -1,10 +1,14 @@
 """The types of what `Campaign` and `Bestiary` return, for annotations and `isinstance`. Their fields are promised."""
 
+from ledger.analysis.scripts import Run
 from ledger.bestiary import Beast, BeastInFull, Beasts, Stocked
 from ledger.commands.history.standing import AsItStands
 from ledger.reading.outline import Outline
 from ledger.store.backup import Salvage
 from ledger.store.codec import StoredEvent
+from ledger.writing.carrying import Carried
+from projections.analysis.endings import HeroFate, Prospect, Simulation
+from projections.analysis.odds import Odds, Spread, TargetOdds
 from projections.refusal import Advice
 from projections.views.accounts import Account, Doubt, Omission
 from projections.views.attacks import AttackLine, Rejudged
@@ -32,10 +36,65 @@ from projections.views.status import CharacterStatus, Clock, CombatStatus, Encou
 from projections.views.steps import Reason
 
 __all__ = [
-    "Account", "ActionStatus", "Advice", "ArmorClass", "AsItStands", "AttackLine", "Audit", "Beast", "BeastInFull",
-    "Beasts", "Change", "CharacterSheet", "CharacterStatus", "Clock", "CombatStatus", "Convalescence", "Deeds",
-    "Divergence", "Doubt", "EffectStatus", "Encounter", "Encounters", "Explanation", "Fate", "Fight", "Fighter",
-    "Forecast", "Frame", "Glimpse", "HardestBlow", "Healing", "Omission", "OptionStatus", "Outline", "Outlook", "Owed",
-    "PlayersStatus", "Provenance", "Reason", "Recap", "Receipt", "Rejudged", "Replay", "Rulebook", "Salvage",
-    "Section", "Sheets", "Statement", "Status", "Stocked", "StoredEvent", "Verdict", "WhatIf",
+    "Account",
+    "ActionStatus",
+    "Advice",
+    "ArmorClass",
+    "AsItStands",
+    "AttackLine",
+    "Audit",
+    "Beast",
+    "BeastInFull",
+    "Beasts",
+    "Carried",
+    "Change",
+    "CharacterSheet",
+    "CharacterStatus",
+    "Clock",
+    "CombatStatus",
+    "Convalescence",
+    "Deeds",
+    "Divergence",
+    "Doubt",
+    "EffectStatus",
+    "Encounter",
+    "Encounters",
+    "Explanation",
+    "Fate",
+    "Fight",
+    "Fighter",
+    "Forecast",
+    "Frame",
+    "Glimpse",
+    "HardestBlow",
+    "Healing",
+    "HeroFate",
+    "Odds",
+    "Omission",
+    "OptionStatus",
+    "Outline",
+    "Outlook",
+    "Owed",
+    "PlayersStatus",
+    "Prospect",
+    "Provenance",
+    "Reason",
+    "Recap",
+    "Receipt",
+    "Rejudged",
+    "Replay",
+    "Rulebook",
+    "Run",
+    "Salvage",
+    "Section",
+    "Sheets",
+    "Simulation",
+    "Spread",
+    "Statement",
+    "Status",
+    "Stocked",
+    "StoredEvent",
+    "TargetOdds",
+    "Verdict",
+    "WhatIf",
 ]  # fmt: skip

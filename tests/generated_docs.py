@@ -10,10 +10,12 @@ import ledger
 from ledger.commands.declaring import catalogue
 from ledger.text.shown.comparison import COMPARISON
 from ledger.text.typed.parsing import wounds
+from projections.rules.core import thresholds
 from projections.rules.recovery.rest import OPTIONS
 from projections.rules.shared import SHARED_RULES
 from projections.rulesets import NAMES
 from projections.views.reports import rulebook
+from tests import deadliness
 from tests.harness import ROOT
 from tests.transcripts_in_docs import played
 
@@ -43,7 +45,7 @@ def _options(options):
 
 
 def _is_shared(option):
-    return option.name in [each.name for each in OPTIONS]
+    return option.name in [each.name for each in (*OPTIONS, thresholds.OPTION)]
 
 
 def _rule_set(name):
@@ -89,6 +91,11 @@ def _with_the_comparison(page):
     return re.sub(r"(?m)(^\|.*\n)+", lambda _: table, page, count=1)
 
 
+def with_how_deadly(page):
+    headings, *rows = deadliness.rows()
+    return re.sub(r"(?m)^\| Wins / .*\n(\|.*\n)*", lambda _: _table(headings, rows), page)
+
+
 def pages():
     api = (ROOT / "docs/api.md").read_text("utf-8").partition(MARK)[0]
     parts = {
@@ -105,4 +112,4 @@ def pages():
 
 if __name__ == "__main__":
     for path, text in pages().items():
-        path.write_text(text, "utf-8")
+        path.write_text(with_how_deadly(text) if "| Wins / " in text else text, "utf-8")

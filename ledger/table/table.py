@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from threading import Lock, RLock
+from threading import Lock, RLock, Semaphore
 from typing import Any, TypeVar
 
 from msgspec import Struct
@@ -20,6 +20,7 @@ from projections.views.sight import PlayersStatus
 _Value = TypeVar("_Value")
 _DIGITS_AS_LETTERS = str.maketrans("0123456789", "ghijklmnop")
 _MOST_TOKENS = 200  # of each asker
+_MOST_ASIDE = 4
 _PLAYERS_PATIENCE = 2  # seconds
 
 
@@ -44,7 +45,7 @@ class Table:
         self.keys, self.requests = Keys(), Requests()
         self.run = in_letters(os.urandom(8).hex())  # tokens are remembered only this long
         self.lock = RLock()  # held across the several calls of one page, and across a write and noting its token
-        self._one_player = Lock()
+        self._one_player, self._long_work = Lock(), Semaphore(_MOST_ASIDE)
         self._answered: dict[str, dict[str, Any]] = {}
         self._kept: dict[str, Any] = {}
         self._news: Iterator[Receipt] | None = None
@@ -65,6 +66,16 @@ class Table:
             return
         with _within_patience(self._one_player), _within_patience(self.lock):
             yield self.campaign
+
+    @contextmanager
+    def aside(self) -> Iterator[Campaign]:
+        """For odds and simulations, which take long and need no lock. Few run at once, so that threads stay free."""
+        if not self._long_work.acquire(blocking=False):
+            raise Busy("Other simulations or odds are being worked out. Try again when one is done.", code="locked")
+        try:
+            yield self.campaign
+        finally:
+            self._long_work.release()
 
     def edition(self) -> str:
         """It changes with anything that a page shows."""

@@ -10,6 +10,7 @@ from ledger.formats.exports import html
 from ledger.table.table import Table
 from ledger.web.forms import wording
 from ledger.web.serving import assets
+from projections.refusal import Refusal
 
 
 def _as_options(values: Iterable[Any], label: Callable[[Any], str] = str) -> list[tuple[Any, str]]:
@@ -32,3 +33,9 @@ def following(table: Table, draw: Callable[[str], str], *, for_a_player: bool = 
         if request.headers.get("X-Edition") == edition:
             return Response(status=204)
         return Response(draw(edition))
+
+
+def stop_if_abandoned(_: object) -> None:
+    """As the progress of long work, so that it ends when nobody waits for the answer."""
+    if request.environ.get("waitress.client_disconnected", bool)():
+        raise Refusal("Nobody is waiting for the answer any more.", code="closed")

@@ -39,6 +39,7 @@ class Server:
         return create_server(
             self._app, sockets=[listening], threads=16, connection_limit=_connections_that_fit(),
             max_request_body_size=MOST_UPLOADED + 2**20, ident="wounds",
+            channel_request_lookahead=1,  # or it would not notice that a client has gone
         )  # fmt: skip
 
     def _also_serve(self, listening: socket.socket) -> None:

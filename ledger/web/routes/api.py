@@ -8,6 +8,7 @@ from msgspec import DecodeError, Meta, Struct, ValidationError, convert, json
 from ledger.bestiary import Bestiary
 from ledger.commands.declaring import decoding, spelling
 from ledger.commands.declaring.declaration import Field, Request, fields_of, verb_of
+from ledger.commands.questions.analysis import Simulate
 from ledger.commands.questions.bestiary import ListBestiary
 from ledger.commands.questions.questions import (
     Question,
@@ -22,6 +23,8 @@ from ledger.commands.questions.questions import (
 from ledger.store.errors import StoreError
 from ledger.table.table import Busy, Table
 from ledger.text import questions
+from ledger.text.typed import values as typed_values
+from ledger.web.pages import stop_if_abandoned
 from ledger.web.serving.guard import seat
 from projections.refusal import Code, LedgerError, Refusal
 from projections.views.recap import Recap
@@ -55,6 +58,12 @@ class Submission(Struct, frozen=True, forbid_unknown_fields=True):
     ] = None
     note: Annotated[str, Meta(description="A remark to keep with the entry.")] = ""
     author: Annotated[str | None, Meta(description="Default: whoever started the server.")] = None
+
+
+class Supposition(Struct, frozen=True, forbid_unknown_fields=True):
+    """A hit, crit or do, which is not recorded."""
+
+    command: Any
 
 
 class Stocking(Struct, frozen=True, forbid_unknown_fields=True):
@@ -115,6 +124,17 @@ def routes(table: Table) -> Blueprint:
         if not (entry.isascii() and entry.isdigit() and len(entry) < 12):
             raise Refusal("An entry is given by its number.", code="wrong-type")
         return ask(Why(int(entry)))
+
+    @api.post("/api/odds")
+    def odds() -> Response:
+        command = decoding.command_from(_body(request.get_data(), Supposition).command)
+        with table.aside() as campaign:
+            return as_json(campaign.odds(command))
+
+    @api.get("/api/simulate")
+    def simulate() -> Response:
+        with table.aside() as campaign:
+            return as_json(questions.answer(campaign, _question(Simulate), stop_if_abandoned).view)
 
     @api.get("/api/bestiary")
     def creatures() -> Response:
@@ -178,11 +198,13 @@ def parameter_name(field: Field) -> str:
 def _question(kind: type[_Request]) -> _Request:
     by_name = {name: field for field in fields_of(kind) for name in (parameter_name(field), field.name)}
     decoding.require_known(verb_of(kind), request.args, list(by_name))
-    given: dict[str, str] = {}
+    given: dict[str, str | list[str]] = {}
     for name, values in request.args.lists():
         field = by_name[name]
-        if len(values) > 1 and field.kind != "targets":
+        if len(values) > 1 and field.kind != "targets" and not field.repeats:
             raise Refusal(f"`{name}` is given twice.", code="conflict")
         is_a_bare_switch = field.kind == "switch" and not values[0]
-        given[field.name] = "true" if is_a_bare_switch else ",".join(values)
+        given[field.name] = values if field.repeats else "true" if is_a_bare_switch else ",".join(values)
+        if field.kind == "number-or-all":
+            given |= typed_values.read(field, values[0], ())
     return decoding.request_from(kind, given, from_text=True)

@@ -3,11 +3,13 @@
 from flask import Blueprint, Response, request
 from msgspec import Struct, json
 
+from ledger.commands.questions.analysis import ShowOdds, Simulate
 from ledger.store.errors import StoreError
 from ledger.table.table import Table
 from ledger.text import answers, errors, layout
 from ledger.text.typed import lines, parsing
 from ledger.text.typed.verbs import HelpWanted, Line
+from ledger.web.pages import stop_if_abandoned
 from projections.refusal import LedgerError, Refusal
 
 _PLACE = "the web table"
@@ -26,8 +28,7 @@ def routes(table: Table) -> Blueprint:
     @box.post("/command")
     def command() -> Response:
         token, seen = request.form.get("token", "")[:200], request.form.get("seen", type=int)
-        with table.lock:
-            reply, status = _reply(table, request.form.get("line", ""), token, seen)
+        reply, status = _reply(table, request.form.get("line", ""), token, seen)
         return Response(json.encode(reply), status, mimetype="application/json")
 
     return box
@@ -47,21 +48,27 @@ def _reply(table: Table, typed: str, token: str, seen: int | None) -> tuple[Repl
     line: Line | None = None
     layout.use(layout.Layout())
     try:
-        if first := table.answered("box", token, typed):
-            return first, 200
         line = _typed_line(typed)
-        if answers.is_for_the_bestiary(line):
-            answer = answers.of_the_bestiary(line, parsing.no_files(_PLACE))
-        else:
-            answer = answers.answer(table.campaign, line, seen)
-        if answer.failure:
-            raise answer.failure
+        if isinstance(line.request, ShowOdds | Simulate):
+            with table.aside() as campaign:
+                return Reply(True, answers.answer(campaign, line, seen, stop_if_abandoned).text(line.as_json)), 200
+        with table.lock:
+            return table.answered("box", token, typed) or _answered(table, line, typed, token, seen), 200
     except HelpWanted as wanted:
         return Reply(True, wanted.text), 200
     except LedgerError as error:
         reply = Reply(False, errors.complaint(error, line), code=error.code)
         return reply, 503 if isinstance(error, StoreError) else 400
+
+
+def _answered(table: Table, line: Line, typed: str, token: str, seen: int | None) -> Reply:
+    if answers.is_for_the_bestiary(line):
+        answer = answers.of_the_bestiary(line, parsing.no_files(_PLACE))
+    else:
+        answer = answers.answer(table.campaign, line, seen)
+    if answer.failure:
+        raise answer.failure
     reply = Reply(True, answer.text(line.as_json), answer.entry)
     if answer.entry:
         table.note_answer("box", token, typed, answer.entry, reply)
-    return reply, 200
+    return reply

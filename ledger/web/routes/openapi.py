@@ -5,12 +5,16 @@ from typing import Any
 
 from msgspec import json
 
+from ledger.analysis.scripts import Run
 from ledger.bestiary import Beast, BeastInFull, Beasts, Stocked
 from ledger.commands.declaring import catalogue
 from ledger.commands.declaring.declaration import Field, fields_of, verb_of
+from ledger.commands.questions.analysis import ShowOdds, Simulate
 from ledger.commands.questions.bestiary import ListBestiary
-from ledger.web.routes.api import READINGS, Problem, Stocking, Submission, parameter_name
+from ledger.web.routes.api import READINGS, Problem, Stocking, Submission, Supposition, parameter_name
 from ledger.writing.version import VERSION
+from projections.analysis.endings import Simulation
+from projections.analysis.odds import Odds
 from projections.views.reports import Explanation, Receipt
 
 Schema = dict[str, Any]
@@ -59,6 +63,18 @@ def _bestiary_paths() -> Schema:
     }
 
 
+def _analysis_paths() -> Schema:
+    body = {"required": True, "content": _holding("Supposition")}
+    flags = [_query_parameter(field) for field in fields_of(Simulate)]
+    simulate = _operation("simulate", Simulate.__doc__, Simulation, _PROBLEMS, parameters=flags)
+    answers = {"anyOf": [_reference("Simulation"), _reference("Run")]}
+    simulate["responses"]["200"]["content"]["application/json"]["schema"] = answers
+    return {
+        "/api/odds": {"post": _operation("odds", ShowOdds.__doc__, Odds, _PROBLEMS_OF_A_BODY, requestBody=body)},
+        "/api/simulate": {"get": simulate},
+    }
+
+
 def _paths() -> Schema:
     body = {"required": True, "content": _holding("Submission")}
     entry = {"name": "entry", "in": "path", "required": True, "schema": {"type": "integer", "minimum": 1}}
@@ -68,6 +84,7 @@ def _paths() -> Schema:
             "post": _operation("record", "Record a command.", Receipt, _PROBLEMS_OF_WRITING, requestBody=body)
         },
         "/api/why/{entry}": {"get": _operation("why", "Explain an entry.", Explanation, _PROBLEMS, parameters=[entry])},
+        **_analysis_paths(),
         **_bestiary_paths(),
         "/api/openapi.json": {"get": {"operationId": "openapi", "responses": this_page}},
     }
@@ -83,6 +100,7 @@ def _schemas() -> dict[str, Schema]:
     commands = list(catalogue.commands())
     answers = [answer for _, answer in READINGS.values()]
     kinds = [*commands, Submission, Problem, Receipt, Explanation, *answers, Stocking, Stocked, Beasts]
+    kinds += [Supposition, Odds, Simulation, Run]
     _, schemas = json.schema_components(kinds, ref_template="#/components/schemas/{name}")
     schemas["Command"] = {
         "oneOf": [_reference(kind.__name__) for kind in commands],
@@ -91,7 +109,7 @@ def _schemas() -> dict[str, Schema]:
             "mapping": {verb_of(kind): _reference(kind.__name__)["$ref"] for kind in commands},
         },
     }
-    for holder in ("Submission", "Way"):
+    for holder in ("Submission", "Supposition", "Way"):
         schemas[holder]["properties"]["command"] = _reference("Command")
     return schemas
 
