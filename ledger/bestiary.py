@@ -10,7 +10,9 @@ from ledger.formats.records import Creature
 from ledger.formats.shelf import Shelf
 from ledger.store.database import Location
 from ledger.writing import limits
+from ledger.writing.defences import challenge_rating
 from projections.refusal import Refusal, advise
+from projections.rules.characters.challenge import xp_for
 from projections.views.sheets import ActionStatus, action_status
 from projections.words import name_key, shown, words_in_any_order
 
@@ -65,9 +67,9 @@ class Bestiary:
 
     @public
     def list(self, text: str = "", *, cr: str | int | None = None) -> Beasts:
-        """Those whose names have every word of `text`."""
+        """Those whose names have every word of `text`. `cr` is one rating, or a range such as "1/2-3"."""
         found = Shelf(self._location).holding(limits.text(text, "the text", 200))
-        found = [each for each in found if cr is None or each.cr == _rating(cr)]
+        found = [each for each in found if cr is None or _is_within(each.cr, str(cr))]
         return Beasts(list(map(_in_brief, found)), [each.fields["name"] for each in found if each.actions is None])
 
     @public
@@ -85,6 +87,14 @@ class Bestiary:
             raise Refusal(f"{shown(name)} is only the start of {beast.name}.", whole, code="unknown-name")
         shelf.remove(beast.name)
         return beast
+
+
+def _is_within(cr: str, typed: str) -> bool:
+    lowest, is_a_range, highest = (_rating(each) for each in typed.replace("–", "-").partition("-"))
+    if not (is_a_range and cr):
+        return cr == _rating(typed)
+    low, high = (xp_for(challenge_rating(each)) for each in (lowest or "0", highest or "999"))
+    return low <= xp_for(cr) <= high
 
 
 def _rating(typed: str | int) -> str:

@@ -4,7 +4,7 @@ What only some calls need is imported by those calls, since start-up is most of 
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import wraps
 from typing import TYPE_CHECKING, Any, Literal, Self, cast, overload
 
@@ -33,7 +33,7 @@ from projections.stored.entries import Begun, Setting
 from projections.stored.sheet import Sheet
 from projections.views import downtime, reports, status
 from projections.views.accounts import Account
-from projections.views.own_accounts import OwnAccounts
+from projections.views.own_accounts import PARTY, OwnAccounts
 from projections.views.sight import PlayersStatus, Sight
 from projections.views.status import CharacterStatus, Encounters, Status
 
@@ -136,9 +136,13 @@ class Campaign:
             old, plans = None, [first_entry(rules, options or {}, calendar_at(calendar), start)]
         else:
             limits.at_most_one(carry_from=carry_from, calendar=calendar != "days", start=start)
-            with cls.open(carry_from) as source:
-                old = source._fresh().present
-                plans = list(carrying.plans(old, rules, options or {}, PrintedBlocks(source._journal).of))
+            try:
+                with cls.open(carry_from) as source:
+                    old = source._fresh().present
+                    plans = list(carrying.plans(old, rules, options or {}, PrintedBlocks(source._journal).of))
+            except Damaged as error:
+                said = "What was to be carried over is not a campaign, or is damaged."
+                raise Refusal(said, error.message, code="bad-file") from None
         with cls._new(location) as campaign:
             for number, plan in enumerate(plans, 1):
                 draft = drafts.from_plan(campaign._timeline.present, number, plan, signature, Leniency())
@@ -314,17 +318,45 @@ class Campaign:
         typed: str | None = None,
         seen: int | None = None,
         asker: Player | None = None,
+        token: str = "",
     ) -> reports.Receipt:
         """Judges a command and appends it as one entry. `typed` is the user's own wording, for the log.
 
-        With `seen`, it is refused unless that is still the newest entry."""
-        if asker:
-            command = access.as_they_may_record(self._fresh(), self._own(asker), command)
-            author = self._own(asker).name
-        signature = signature_of(author, repr(command) if typed is None else typed, note, dry_run)
-        seed = os.environ.get("WOUNDS_SEED", "")
-        draft = recording.record(self._timeline, command._draft, signature, seen, command._depends_on, seed)
-        return access.receipt_for(self._own(asker), draft) if asker else draft.receipt
+        With `seen`, it is refused unless that is still the newest entry. With `token`, see `recorded_with`."""
+        typed, seed = repr(command) if typed is None else typed, os.environ.get("WOUNDS_SEED", "")
+        if token and not dry_run and (first := self.recorded_with(token, asker=asker)):
+            if first.command not in ("", limits.printable(typed)):
+                raise Refusal(f"That token belongs to another command, which is entry #{first.entry}.", code="conflict")
+            return first
+        with ExitStack() as guard:
+            if asker:
+                timeline, own = self._fresh(), self._own(asker)
+                allowed, author = access.as_they_may_record(timeline, own, command, dry_run=dry_run), own.name
+                # Their names for others may not be the GM's. And what they may do was judged as things stand now.
+                command, typed = allowed, typed if allowed is command else access.as_typed(allowed)
+                seen = timeline.newest if seen is None and timeline.present.combat else seen
+                guard.enter_context(access.after_the_rehearsal(command))
+            signature = replace(signature_of(author, typed, note, dry_run), id=self._id_for(token, asker))
+            draft = recording.record(self._timeline, command._draft, signature, seen, command._depends_on, seed)
+        return access.receipt_for(asker, self._own(asker), draft) if asker else draft.receipt
+
+    def _id_for(self, token: str, asker: Player | None) -> str:
+        if not token:
+            return ""
+        from ledger.writing import tokens
+
+        return tokens.entry_id(self._own(asker).id if asker else "", token)
+
+    @one_at_a_time
+    def recorded_with(self, token: str, *, asker: Player | None = None) -> reports.Receipt | None:
+        """The receipt of the entry, among the last 500, that was given this token. `record` never repeats one."""
+        from ledger.writing import tokens
+
+        timeline = self._fresh()
+        draft = tokens.written_with(timeline, self._id_for(token, asker)) if token else None
+        if draft is None:
+            return None
+        return access.receipt_for(asker, self._own(asker), draft) if asker else draft.receipt
 
     @overload
     def status(self, *, asker: Player) -> PlayersStatus: ...
@@ -368,7 +400,7 @@ class Campaign:
         if asker and asker.character is not None:
             self._own(asker)
         if asker:
-            return Sight(state).status(entry)
+            return Sight(state).status(entry, with_health=asker.sees_health)
         return status.status(
             state, entry, lookup.chosen(state, targets, excepting, lookup.retired(state) if retired else None)
         )
@@ -422,24 +454,38 @@ class Campaign:
         until: str | None = None,
         session: int | None = None,
         before: int | None = None,
+        in_any_order: bool = False,
+        turns: bool = True,
+        for_players: bool = False,
         asker: Player | None = None,
     ) -> list[Account]:
-        """The newest entries, oldest first. With `everything`, also what was undone, voided or replaced."""
+        """The newest entries, oldest first. With `everything`, also what was undone, voided or replaced.
+
+        `for_players` gives all that the party could see, where a player's own log has what touched their character."""
         from ledger.commands.questions.finding import log_filter
         from ledger.reading.log import filed_under, log
 
         timeline = self._fresh()
+        if for_players:
+            limits.at_most_one(for_players=True, targets=targets or excepting, by=by, search=search)
         if asker and (by, search) != (None, None):
             raise access.forbidden("search the log")
         wanted = log_filter(
             timeline.present, None if asker else targets, None if asker else excepting, by, search, since, until
         )
         wanted = replace(wanted, verb=filed_under(kind), everything=everything, session=session, before=before)
-        last = limits.number(last, "`last`", 1)
+        wanted, last = replace(wanted, in_any_order=in_any_order, turns=turns), limits.number(last, "`last`", 1)
+        with_health = asker is None or asker.sees_health
+        if for_players:
+            if asker and asker.character is not None:
+                self._own(asker)
+            return log(timeline, wanted, last, OwnAccounts(timeline.present, PARTY, with_health=with_health))
         if asker is None:
             return log(timeline, wanted, last)
         own = self._own(asker, targets).id
-        return log(timeline, replace(wanted, who={own}), last, OwnAccounts(timeline.present, own))
+        return log(
+            timeline, replace(wanted, who={own}), last, OwnAccounts(timeline.present, own, with_health=with_health)
+        )
 
     @one_at_a_time
     def why(self, entry: int, *, asker: Player | None = None) -> reports.Explanation:
@@ -451,7 +497,8 @@ class Campaign:
         if asker is None:
             return of_entry(timeline, timeline.existing(entry))
         own = self._own(asker)
-        return explanation(timeline, access.own_entry(own, timeline, entry), OwnAccounts(timeline.present, own.id))
+        now = access.own_entry(own, timeline, entry, with_health=asker.sees_health)
+        return explanation(timeline, now, OwnAccounts(timeline.present, own.id))
 
     @one_at_a_time
     def why_value(self, name: str, subject: str, *, asker: Player | None = None) -> reports.Provenance:
@@ -460,7 +507,7 @@ class Campaign:
 
         timeline = self._fresh()
         c = self._own(asker, name) if asker else lookup.one(timeline.present, name)
-        own = OwnAccounts(timeline.present, c.id) if asker else None
+        own = OwnAccounts(timeline.present, c.id, with_health=asker.sees_health) if asker else None
         return of_value(timeline, c, limits.word(subject, "what to explain"), own)
 
     @one_at_a_time

@@ -84,10 +84,14 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}" + ("" if number == 1 else "s")
 
 
+def kind_of(name: str) -> str:
+    """Goblin 3 is a Goblin."""
+    return re.sub(r" \d+$", "", name)
+
+
 def crowds(names: Sequence[str]) -> str:
     """Goblin 1 and Goblin 2 are told as one."""
-    kinds = Counter(re.sub(r" \d+$", "", name) for name in names)
-    alone = {re.sub(r" \d+$", "", name): name for name in names}
+    kinds, alone = Counter(map(kind_of, names)), {kind_of(name): name for name in names}
     return listed(f"{kind} (x{count})" if count > 1 else alone[kind] for kind, count in kinds.items())
 
 

@@ -109,6 +109,7 @@ class Workings(Struct):
     lifted: tuple[Limit, ...] = ()
     harms: list[Harmed] = []  # only if it explains
     attacks: list[Attack] = []
+    saves: list[tuple[str, bool]] = []  # against an action: who made one, and whether it passed
     shares: list[Share] = []  # which are taken once every event has been judged
     steps: list[Step] = []
     resting: dict[str, Resting] = {}

@@ -40,7 +40,7 @@ def _table(headings, rows):
 
 
 def _options(options):
-    rows = [(f"`{each.name}`", each.default, each.allowed, each.text) for each in options]
+    rows = [(f"`{each.name}`", each.default, each.allowed, each.explained()) for each in options]
     return ["## Options\n", _table(("Option", "Default", "Values", "Is"), rows)] if rows else []
 
 

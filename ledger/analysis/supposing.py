@@ -18,9 +18,7 @@ def odds_of(command: Command, present: State, newest: int) -> odds.Odds:
     if verb not in ("hit", "crit", "do"):
         raise Refusal(f"There are odds for hit, crit and do, and none for {verb}.", code="not-allowed")
     if "seed" in given:
-        raise Refusal(
-            "With `seed` every die is known, so there are no odds.", "Give `dry_run` instead.", code="conflict"
-        )
+        raise Refusal("With `seed` every die is known, so there are no odds.", "Leave it out.", code="conflict")
     context = Context(present, present, DiceRoller(newest + 1, [], seed="odds"))
     recorded = _NOBODY.entry(newest + 1, present.now, command._checked_plan(context))
     accepted = drafts.judged(present, recorded, newest + 1, context.leniency).recorded

@@ -10,6 +10,7 @@ from random import Random
 from msgspec import Struct, json
 
 from projections.analysis.fight import Fight, Lineup
+from projections.analysis.tactics import Chance
 
 
 class Job(Struct, frozen=True):
@@ -20,9 +21,9 @@ class Job(Struct, frozen=True):
     runs: int
 
 
-def dice_for(seed: int, run: int) -> Random:
+def dice_for(seed: int, run: int) -> Chance:
     """Each run has its own, so that it is the same on any core."""
-    return Random(f"{seed}:{run}")
+    return Random(f"{seed}:{run}").random
 
 
 def main() -> None:

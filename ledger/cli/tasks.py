@@ -58,10 +58,11 @@ def _serve(sitting: Sitting, task: tasks.Serve, as_json: bool) -> None:
         raise UsageError("Seats are write or read-only.")
     from ledger.web.server import Server
 
-    writes = task.seats.lower() == "write"
-    server = Server(sitting.location, task.host, task.port, seats_write=writes, new_keys=task.new_keys)
+    server = Server(sitting.location, task)
     sitting.opened, links = server.table.opened, server.links()
     said = [f"GM's screen:   {links['gm']}", f"Shared screen: {links['players']}", *links["warnings"]]
+    if task.public_url:
+        said.insert(2, f"Point the proxy at: {links['local']}")
     terminal.show(Answer(links, lambda _: [*said, "Ctrl-C stops it."]), as_json)
     if terminal.is_terminal(sys.stdout) and not (as_json or task.no_browser):
         _open_the_browser(links["gm"])

@@ -8,7 +8,7 @@ from typing import TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ledger.reading.states.searching import aimed_at, headline_of, is_among, searchable, texts_of, touched_by
+from ledger.reading.states.searching import aimed_at, are_among, headline_of, searchable, texts_of, touched_by
 from ledger.reading.states.timeline import Timeline
 from ledger.reading.states.view import View
 from ledger.store.checkpoints import Checkpoint
@@ -39,12 +39,21 @@ class Filter(Struct, frozen=True):
     until: int | None = None
     session: int | None = None
     before: int | None = None  # an entry
+    in_any_order: bool = False  # the words of the search
+    turns: bool = True
+
+    @property
+    def phrases(self) -> list[str]:
+        return self.search.split() if self.in_any_order else [self.search]
 
     def fits(self, verb: str, touched: Iterable[str]) -> bool:
+        if verb == "next" and not self.turns:
+            return False
         return self.verb in (None, verb) and (self.who is None or not self.who.isdisjoint(touched))
 
     def is_found_in(self, recorded: Recorded, headline: str) -> bool:
-        return any(self.search in searchable(text) for text in texts_of(recorded, headline))
+        texts = "\n".join(map(searchable, texts_of(recorded, headline)))
+        return all(phrase in texts for phrase in self.phrases)
 
     def may_be_in(self, chapter: Checkpoint) -> bool:
         """False only if none of its entries can fit."""
@@ -54,7 +63,7 @@ class Filter(Struct, frozen=True):
             return False
         if chapter.now < self.since or (self.until is not None and chapter.began > self.until):
             return False
-        return not self.search or chapter.words is None or is_among(self.search, chapter.words)
+        return not self.search or chapter.words is None or are_among(self.phrases, chapter.words)
 
 
 def anchors_of(timeline: Timeline, session: int) -> tuple[int, int]:

@@ -1,11 +1,13 @@
 """What a screen needs to find its way about a campaign, none of which folds the history."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ledger.reading.doubtful import unjudged
 from ledger.reading.states.timeline import Timeline
 from projections.views import accounts
 from projections.views.accounts import Account
+from projections.words import crowds
 
 _NEAR = 10
 
@@ -38,4 +40,14 @@ def fights_near(timeline: Timeline, number: int) -> list[tuple[int, Account]]:
     """The latest first."""
     combats = timeline.present.archive.combats
     numbers = range(min(len(combats), number + _NEAR), max(0, number - _NEAR), -1)
-    return [(each, heading_of(timeline, combats[each - 1])) for each in numbers]
+    return [(each, _against_whom(timeline, combats[each - 1])) for each in numbers]
+
+
+def _against_whom(timeline: Timeline, place: int) -> Account:
+    """The party is the same in every fight, and so does not tell them apart."""
+    heading = heading_of(timeline, place)
+    fighters = map(
+        timeline.present.find, dict.fromkeys(each.who for each in timeline.journal.entry(heading.source).events)
+    )
+    foes = crowds([c.name for c in fighters if c and c.role != "party"])
+    return replace(heading, headline=f"Against {foes}") if foes else heading

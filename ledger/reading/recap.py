@@ -34,6 +34,7 @@ def recap(timeline: Timeline, session: int | Literal["all"] | None, for_players:
             began = state.now if began is None else began
             title = happening.title if isinstance(happening, SessionBegun) else title
             chronicle.follow(work)
+    chronicle.set_the_allies_apart()
     party = [c for c in state.everyone() if c.role == "party"]
     return Recap(
         session=session,
@@ -54,6 +55,7 @@ def recap(timeline: Timeline, session: int | Literal["all"] | None, for_players:
         party=[_shown(state, c, sight) for c in party],
         pools=dict(RULE_SETS[state.rules].labels),
         xp=sum(xp_for(c.sheet.cr) for c in chronicle.fallen.values()),
+        sharing=sum(not c.is_summoned for c in party),
         without_cr=[c.name for c in chronicle.fallen.values() if c.sheet.cr is None],
     )
 

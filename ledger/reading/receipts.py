@@ -113,4 +113,7 @@ def _receipt(account: Account, before: State, after: State, **more: Any) -> Rece
 
 
 def _owes_anew(before: State, now: status.CharacterStatus) -> bool:
-    return now.id not in before.active or status.owed(before, before.active[now.id]) != now.owes
+    def checks_in(owes: list[status.Owed]) -> list[status.Owed]:
+        return [replace(each, rolled_this_round=False) for each in owes]
+
+    return now.id not in before.active or checks_in(status.owed(before, before.active[now.id])) != checks_in(now.owes)

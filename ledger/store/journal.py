@@ -52,6 +52,12 @@ class Journal:
         found = self.database.query(f"{sql} AND originator_version IN ({among})", CAMPAIGN)
         return {number: codec.stored_hash(state or b"") for number, state in found}
 
+    def number_with_id(self, its_id: str, after: int) -> int | None:
+        """An entry's id comes just after its hash and its number."""
+        sql = "SELECT originator_version, substr({state}, 84, 60) FROM {events} WHERE originator_id = ?"
+        found, wanted = self.database.query(f"{sql} AND originator_version > ?", CAMPAIGN, after), its_id.encode()
+        return next((number for number, start in found if wanted in bytes(start or b"")), None)
+
     def _rows(self, after: int, page: int) -> Iterator[Row]:
         sql = (
             "SELECT {position}, CAST(COALESCE(originator_id, '') AS TEXT), originator_version, "

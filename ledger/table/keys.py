@@ -10,7 +10,7 @@ from pathlib import Path
 from ledger.store import disk
 from ledger.store.errors import StoreError
 
-_GM = "gm"
+_GM, _SHARED = "gm", "shared screen"
 _SHORTEST = 32
 _LASTING_TROUBLES = (errno.EACCES, errno.EPERM, errno.EROFS, errno.ENOSPC, errno.ENOTDIR, errno.EEXIST, errno.ENOENT)
 
@@ -19,11 +19,26 @@ def _same(given: str, key: str) -> bool:
     return compare_digest(given.encode(errors="replace"), key.encode())
 
 
+def folder_for(what: str) -> Path:
+    return disk.users_folders().user_state_path / what
+
+
+def write_privately(folder: Path, data: bytes) -> Path:
+    """To a draft, which only this user can read."""
+    draft = folder / f".{secrets.token_hex(6)}"
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with open(draft, "xb", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
+        file.write(data)
+        file.flush()
+        disk.sync(file.fileno())
+    return draft
+
+
 class Keys:
     """Each is read anew when it is used, so that one that another run has replaced stops working here too."""
 
     def __init__(self) -> None:
-        self.folder = disk.users_folders().user_state_path / "keys"
+        self.folder = folder_for("keys")
         self.trouble = ""  # why they could not be stored
         self._unstored: dict[str, str] = {}
         self._seats: dict[str, str] = {}  # the characters whose keys have been asked for, by file
@@ -35,6 +50,13 @@ class Keys:
         name = self._name_of(campaign, who)
         self._seats[name] = who
         return self._key(name)
+
+    def shared(self, campaign: str) -> str:
+        """The shared screen's, which it needs only behind a public address."""
+        return self._key(self._name_of(campaign, _SHARED))
+
+    def is_the_shared_screens(self, campaign: str, given: str | None) -> bool:
+        return given is not None and _same(given, self.shared(campaign))
 
     def is_the_gms(self, given: str | None) -> bool:
         return given is not None and _same(given, self.gm())
@@ -49,7 +71,7 @@ class Keys:
 
     def replace_all(self, campaign: str) -> None:
         """The GM's, and those of this campaign's seats."""
-        for name in (_GM, *(file.name for file in self.folder.glob(f"{_digest(campaign)}-*"))):
+        for name in (_GM, *(file.name for file in self.folder.glob(f"{digest(campaign)}-*"))):
             self._make(name)
 
     def forget_the_seats(self) -> None:
@@ -57,7 +79,7 @@ class Keys:
         self._seats = {}
 
     def _name_of(self, campaign: str, who: str) -> str:
-        return f"{_digest(campaign)}-{_digest(who)}"
+        return f"{digest(campaign)}-{digest(who)}"
 
     def _key(self, name: str) -> str:
         if name in self._unstored:
@@ -75,13 +97,8 @@ class Keys:
 
     def _make(self, name: str, *, is_the_first: bool = False) -> str:
         key = secrets.token_urlsafe(24)
-        draft = self.folder / f".{secrets.token_hex(6)}"
         try:
-            self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            with open(draft, "x", encoding="ascii", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
-                file.write(key)
-                file.flush()
-                disk.sync(file.fileno())
+            draft = write_privately(self.folder, key.encode())
             if is_the_first:
                 return self._unless_another_was_quicker(draft, name, key)
             disk.move_over(draft, Path(self.folder, name))
@@ -105,5 +122,5 @@ class Keys:
         return key
 
 
-def _digest(text: str) -> str:
+def digest(text: str) -> str:
     return sha256(text.encode(errors="replace")).hexdigest()[:20]

@@ -11,6 +11,7 @@ from msgspec import Struct
 from ledger.access import Player, forbidden
 from ledger.campaign import Campaign
 from ledger.store.errors import StoreError
+from ledger.table.foretelling import Foretelling
 from ledger.table.keys import Keys
 from ledger.table.requests import Requests
 from projections.refusal import Refusal
@@ -40,16 +41,19 @@ class Seat(Struct, frozen=True):
 
 
 class Table:
-    def __init__(self, campaign: Campaign | None, location: str = "", *, seats_write: bool = True) -> None:
-        self.opened, self.location, self.seats_write = campaign, location, seats_write
-        self.keys, self.requests = Keys(), Requests()
-        self.run = in_letters(os.urandom(8).hex())  # tokens are remembered only this long
+    def __init__(
+        self, campaign: Campaign | None, location: str = "", *, seats_write: bool = True, foe_health: bool = True
+    ) -> None:
+        self.opened, self.location, self.seats_write, self.foe_health = campaign, location, seats_write, foe_health
+        self.keys, self.requests = Keys(), Requests("")
+        self.foretelling: Foretelling | None = None
+        self.run = in_letters(os.urandom(8).hex())  # so that a page can tell that the server was restarted
         self.lock = RLock()  # held across the several calls of one page, and across a write and noting its token
         self._one_player, self._long_work = Lock(), Semaphore(_MOST_ASIDE)
         self._answered: dict[str, dict[str, Any]] = {}
         self._kept: dict[str, Any] = {}
         self._news: Iterator[Receipt] | None = None
-        self._changes, self._identity = 0, ""
+        self._changes, self.identity = 0, ""
 
     @property
     def campaign(self) -> Campaign:
@@ -83,10 +87,11 @@ class Table:
             # A page draws the present, so it need not be told of each entry between.
             self._news = self.campaign.follow(self.campaign.newest, timeout=0)
             self._changes, self._kept = self._changes + 1, {}
-            if (identity := self.campaign.identity) != self._identity:
-                self._identity = identity
+            if (identity := self.campaign.identity) != self.identity:
+                self.identity, self.requests = identity, Requests(identity)
                 self.keys.forget_the_seats()
             self.seats()
+            self.requests.let_lapse(self.as_players_see_it())
         return in_letters(f"{self._changes}-{self.requests.edition}-{self.run}")
 
     def _has_news(self) -> bool:
@@ -105,7 +110,19 @@ class Table:
         return value
 
     def as_players_see_it(self) -> PlayersStatus:
-        return self.kept("players", lambda: self.campaign.status(asker=Player()))
+        return self.kept("players", lambda: self.campaign.status(asker=self.anyone))
+
+    @property
+    def anyone(self) -> Player:
+        return Player(None, self.foe_health)
+
+    def foretell(self, encounter: str | None, rules: str | None = None) -> None:
+        """It stops the one that is running, and with no encounter does no more."""
+        if self.foretelling:
+            self.foretelling.is_over = True
+        if encounter:
+            self.foretelling = Foretelling(encounter, self.campaign.newest)
+            self.foretelling.begin(self.campaign, rules)
 
     def seats(self) -> list[Seat]:
         if self.opened is None:
@@ -113,10 +130,10 @@ class Table:
         with self.lock:
             self.edition()
             party = self.as_players_see_it().characters
-        return [Seat(c.id, c.name, self.keys.seat(self._identity, c.id)) for c in party]
+        return [Seat(c.id, c.name, self.keys.seat(self.identity, c.id)) for c in party]
 
     def replace_key(self, who: str) -> None:
-        self.keys.replace_seat(self._identity, who)
+        self.keys.replace_seat(self.identity, who)
 
     def asker(self, seat: str | None) -> Player | None:
         """With the table held."""
@@ -125,7 +142,7 @@ class Table:
         self.edition()
         for c in self.as_players_see_it().characters:
             if c.id == seat:
-                return Player(c.id)
+                return Player(c.id, self.foe_health)
         raise Refusal("This seat's character is not in play.", code="forbidden")
 
     def require_writing(self, seat: str | None) -> None:
@@ -133,7 +150,9 @@ class Table:
             raise forbidden("record anything at this table")
 
     def answered(self, asker: str, token: str, request: object) -> Any:
-        """The first answer to a request that is sent again with its token, or else None."""
+        """The first answer to a request that is sent again with its token, or else None.
+
+        After a restart, `Campaign.record` still knows the token, but not the answer's every word."""
         if token not in self._answered.get(asker, {}):
             return None
         first_request, entry, answer = self._answered[asker][token]

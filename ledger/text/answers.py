@@ -12,7 +12,7 @@ from ledger.text.typed.verbs import Line
 
 
 def answer(
-    campaign: Campaign, line: Line, seen: int | None, progress: Callable[[int], None] = lambda _: None
+    campaign: Campaign, line: Line, seen: int | None, progress: Callable[[int], None] = lambda _: None, token: str = ""
 ) -> Answer:
     """`seen` is the newest entry that the user has been shown, where that is known. An undo will not reach past it."""
     command = line.request
@@ -28,6 +28,7 @@ def answer(
         author=line.author,
         dry_run=line.dry_run,
         typed=typed(line),
+        token=token,
         seen=seen if command._depends_on == "the newest entry" and not names_its_own_newest else None,
     )
     return Answer(receipt, receipts.receipt, None if line.dry_run else receipt.entry)

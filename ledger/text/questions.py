@@ -23,7 +23,10 @@ def answer(
 
         return analysis.answer(campaign, question, progress, asker)
     match question:
-        case q.ShowStatus(targets, excepting, at, on, retired):
+        case q.ShowStatus(targets, excepting, at, on, retired, players):
+            if players:
+                limits.at_most_one(players=True, targets=targets or excepting, at=at, on=on, retired=retired)
+                return Answer(campaign.status(asker=asker or Player()), status.of_the_players)
             whom: dict[str, Any] = {"excepting": excepting, "at": at, "on": on, "retired": retired, "asker": asker}
             found_status = campaign.status(targets, **whom)
             return Answer(found_status, status.of_the_retired if retired else status.status)
@@ -78,6 +81,7 @@ def _log(campaign: Campaign, question: q.ShowLog, asker: Player | None) -> Log:
         until=question.until,
         session=question.session,
         before=question.before,
+        for_players=question.players,
         asker=asker,
     )
     return Log(found[-last:], more=len(found) > last)

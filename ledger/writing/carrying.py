@@ -48,7 +48,7 @@ def plans(
 
 
 def who_comes(old: State) -> list[Character]:
-    return [c for c in in_order([*old.active.values(), *old.waiting()]) if not c.dead]
+    return [c for c in in_order([*old.active.values(), *old.waiting()]) if not (c.dead or c.is_summoned)]
 
 
 def carried_state(old: State, rules_name: str, options: Mapping[str, Setting]) -> tuple[State, int]:
@@ -131,7 +131,8 @@ def compared(old: State, new: State) -> list[Carried]:
 
 
 def _maxima(rules: RuleSet, c: Character) -> dict[str, int]:
-    return {pool.label: pool.maximum(c) for pool in rules.pools_of(c)}
+    """Without what a passing effect does to vitality."""
+    return {pool.label: pool.maximum(c) for pool in rules.pools_of(c)} | {rules.vitality.label: c.vp_max - c.vp_shift}
 
 
 def _idle(was: RuleSet, now: RuleSet, c: Character) -> list[str]:

@@ -40,11 +40,12 @@ class Signature(Struct, frozen=True):
     command: str
     note: str
     dry_run: bool
+    id: str = ""  # if it is not to be random
 
     def entry(self, number: int, now: int, plan: Plan, reference: Reference | None = None) -> Recorded:
         entry = Entry(
             number,
-            id=os.urandom(12).hex(),
+            id=self.id or os.urandom(12).hex(),
             utc=time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()),
             program=VERSION,
             author=self.author,

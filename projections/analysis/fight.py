@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from msgspec import Struct
 
@@ -21,9 +21,6 @@ from projections.stored import entries as a
 from projections.stored import events as e
 from projections.stored.actions import Action
 from projections.workings import Workings
-
-if TYPE_CHECKING:
-    from random import Random
 
 MOST_ROUNDS = 100
 _MOST_ROUNDS_DYING = 1000
@@ -63,7 +60,9 @@ class Ending(Struct, frozen=True):
 class Fight:
     """`witness` is shown each entry that the rules accept, with its steps."""
 
-    def __init__(self, lineup: Lineup, chance: "Random", witness: Callable[[Workings], None] | None = None) -> None:
+    def __init__(
+        self, lineup: Lineup, chance: tactics.Chance, witness: Callable[[Workings], None] | None = None
+    ) -> None:
         self.lineup, self.chance, self.witness = lineup, chance, witness
         self.state, self.place, self.rules = lineup.state.copy(), lineup.newest, RULE_SETS[lineup.state.rules]
         self.down = {who for who in lineup.party + lineup.foes if self._is_down(self.state.active[who])}
@@ -172,7 +171,7 @@ class Fight:
         return c.dead or c.retired or self.rules.is_unconscious(c)
 
     def _roll(self, sides: int) -> int:
-        return 1 + int(self.chance.random() * sides)
+        return 1 + int(self.chance() * sides)
 
     def _record(self, happening: a.Happening | None, *events: e.Event) -> bool:
         """False if the rules refuse any of it."""

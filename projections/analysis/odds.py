@@ -11,11 +11,13 @@ from projections.analysis.shares import margin_of
 from projections.character import Character, pack
 from projections.dice import SealedDice
 from projections.fold import fold
+from projections.rules.core.rule_set import RuleSet
 from projections.rules.damage import saves, traits
 from projections.rulesets import RULE_SETS
 from projections.state import State
 from projections.stored.entries import Recorded
 from projections.stored.events import Blow, Critical, Did, Event, Part, Saved
+from projections.stored.sheet import ABILITIES
 from projections.views import status
 from projections.workings import Workings
 
@@ -41,6 +43,7 @@ class TargetOdds(Struct, frozen=True):
     wp_lost: Spread | None
     conditions: dict[str, float]  # that they would have afterwards
     owes: dict[str, float]  # the checks that would be left owed
+    also_lost: dict[str, Spread]  # whatever else it may take, such as "Str" or "temporary points"
 
 
 class Odds(Struct, frozen=True):
@@ -122,7 +125,8 @@ class _Chances:
     def __init__(self, state: State, before: Character) -> None:
         self.before, self.rules = before, RULE_SETS[state.rules]
         self.hit = self.critical = 0.0
-        self.lost = {pool: defaultdict[int, float](float) for pool in self.rules.pools_of(before)}
+        self.had = _all_that_can_be_lost(self.rules, before)
+        self.lost = {key: defaultdict[int, float](float) for key in self.had}
         self.conditions, self.owes = defaultdict[str, float](float), defaultdict[str, float](float)
 
     def add(self, work: Workings, chance: float) -> None:
@@ -131,8 +135,8 @@ class _Chances:
             self.hit += chance
         if "critical" in results:
             self.critical += chance
-        for pool, chances in self.lost.items():
-            chances[pool.left(self.before) - pool.left(after)] += chance
+        for key, left in _all_that_can_be_lost(self.rules, after).items():
+            self.lost[key][self.had[key] - left] += chance
         for condition in status.conditions(work.state, after):
             self.conditions[condition] += chance
         for title in {check.title for check in saves.all_owed(self.rules, work.state, after)}:
@@ -148,10 +152,20 @@ class _Chances:
         ]
 
     def odds(self) -> TargetOdds:
-        lost = {pool.key: _spread(chances) for pool, chances in self.lost.items()}
+        lost = {key: _spread(chances) for key, chances in self.lost.items()}
+        vp, wp = lost.pop("vp"), lost.pop("wp", None)
+        others = {self.rules.labels.get(key, key): each for key, each in lost.items() if each.min or each.max}
         hit, critical = round(self.hit, _PLACES), round(self.critical, _PLACES)
         conditions, owes = _likeliest_first(self.conditions), _likeliest_first(self.owes)
-        return TargetOdds(self.before.name, hit, critical, lost["vp"], lost.get("wp"), conditions, owes)
+        return TargetOdds(self.before.name, hit, critical, vp, wp, conditions, owes, others)
+
+
+def _all_that_can_be_lost(rules: RuleSet, c: Character) -> dict[str, int]:
+    left = {pool.key: pool.left(c) for pool in rules.pools_of(c)}
+    left |= {f"points to {tally.label} damage": -tally.damage(c) for tally in rules.tallies}
+    left |= {"temporary points": c.temp, "levels": -len(c.drains), "Con": -c.con_damage}
+    damage = dict(c.ability_damage)
+    return left | {ability.title(): -damage.get(ability, 0) for ability in ABILITIES if ability != "con"}
 
 
 def _spread(chances: dict[int, float]) -> Spread:

@@ -1,6 +1,7 @@
 """What a simulated character does, and to whom. It is simple on purpose, and is printed with every answer."""
 
-from typing import TYPE_CHECKING, Literal, get_args
+from collections.abc import Callable
+from typing import Literal, get_args
 
 from projections.character import Character
 from projections.refusal import Refusal
@@ -9,8 +10,7 @@ from projections.rules.core.rule_set import RuleSet
 from projections.stored.actions import Action
 from projections.stored.sheet import ABILITIES
 
-if TYPE_CHECKING:
-    from random import Random
+Chance = Callable[[], float]  # gives a number from 0 up to 1, as `random.random` does
 
 Aiming = Literal["spread", "focus"]
 AIMINGS: tuple[Aiming, ...] = get_args(Aiming)
@@ -21,7 +21,7 @@ _WHOM = {"spread": "any conscious foe", "focus": "the conscious foe with the few
 def in_words(aiming: Aiming) -> list[str]:
     return [
         f"Each heals a dying ally if they can, and else does their most harmful action on {_WHOM[aiming]}.",
-        "A burst catches half of the foes. Nobody moves, flees or casts a buff.",
+        "A full attack stays on its target, fallen or not. A burst catches half the foes. Nobody flees.",
     ]
 
 
@@ -52,10 +52,10 @@ def _mean_damage(action: Action) -> float:
     return once * attacks + (action.rend.average if action.rend and attacks > 1 else 0)
 
 
-def targets(rules: RuleSet, action: Action, foes: list[Character], aiming: Aiming, chance: "Random") -> list[Character]:
+def targets(rules: RuleSet, action: Action, foes: list[Character], aiming: Aiming, chance: Chance) -> list[Character]:
     """`foes` are the conscious ones."""
-    is_a_burst = "area" in action.flags or (action.save is not None and action.save[0] == "ref")
-    count = (len(foes) + 1) // 2 if is_a_burst else 1
+    count = (len(foes) + 1) // 2 if action.is_a_burst else 1
     if aiming == "focus":
         return sorted(foes, key=lambda c: c.temp + sum(pool.left(c) for pool in rules.pools_of(c)))[:count]
-    return chance.sample(foes, count) if is_a_burst else [chance.choice(foes)]
+    left = foes.copy()
+    return [left.pop(int(chance() * len(left))) for _ in range(count)]

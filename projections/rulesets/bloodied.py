@@ -72,12 +72,12 @@ UNCANNY_DODGE = Rule("feat.uncanny-dodge", ARTICLE, "Uncanny Dodge: never flat-f
 _RELIEFS = ("first-aid", "mercy")
 _UNSTRUCK = "unstruck"
 FIRST_LEVEL_VP = Option(
-    "first_level_vp", "none", "Whether the first level grants VP too, at its highest", ("none", "max")
-)
+    "first_level_vp", "none", "Whether the first level grants VP too",
+    {"none": "No", "max": "Yes, with its hit die at its highest"},
+)  # fmt: skip
 CONSCIOUS_DC = Option(
-    "conscious_dc", "total",
-    "The DC to stay conscious is 10 + all WP damage (as written), or 10 + the points below zero",
-    ("total", "below-zero"),
+    "conscious_dc", "total", "The DC to stay conscious after acting while bloodied",
+    {"total": "10 + all WP damage, which few can pass", "below-zero": "10 + the points below zero"},
 )  # fmt: skip
 
 

@@ -69,7 +69,7 @@ WAKING = Rule(
 )  # fmt: skip
 
 CRIT_DOUBLES = Option(
-    "crit_doubles", "dice", "Whether a critical doubles the dice alone, or modifiers too", ("dice", "all")
+    "crit_doubles", "dice", "What a critical doubles", {"dice": "The dice alone", "all": "The dice and modifiers"}
 )
 MORALE_DC = Option("morale_dc", 10, "The DC of a morale check")
 CONSCIOUS_DC = Option("conscious_check_dc", 10, "The DC of the check to stay conscious")

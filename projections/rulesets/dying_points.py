@@ -74,13 +74,17 @@ TOUGHNESS = Rule("feat.toughness", ARTICLE, "Toughness: +1 VP for each level, +1
 GREAT_HEALER = Rule("feat.great-healer", ARTICLE, "Great Healer: may augment a cure twice.")
 
 BIG_CRITS = Option(
-    "big_crits", "vitality", "A multiplier above 2 adds rolls that go to VP, or makes the dice larger",
-    ("vitality", "size"), changes_dice=True,
+    "big_crits", "vitality", "What a multiplier above 2 does",
+    {"vitality": "It adds rolls that go to VP", "size": "It makes the dice larger"}, changes_dice=True,
 )  # fmt: skip
-DYING_SAVE = Option("dying_save", "fortitude", "The article's save, or Unearthed Arcana's", ("fortitude", "unearthed"))
+DYING_SAVE = Option(
+    "dying_save", "fortitude", "Which save the dying make",
+    {"fortitude": "The article's", "unearthed": "Unearthed Arcana's"},
+)  # fmt: skip
 DAY_OF_HEALING = Option(
-    "day_of_healing", "night", "Which day's healing one spell level is worth", ("night", "full-day")
-)
+    "day_of_healing", "night", "How much one spell level heals",
+    {"night": "As much as a night", "full-day": "As much as a full day of rest"},
+)  # fmt: skip
 _AWAKE = "awake"
 
 

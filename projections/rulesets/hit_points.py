@@ -94,9 +94,11 @@ TOUGHNESS = Rule(
     "feat.toughness", CORE, "Toughness: +3 hit points, and +1 for each level past 3. In 3.5 it is +3, and stacks."
 )
 
-EDITION = Option("edition", "pathfinder", "Whose core rules are played", ("pathfinder", "3.5"))
+EDITION = Option(
+    "edition", "pathfinder", "Whose core rules are played", {"pathfinder": "Pathfinder's", "3.5": "Those of 3.5"}
+)
 MASSIVE_DAMAGE = Option(
-    "massive_damage", "off", "Whether a very hard blow calls for a save against death", ("off", "on")
+    "massive_damage", "off", "Whether a very hard blow calls for a save against death", {"off": "No", "on": "Yes"}
 )
 _NONLETHAL = Tally("nonlethal", "nonlethal")
 _IN_PLACE_OF = {

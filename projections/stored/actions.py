@@ -67,6 +67,10 @@ class Action(Fact, frozen=True, kw_only=True, cache_hash=True):
         return not all(gift.is_a_boon for gift in self.gives)
 
     @property
+    def is_a_burst(self) -> bool:
+        return "area" in self.flags or (self.save is not None and self.save[0] == "ref")
+
+    @property
     def takes_points(self) -> bool:
         """Whether it deals a blow, as damage to abilities alone does not."""
         for harm in (self.damage, *self.extras):

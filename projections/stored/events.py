@@ -111,6 +111,7 @@ class Added(Event, frozen=True):
 class SheetChanged(Event, frozen=True):
     sheet: Sheet
     vp_max: int | None = None
+    role: Role | None = None
 
 
 @stored_as("level.v1", "level-up")
@@ -169,6 +170,7 @@ class Blow(Event, frozen=True):
     grouped: bool = False  # its target came in a group, which skips those whom it is not meant for
     revised: bool = False  # how release 1.1.0 marked revision 2
     to: Target = ""
+    by_nobody: bool = False  # and so not by whoever's turn it was
 
 
 @stored_as("critical.v1", "crit")

@@ -65,6 +65,7 @@ class Account(Struct, frozen=True, kw_only=True):
     veiled: str = ""  # the headline that they are shown, where it names someone whom they cannot see
     turn_is_hidden: bool = False
     attacks: list[AttackLine] = []  # of an action
+    sights: list[str] = []  # what players can see came of it for NPCs
 
 
 def _facts(recorded: Recorded) -> dict[str, Any]:

@@ -70,6 +70,8 @@ def line(state: State, attack: Attack, *, knows_the_doer: bool = True, knows_the
     outcome = f"{_VERBS[result]} {_name(state, attack.target)}" + (f" for {listed(dealt)}" if dealt else "")
     if through not in (None, attack.rolled):
         outcome += f" ({through} taken)"
+    elif through is None and attack.rolled and attack.through < attack.rolled:
+        outcome += f" ({'some' if attack.through else 'all'} of it is stopped)"
     return AttackLine(
         _name(state, attack.by),
         attack.label,

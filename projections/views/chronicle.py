@@ -24,7 +24,9 @@ class Chronicle:
         self.overrides: list[str] = []
         self.open_entries: set[int] = set()  # those that touched a hero, and nothing that players may not know
         self.fallen: dict[str, Character] = {}  # the foes who fell and stayed down, as they are shown
-        self._foes: dict[int, dict[str, None]] = {}
+        self._others: dict[int, dict[str, str]] = {}  # by fight, the name of each NPC in it
+        self._harmed: dict[str, set[str]] = {}  # by an NPC, the others whom they have attacked
+        self._opposed: set[str] = set()  # who have fought the party
 
     def shows(self, c: Character) -> bool:
         return self.sight is None or self.sight.sees(c)
@@ -42,7 +44,10 @@ class Chronicle:
                 (fight.fates if fight else self.between).extend(self._what_befell(work, before, after))
             if before and after.role == "party" and after.nights > before.nights:
                 self._of(after).nights += after.nights - before.nights
+        for attack in work.attacks:
+            self._note_the_sides(work, attack.by, attack.target)
         for harm in work.harms:
+            self._note_the_sides(work, harm.by, harm.who)
             self._count_harm(work, harm)
         if entry.verb in ("heal", "do"):
             self._count_healing(work)
@@ -65,14 +70,26 @@ class Chronicle:
             self.fights[combat.number] = Fight(
                 combat.number, status.clock(state, state.now), is_resumed=work.recorded.entry.verb == "session"
             )
-        fight, foes = self.fights[combat.number], self._foes.setdefault(combat.number, {})
+        fight, foes = self.fights[combat.number], self._others.setdefault(combat.number, {})
         fight.rounds = max(1, combat.round)
         for who in combat.positions:
             c = state.active[who]
             if who not in foes and c.role != "party" and self.shows(c) and not c.is_summoned:
-                foes[who] = None
-                fight.foes.append(self._name_of(c))
+                foes[who] = self._name_of(c)
         return fight
+
+    def set_the_allies_apart(self) -> None:
+        """Once all is followed. An NPC who only ever fought other NPCs, who did fight the party, is no foe."""
+        allies = {who for who, harmed in self._harmed.items() if harmed & self._opposed} - self._opposed
+        for number, fight in self.fights.items():
+            fight.foes = [name for who, name in self._others[number].items() if who not in allies]
+        self.fallen = {who: c for who, c in self.fallen.items() if who not in allies}
+
+    def _note_the_sides(self, work: Workings, doer: str, target: str) -> None:
+        if doer and work.is_an_npc(doer) and work.is_an_npc(target):
+            self._harmed.setdefault(doer, set()).add(target)
+        elif doer:
+            self._opposed |= {doer, target}
 
     def _how(self, state: State, c: Character) -> str:
         conditions = status.conditions(state, self._known(c))

@@ -94,6 +94,12 @@ class Headline:
             return self._blow(event)
         return self._in_play(event) or self._of_effects(event) or self._on_the_sheet(event)
 
+    def _if_typed(self, did: e.Did) -> str:
+        """Everyone is shown that a hero's dice were not the program's."""
+        doer = self.state.find(did.who)
+        has_typed = any(each.roll or each.confirmation for each in did.rolls) or any(did.amounts)
+        return ", with their own dice" if has_typed and doer and doer.role == "party" else ""
+
     def _session(self, title: str) -> str:
         said = f"Session {len(self.state.archive.sessions)} begins" if self.folded else "A session begins"
         return f"{said}: {title}" if title else said
@@ -211,10 +217,10 @@ class Headline:
                 return f"First aid for {self.who}"
             case e.Treated():
                 return f"{self.who} is treated for deadly wounds"
-            case e.Did(title, _, targets):
+            case e.Did(title, _, targets) as did:
                 shown = [who for who in targets if who not in self.unnamed] or targets[:1]
                 on_whom = f" on {listed(map(self.name, shown), most=4)}" if targets else ""
-                return f"{self.does('uses', 'use')} {title}{on_whom}"
+                return f"{self.does('uses', 'use')} {title}{on_whom}{self._if_typed(did)}"
             case e.Acted():
                 return self.does("acts", "act")
             case e.Checked(check):

@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from projections.character import Character
+from projections.rules.actions import loads
 from projections.rules.core import checks, pools
 from projections.rules.damage import blows
 from projections.state import State
@@ -13,26 +14,45 @@ from projections.views.accounts import Account
 from projections.views.attacks import AttackLine
 from projections.views.changes import Change
 from projections.views.headlines import Headline
-from projections.views.sight import Sight, owed
+from projections.views.sight import Sight, glimpse, owed
 from projections.views.steps import reasons
+from projections.words import listed
 from projections.workings import Step, Workings
 
 _OF_THE_GM = "An entry of the GM's"
 _ARITHMETIC = (blows.ROLL, blows.HALF, blows.SPILL, pools.DAMAGE, pools.TEMP, checks.CHECK)
 
 
-class OwnAccounts:
-    """Of what happened to one player's character. With no `own`, to anyone in view, as a saved replay has it."""
+# What players can watch happen to an NPC. Any other entry may have its numbers in its headline.
+_IN_PLAIN_VIEW = (e.Blow, e.Did, e.ConditionGiven, e.ConditionRemoved, e.Killed, e.Acted)
+PARTY = "party"
 
-    def __init__(self, present: State, own: str | None) -> None:
-        self.sight, self.own = Sight(present), own
+
+class OwnAccounts:
+    """Of what happened to one player's character, or with `PARTY` of all that the party can see.
+
+    With None, it is of anyone in view with all their numbers, as a saved replay has it."""
+
+    def __init__(self, present: State, own: str | None, *, with_health: bool = True) -> None:
+        self.sight, self.own, self.with_health = Sight(present), own, with_health
 
     def shows(self, work: Workings) -> bool:
         """Whether they can tell that this entry is there at all."""
         happening = work.recorded.entry.happening
-        if self.own is None and isinstance(happening, a.TurnStarted):
-            return any(self.sight.sees(c) for c in [work.state.find(happening.who)] if c) or bool(self._changes(work))
-        return bool(self._changes(work)) or (self.own is None and isinstance(happening, a.CombatEnded))
+        if self._changes(work):
+            return True
+        if self.own not in (None, PARTY):
+            return False
+        if isinstance(happening, a.TurnStarted):
+            return any(self.sight.sees(c) for c in [work.state.find(happening.who)] if c)
+        return isinstance(happening, a.CombatEnded) or (self.own == PARTY and self._is_in_plain_view(work))
+
+    def _is_in_plain_view(self, work: Workings) -> bool:
+        seen = [c for event in work.done if (c := work.state.find(event.who)) and self.sight.sees(c)]
+        return bool(seen) and self.is_open(work) and all(isinstance(event, _IN_PLAIN_VIEW) for event in work.done)
+
+    def _knows_the_numbers_of(self, work: Workings, who: str) -> bool:
+        return not work.is_an_npc(who) if self.own == PARTY else self.own in (None, who)
 
     def is_open(self, work: Workings) -> bool:
         """Whether they may be told what was done, beside what came of it."""
@@ -43,6 +63,9 @@ class OwnAccounts:
         named = {*accounts.named_in(work.recorded), *work.changes}
         known, concerned = self.sight.state(work.state, also=named), self._concerned(work)
         steps = [replace(step, advice=None) for step in work.steps if step.who in concerned and _is_told(work, step)]
+        if any(type(event) is e.Did and event.who in concerned for event in work.done):
+            # What their own action rolled, for all its targets.
+            steps[:0] = [step for step in work.steps if step.rule is loads.DAMAGE and not step.who]
         return Account(
             entry=work.place,
             verb=entry.verb if is_open else "",
@@ -56,14 +79,35 @@ class OwnAccounts:
             changes=self._changes(work, known),
             steps=reasons(known, steps),
             attacks=self._attacks(work, known),
+            sights=self._sights(work, known),
             source=entry.number,
             command="",
-            author=entry.author,
+            author=self.author_of(entry),
             recorded=entry.utc,
             note="",
             override="",
             secret=not is_open,
         )
+
+    def author_of(self, entry: a.Entry) -> str:
+        """The GM's is often the name of a login."""
+        c = self.sight.present.named(entry.author)
+        return entry.author if c and c.role == "party" else "the GM"
+
+    def _sights(self, work: Workings, known: State) -> list[str]:
+        """Of the NPCs at whom the party, or their own character, has aimed."""
+        is_their_deed = any(type(event) is e.Did and event.who == self.own for event in work.done)
+        if not (self.own == PARTY or is_their_deed):
+            return []
+        found = []
+        for who, (before, after) in work.changes.items():
+            if before and after.role != "party" and self.sight.sees(after):
+                was, now = (glimpse(known, self.sight.known(c), with_health=self.with_health) for c in (before, after))
+                said = ["saves" if passed else "fails the save" for saver, passed in work.saves if saver == who]
+                words = [word for word in (now.health, *now.conditions) if word not in (was.health, *was.conditions)]
+                said += [f"is {listed(filter(None, words))}"] if words else []
+                found += [f"{now.name} {' and '.join(said)}."] if said else []
+        return found
 
     def as_first_recorded(self, work: Workings, now: Account) -> Account | None:
         """Its pools alone, since the correction may have made a secret of anything else. None if they are the same."""
@@ -78,19 +122,16 @@ class OwnAccounts:
 
     def _attacks(self, work: Workings, known: State) -> list[AttackLine]:
         """With the numbers of their own character alone. A saved replay has everyone's."""
-        return [
-            attacks.line(
-                known,
-                each,
-                knows_the_doer=self.own in (None, each.by),
-                knows_the_target=self.own in (None, each.target),
-            )
-            for each in work.attacks
-            if self.own in (None, each.by, each.target) and each.by in known.active and each.target in known.active
-        ]
+        lines = []
+        for each in work.attacks:
+            doer, target = (self._knows_the_numbers_of(work, who) for who in (each.by, each.target))
+            if (doer or target) and each.by in known.active and each.target in known.active:
+                lines.append(attacks.line(known, each, knows_the_doer=doer, knows_the_target=target))
+        return lines
 
     def _concerned(self, work: Workings) -> list[str]:
-        return [who for who, (_, c) in work.changes.items() if self.own in (None, who) and self.sight.sees(c)]
+        changes = work.changes.items()
+        return [who for who, (_, c) in changes if self._knows_the_numbers_of(work, who) and self.sight.sees(c)]
 
     def _changes(self, work: Workings, known: State | None = None) -> list[Change]:
         """Of those whom it changed, or was openly aimed at."""

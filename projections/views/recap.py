@@ -66,6 +66,7 @@ class Recap(Struct, frozen=True, kw_only=True):
     party: list[CharacterStatus]
     pools: dict[str, str]
     xp: int = 0  # of the foes who fell
+    sharing: int = 0  # how many heroes
     without_cr: list[str] = []  # those of them who count for nothing
     # The same in words.
     heading: str = ""

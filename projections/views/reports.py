@@ -126,6 +126,11 @@ class OptionStatus(Struct, frozen=True):
     default: Setting
     allowed: str
     text: str
+    meanings: dict[str, str] = {}  # of its choices
+
+    def explained(self) -> str:
+        told = [f"{choice} ({words})" for choice, words in self.meanings.items() if words not in ("Yes", "No")]
+        return f"{self.text}: {', or '.join(told)}" if told else self.text
 
 
 class Rulebook(Struct, frozen=True):
@@ -158,6 +163,7 @@ def rulebook(name: str, options: Options, defined: Iterable[Terms] = ()) -> Rule
                 each.default,
                 " or ".join(each.choices) or "{:,} to {:,}".format(*each.bounds),
                 each.text,
+                dict(each.choices),
             )
             for each in rules.options
         ],

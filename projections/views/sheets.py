@@ -16,6 +16,8 @@ from projections.views import status
 from projections.views.actions import in_words
 from projections.views.status import CharacterStatus
 
+_FOR_ALL = ("bless", "haste")
+
 
 class ArmorClass(Struct, frozen=True):
     normal: int
@@ -41,6 +43,10 @@ class ActionStatus(Struct, frozen=True):
     types: list[str]
     text: str  # all of it, as a stat block would put it
     ready_in_round: int | None  # while it recharges
+    heals: str | None = None  # its source, or its dice
+    spends: str = ""  # a counter
+    harms: bool = False
+    is_a_burst: bool = False  # it is meant for several targets at once
 
 
 class CharacterSheet(Struct, frozen=True):
@@ -108,4 +114,10 @@ def action_status(action: Action, ready_in_round: int | None = None) -> ActionSt
         [action.damage.type] if action.damage and action.damage.type in ABILITIES else list(action.types),
         in_words(action),
         ready_in_round,
+        str(action.heal or action.heal_dice) if action.heals else None,
+        action.spend,
+        action.harms or bool(action.routine),
+        action.is_a_burst
+        or action.heal.startswith(("mass-", "channel"))
+        or any(it.name in _FOR_ALL for it in action.gives),
     )

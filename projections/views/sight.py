@@ -9,20 +9,24 @@ from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from projections.character import REGENERATION_OFF, Character
+from projections.rulesets import RULE_SETS
 from projections.state import Archive, State
 from projections.stored.actions import Gift
+from projections.stored.sheet import Sheet
 from projections.views import status
 from projections.views.status import CharacterStatus, Owed, Status
 from projections.words import name_key, split_number
 
 NAMELESS_SAVE = "save"
+_ANY_SHEET, _ANY_POINTS = Sheet(con=10, ac=10), 10**9
 
 
-class Glimpse(Struct, frozen=True):
+class Glimpse(Struct, frozen=True, omit_defaults=True):
     """All that players may know of anyone outside the party."""
 
     name: str
     conditions: list[str]
+    health: str | None = None  # unhurt, hurt, badly hurt or down, unless the table does without
 
 
 class PlayersStatus(Status, frozen=True):
@@ -92,20 +96,43 @@ class Sight:
     def hero(self, whole: State, known: State, c: Character) -> CharacterStatus:
         return replace(status.character(known, self.known(c)), owes=owed(whole, c))
 
-    def status(self, entry: int) -> PlayersStatus:
+    def for_planning(self) -> State:
+        """What a player's command may depend on. Every NPC in it is the same but for their name and conditions."""
+        known, kind = self.state(self.present), RULE_SETS[self.present.rules].character
+        for c in known.everyone():
+            if c.role != "party":
+                stand_in = kind(
+                    c.id, c.name, "npc", c.order, _ANY_SHEET, (1,), 1, 1, 0, vp_max=_ANY_POINTS, dead=c.dead
+                )
+                known.active[c.id] = stand_in
+            known.claim_name(c)
+        return known
+
+    def status(self, entry: int, *, with_health: bool = True) -> PlayersStatus:
         known = self.state(self.present)
         party = [self.hero(self.present, known, c) for c in self.present.everyone() if c.role == "party"]
-        others = [
-            Glimpse(c.name, [word for word in status.conditions(known, c) if word != REGENERATION_OFF])
-            for c in known.everyone()
-            if c.role != "party"
-        ]
+        others = [glimpse(known, c, with_health=with_health) for c in known.everyone() if c.role != "party"]
         table = replace(status.status(known, entry, []), characters=party)
         if table.combat:
             heroes = {c.name for c in party}
             order = [each if each.name in heroes else replace(each, initiative=None) for each in table.combat.order]
             table = replace(table, combat=replace(table.combat, order=order))
         return PlayersStatus(**asdict(table), others=others)
+
+
+def glimpse(state: State, known: Character, *, with_health: bool) -> Glimpse:
+    conditions = [word for word in status.conditions(state, known) if word != REGENERATION_OFF]
+    return Glimpse(known.name, conditions, _health(state, known) if with_health else None)
+
+
+def _health(state: State, c: Character) -> str:
+    rules = RULE_SETS[state.rules]
+    if c.dead or rules.is_unconscious(c):
+        return "down"
+    if not rules.is_hurt(c):
+        return "unhurt"
+    left, most = (sum(each) for each in zip(*((it.left(c), it.maximum(c)) for it in rules.pools_of(c)), strict=True))
+    return "badly hurt" if 2 * left <= most else "hurt"
 
 
 def _is_open(gift: Gift) -> bool:

@@ -38,6 +38,7 @@ class Owed(Struct, frozen=True):
     remark: str
     way_out: str  # a command that would bring the DC within reach
     advice: Advice | None  # the same, as data
+    rolled_this_round: bool = False  # it is due once a round, and next in another
 
 
 class CharacterStatus(Struct, frozen=True):
@@ -187,16 +188,18 @@ def outcome(state: State, c: Character) -> Outcome:
 
 
 def owed(state: State, c: Character) -> list[Owed]:
-    return [_owed(check) for check in saves.all_owed(RULE_SETS[state.rules], state, c)]
+    has_rolled = state.combat is not None and state.combat.check_made_in.get(c.id) == state.combat.round
+    return [_owed(check, has_rolled) for check in saves.all_owed(RULE_SETS[state.rules], state, c)]
 
 
-def _owed(check: Check) -> Owed:
+def _owed(check: Check, has_rolled: bool) -> Owed:
     passable, way_out, advice = check.naturals or check.twenty_passes or 20 + check.bonus >= check.dc, "", None
     if check.gentler:
         option, value = check.gentler[0].name, check.gentler[1]
         way_out = f"{_PROGRAM} house-rule {option}={value}"
         advice = advise("For a gentler DC", "house-rule", option=option, value=value)
-    return Owed(check.name, check.dc, check.title, check.bonus, passable, check.remark, way_out, advice)
+    is_done = has_rolled and check.once_a_round
+    return Owed(check.name, check.dc, check.title, check.bonus, passable, check.remark, way_out, advice, is_done)
 
 
 def character(state: State, c: Character) -> CharacterStatus:

@@ -30,7 +30,7 @@ def follow(url):
             edition = found[1]
             sys.stdout.write(f"{found[2]} {time.time()}\\n")
             sys.stdout.flush()
-        time.sleep(0.4)
+        time.sleep(0.25)
 for url in sys.argv[1:]:
     threading.Thread(target=follow, args=[url]).start()
     time.sleep(0.045)
@@ -56,7 +56,7 @@ def blows(page, rounds):
     """The seconds that each took, and when each entry's blow was pressed."""
     seconds, pressed = [], {}
     for _ in range(rounds):
-        page.locator("#order li .pools").first.click()
+        page.locator("#order .fighter .pools").first.click()
         page.keyboard.type("0")
         page.locator("#preview p").first.wait_for()
         page.wait_for_timeout(250)
@@ -98,7 +98,7 @@ def pages(rounds):
         ("A blow, until it is on the screen", alone, "a fresh `wounds hit`", fresh),
         ("The slowest of ten pages of history", history, "a fresh `wounds hit`", fresh),
         (f"A blow with {len(seats)} seats and the shared screen open", watched, "a blow with none", alone),
-        ("The longest until a player has it", delay, "one second", 1),
+        ("The longest until a player has it", delay, "half a second", 0.5),
         ("A blow while a seat floods the server", flooded, "a blow with none", alone),
     ]
     table(

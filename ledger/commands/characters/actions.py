@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from ledger.commands.declaring.declaration import Excepting, Whom, argument, flag, given_in
 from ledger.commands.play.care import source_name
 from ledger.commands.play.doing import WithBlowFlags
+from ledger.formats.offence.armoury import Armoury
 from ledger.writing import action_words, blow_words, limits, terms
 from ledger.writing.action_words import Several
 from ledger.writing.context import Context, Plan
@@ -46,29 +47,41 @@ class Action(WithBlowFlags, frozen=True, tag="action"):
         "action troll melee --routine bite,claws",
         "action drake breath --damage 6d6:fire --save ref:16 --recharge 1d4",
         "action val drink --heal potion --spend potions",
+        'action wolf --line "bite +2 (1d6+1 plus trip)"',
     )
+    _title = "Give an action"
+    _players_may = True
 
     targets: Whom
-    title: Annotated[str, argument("action", "What it is called.", shown_as="TITLE")]
+    title: Annotated[str, argument("action", "What it is called.", shown_as="TITLE")] = ""
     attack: Annotated[
         Several | None, flag("text", "An attack for each bonus.", shown_as="+11/+6", in_every_rule_set=True)
     ] = None
     count: Annotated[int | None, flag("number", "Make all those attacks this many times.")] = None
     ranged: Annotated[bool, flag("switch", "It is not melee.")] = False
     touch: Annotated[bool, flag("switch", "Against touch AC. Its poison or disease needs no wound.")] = False
-    crit: Annotated[str | None, flag("text", "Threat range and multiplier. Default 20/x2.", shown_as="19-20/x3")] = None
+    crit: Annotated[
+        str | None, flag("text", "Threat range and multiplier. Default 20/x2.", shown_as="19-20/x3", label="Critical")
+    ] = None
     damage: Annotated[
         Amount | None,
         flag("amount", "Such as 1d8+4:slashing or 1d6:str.", shown_as="AMOUNT[:TYPE]", is_the_amount=True),
     ] = None
     types: Annotated[
-        str | Sequence[str], flag("type", "Such as silver,magic or +1.", "--type", shown_as="TYPES", repeats=True)
+        str | Sequence[str],
+        flag("type", "Such as silver,magic or +1.", "--type", shown_as="TYPES", repeats=True, label="Type"),
     ] = ()
     area: Annotated[bool, flag("switch", "A burst, as anything with a Reflex save for half is.")] = False
     rend: Annotated[Amount | None, flag("amount", "Dealt once, when two of its attacks hit one target.")] = None
     gives: Annotated[
         str | Sequence[str],
-        flag("effect", "A known effect, for whomever it lands on.", shown_as="EFFECT[:ARG]", repeats=True),
+        flag(
+            "effect",
+            "A known effect, for whomever it lands on.",
+            shown_as="EFFECT[:ARG]",
+            repeats=True,
+            label="Effects that it gives",
+        ),
     ] = ()
     drain: Annotated[int | str | None, flag("text", "Negative levels, and their DC.", shown_as="N[:DC]")] = None
     save: Annotated[str | None, flag("text", "Each target saves for half.", shown_as="ref:20")] = None
@@ -77,30 +90,55 @@ class Action(WithBlowFlags, frozen=True, tag="action"):
         Amount | None, flag("choice", "A named source, or dice.", shown_as="SOURCE", choices=(*SOURCES,))
     ] = None
     caster_level: Annotated[int | None, flag("number", "Caster level. Default: the doer's.", "--cl")] = None
-    vp_only: Annotated[bool, flag("switch", "Its healing mends no wounds.")] = False
+    vp_only: Annotated[bool, flag("switch", "Its healing mends no wounds.", label="Heals no wounds")] = False
     mercy: Annotated[bool, flag("switch", "Lay on hands lifts bloodied.")] = False
     augment: Annotated[int | None, flag("number", "1 or 2: the VP share heals wounds.")] = None
     to: Annotated[
-        str | None, flag("choice", "The one pool that it is aimed at.", shown_as="POOL", choices=("vp", "wp"))
+        str | None,
+        flag("choice", "The one pool that it is aimed at.", shown_as="POOL", choices=("vp", "wp"), label="Aimed at"),
     ] = None
-    spend: Annotated[str | None, flag("counter", "It takes one use of this counter of the doer's.")] = None
+    spend: Annotated[
+        str | None, flag("counter", "It takes one use of this counter of the doer's.", label="It spends a use of")
+    ] = None
     recharge: Annotated[Amount | None, flag("amount", "In a combat, the rounds until it can be done again.")] = None
     routine: Annotated[
         str | Sequence[str] | None, flag("action", "It is these actions in order: a full attack.", shown_as="A,B")
     ] = None
     remove: Annotated[bool, flag("switch", "Take it away.")] = False
     excepting: Excepting = None
+    line: Annotated[
+        str | None, flag("text", "In place of the rest: attacks as a stat block prints them.", label="As it is printed")
+    ] = None
 
     def _plan(self, context: Context) -> Plan:
+        if self.line is not None:
+            return self._as_printed(context, self.line)
         self._require_sense()
         doers = context.targets(self.targets, self.excepting)
         if self.remove:
             return Plan("action", [e.ActionRemoved(action_words.title_meant(c, self.title), who=c.id) for c in doers])
         return Plan("action", [e.ActionGiven(self._for(context, c), who=c.id) for c in doers])
 
+    def _as_printed(self, context: Context, line: str) -> Plan:
+        limits.at_most_one(**{name: True for name in given_in(self) if name not in ("targets", "excepting", "ranged")})
+        heading, _, rest = limits.text(line, "a line", needed=True).strip().partition(" ")
+        is_headed = heading.lower().rstrip(":") in ("melee", "ranged") and not rest.startswith(("+", "-"))
+        left_out: list[str] = []
+        armoury = Armoury(left_out)
+        armoury.take_line(rest if is_headed else line, ranged=self.ranged or (is_headed and heading[0] in "Rr"))
+        actions = [replace(each, imported=False) for each in armoury.finished()]
+        if not actions:
+            raise Refusal("No attack can be read in `line`.", "Type it like: bite +8 (1d8+5 plus grab)")
+        if left_out:
+            context.remarks.append(limits.printable(f"Not played: {'; '.join(left_out)[:2000]}."))
+        doers = context.targets(self.targets, self.excepting)
+        return Plan("action", [e.ActionGiven(action, who=c.id) for c in doers for action in actions])
+
     def _require_sense(self) -> None:
         """Refuses values that would silently do nothing."""
         given = [name for name in given_in(self) if name not in ("targets", "title", "excepting")]
+        if not self.title:
+            raise Refusal("An action needs a `title`, or else a `line`.", code="missing-field")
         for alone in ("remove", "routine"):
             if alone in given:
                 limits.at_most_one(**dict.fromkeys([alone, *given], True))

@@ -25,6 +25,7 @@ class Feat(Limited, frozen=True, tag="feat"):
     The rules list those that have an effect. Any other is recorded, and has none."""
 
     _examples = ("feat ana toughness",)
+    _title = "Take a feat"
 
     name: Name
     feat: Annotated[str, argument("feat", "The feat's name.")]
@@ -57,6 +58,7 @@ class Adjust(Command, frozen=True, tag="adjust"):
     """Set or move a pool, or second winds, by hand."""
 
     _examples = ('adjust ana wp=-3 vp+=4 --reason "as on her paper sheet"',)
+    _title = "Adjust a pool"
 
     name: Name
     changes: Annotated[
@@ -103,7 +105,7 @@ class Rename(Command, frozen=True, tag="rename"):
     _examples = ("rename g3 Snaggle",)
 
     name: Name
-    new_name: Annotated[str, argument("text", "Their name from now on.", shown_as="NEW")]
+    new_name: Annotated[str, argument("text", "Their name from now on.", shown_as="NEW", label="New name")]
 
     def _plan(self, context: Context) -> Plan:
         c, name = context.one(self.name), limits.name(self.new_name)
@@ -157,6 +159,7 @@ class HouseRule(Command, frozen=True, tag="house-rule"):
     """Change an option from now on."""
 
     _examples = ("house-rule conscious_dc=below-zero",)
+    _title = "Change a house option"
     _section = "Campaign"
 
     option: Annotated[str, argument("option", "One of those that the rules list.")]

@@ -21,6 +21,7 @@ class Import(Command, frozen=True, tag="import"):
     and vp or hit die, joins the party. So do the player characters in Hero Lab's XML or .por, and in PCGen's XML."""
 
     _examples = ("import bestiary.txt --mook --count 4", "import party.csv --update", "import heroes.por")
+    _title = "Import into the campaign"
 
     text: Annotated[
         str, argument("contents", "Stat blocks, CSV or XML. On a line, their file, or - for standard input.")
@@ -28,11 +29,16 @@ class Import(Command, frozen=True, tag="import"):
     source: Annotated[str, implied("text", "What to call the text in messages.")] = "text"
     count: Annotated[int | None, flag("number", "Add this many of each, numbered.")] = None
     mook: Annotated[bool, flag("switch", "Add them as mooks.")] = False
-    skip_bad: Annotated[bool, flag("switch", "Leave out and list what cannot be read, and add the rest.")] = False
+    skip_bad: Annotated[
+        bool,
+        flag("switch", "Leave out and list what cannot be read, and add the rest.", label="Skip what cannot be read"),
+    ] = False
     encounter: ForEncounter = None
-    split: Annotated[bool, flag("switch", "The printed hit points are VP and WP together.")] = False
+    split: Annotated[
+        bool, flag("switch", "The printed hit points are VP and WP together.", label="Split into VP and WP")
+    ] = False
     party: Annotated[bool, flag("switch", "Add them to the party.")] = False
-    npc: Annotated[bool, flag("switch", "Add them as NPCs.")] = False
+    npc: Annotated[bool, flag("switch", "Add them as NPCs.", label="NPCs")] = False
     hidden: Hidden = False
     update: Annotated[bool, flag("switch", "Bring those who are already here up to date, and add the others.")] = False
 

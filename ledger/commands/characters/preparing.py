@@ -32,9 +32,10 @@ class Spawn(Command, frozen=True, tag="spawn"):
     is taken gets the next number."""
 
     _examples = ("spawn troll --count 2", "spawn wight --as Bones --encounter crypt")
+    _title = "Add another of a kind"
 
     name: Annotated[str, argument("creature", "Whom to copy.", shown_as="NAME")]
-    as_name: Annotated[str | None, flag("text", "Call them this.", "--as", shown_as="NAME")] = None
+    as_name: Annotated[str | None, flag("text", "Call them this.", "--as", shown_as="NAME", label="Call them")] = None
     count: Annotated[int | None, flag("number", "Add this many, numbered.")] = None
     role: Annotated[
         Role | None,
@@ -49,14 +50,22 @@ class Spawn(Command, frozen=True, tag="spawn"):
     summoned_by: Annotated[
         str | None, flag("character", "It is summoned, on this caster's side and just after them in the order.")
     ] = None
-    roll: Annotated[bool, flag("switch", "Roll hit points for each copy, from the printed Hit Dice.")] = False
+    roll: Annotated[
+        bool, flag("switch", "Roll hit points for each copy, from the printed Hit Dice.", label="Roll hit points")
+    ] = False
+
+    bestiary: Annotated[
+        bool,
+        flag("switch", "Copy the bestiary's, even if this campaign has one of that name.", label="From the bestiary"),
+    ] = False
 
     def _plan(self, context: Context) -> Plan:
         limits.optional(self.count, "`count`", 1, limits.MOST_COUNT)
         limits.at_most_one(summoned_by=self.summoned_by, encounter=self.encounter)
         caster = None if self.summoned_by is None else context.one(self.summoned_by)
         role: Role | None = self.role or ("party" if caster and caster.role == "party" else None)
-        original, advice = _original(context.state, limits.word(self.name, "a name")), len(context.advice)
+        typed, advice = limits.word(self.name, "a name"), len(context.advice)
+        original = Shelf().one(typed) if self.bestiary else _original(context.state, typed)
         if isinstance(original, Character):
             events = self._copies(context, original, role)
         else:
@@ -162,6 +171,7 @@ class Enter(Command, frozen=True, tag="enter"):
     """Bring an encounter into play, with no combat."""
 
     _examples = ("enter crypt",)
+    _title = "Bring into play"
 
     encounter: Annotated[str, argument("encounter", "One that waits.", shown_as="ENCOUNTER")]
 

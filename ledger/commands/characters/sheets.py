@@ -18,7 +18,7 @@ from projections.stored import events as e
 from projections.stored.sheet import SIZES, UNLIVING_TRAITS, Role, Sheet
 from projections.words import counted, many
 
-_MOST_ROLLS_SHOWN = _MOST_OFFERED = 20
+_MOST_ROLLS_SHOWN = _MOST_OFFERED = _LARGEST_USUAL_DIE = 20
 
 
 def offer_to_join(context: Context, added: Sequence[e.Added]) -> None:
@@ -32,26 +32,28 @@ def offer_to_join(context: Context, added: Sequence[e.Added]) -> None:
 
 class _WithSheet(Defended, frozen=True, kw_only=True):
     con: Annotated[int | None, flag("number", "Constitution.")] = None
-    strength: Annotated[int | None, flag("number", "Strength. Default 10.", "--str")] = None
+    strength: Annotated[int | None, flag("number", "Strength. Default 10.", "--str", label="Str")] = None
     size: Annotated[str | None, flag("choice", "From fine to colossal.", shown_as="SIZE", choices=SIZES)] = None
     fort: Annotated[int | None, flag("number", "Fortitude bonus. Default: the Con modifier.")] = None
     will: Annotated[int | None, flag("number", "Will bonus.")] = None
-    init: Annotated[int | None, flag("number", "Initiative bonus.")] = None
+    init: Annotated[int | None, flag("number", "Initiative bonus.", label="Initiative")] = None
     armor: Annotated[int | None, flag("number", "Adds to DR, where a table plays it so.")] = None
-    threat_dc: Annotated[int | None, flag("number", "An attack threatens from this.")] = None
-    hit_dc: Annotated[int | None, flag("number", "An attack hits from this.")] = None
+    threat_dc: Annotated[int | None, flag("number", "An attack threatens from this.", label="Threat DC")] = None
+    hit_dc: Annotated[int | None, flag("number", "An attack hits from this.", label="Hit DC")] = None
     dex: Annotated[int | None, flag("number", "Dexterity.")] = None
-    intelligence: Annotated[int | None, flag("number", "Intelligence.", "--int")] = None
+    intelligence: Annotated[int | None, flag("number", "Intelligence.", "--int", label="Int")] = None
     wis: Annotated[int | None, flag("number", "Wisdom.")] = None
     cha: Annotated[int | None, flag("number", "Charisma.")] = None
     ref: Annotated[int | None, flag("number", "Reflex bonus. Default: the Dex modifier, or 0.")] = None
     hardness: Annotated[int | None, flag("number", "Comes off every blow, after DR.")] = None
-    ac: Annotated[int | None, flag("number", "Armor class.")] = None
-    touch_ac: Annotated[int | None, flag("number", "Default: the AC.")] = None
-    flat_ac: Annotated[int | None, flag("number", "Flat-footed AC. Default: the AC.")] = None
+    ac: Annotated[int | None, flag("number", "Armor class.", label="AC")] = None
+    touch_ac: Annotated[int | None, flag("number", "Default: the AC.", label="Touch AC")] = None
+    flat_ac: Annotated[int | None, flag("number", "Flat-footed AC. Default: the AC.", label="Flat-footed AC")] = None
     caster_level: Annotated[int | None, flag("number", "Default: the level.")] = None
-    cr: Annotated[str | int | None, flag("text", "Challenge rating.", shown_as="1/2")] = None
-    hit_dice: Annotated[str | None, flag("text", "As printed, for spawn to roll.", shown_as="4d8+12")] = None
+    cr: Annotated[str | int | None, flag("text", "Challenge rating.", shown_as="1/2", label="CR")] = None
+    hit_dice: Annotated[
+        str | None, flag("text", "As printed, for spawn to roll.", shown_as="4d8+12", label="Printed Hit Dice")
+    ] = None
 
     def _sheet(self, context: Context) -> Sheet:
         sheet = replace(
@@ -89,16 +91,19 @@ class Add(_WithSheet, frozen=True, tag="add"):
         "add Ana --level 3 --con 14 --hit-die 8 --rolls 5,7",
         "add Goblin --level 1 --con 12 --vp 0 --mook --count 8",
     )
+    _title = "Add a character"
 
     name: Annotated[str, argument("text", "Up to 80 characters, with no comma, * or =.", shown_as="NAME")]
     level: Annotated[int, flag("number", "Or Hit Dice.")]
     unliving: Annotated[bool, flag("switch", "A construct or undead, which has no Con.")] = False
-    vp: Annotated[int | None, flag("number", "The VP or hit point maximum, feats included.", "--vp", "--hp")] = None
+    vp: Annotated[
+        int | None, flag("number", "The VP or hit point maximum, feats included.", "--vp", "--hp", label="Maximum")
+    ] = None
     hit_die: Annotated[int | None, flag("number", "Work the VP maximum out from this die.")] = None
     rolls: Annotated[
         Sequence[int], flag("numbers", "Hit die results from level 2 on, or one for every level. The rest are rolled.")
     ] = ()
-    favored_levels: Annotated[int, flag("number", "Each grants 1 VP.")] = 0
+    favored_levels: Annotated[int, flag("number", "Each grants 1 VP.", label="Favored class levels")] = 0
     feats: Annotated[Words, flag("feat", "A feat that they have.", "--feat", repeats=True)] = ()
     role: Annotated[
         Role,
@@ -178,27 +183,38 @@ class Set(_WithSheet, frozen=True, tag="set"):
     entry that added them."""
 
     _examples = ("set ana --con 12", "set ana --dr 10/adamantine --resist none")
+    _title = "Edit the sheet"
 
     name: Name
-    vp_max: Annotated[int | None, flag("number", "A new VP or hit point maximum.", "--vp-max", "--hp-max")] = None
+    vp_max: Annotated[
+        int | None, flag("number", "A new VP or hit point maximum.", "--vp-max", "--hp-max", label="Maximum")
+    ] = None
+
+    role: Annotated[
+        Role | None,
+        implied("choice", "", switches={"party": "Into the party.", "npc": "As an NPC.", "mook": "As a mook."}),
+    ] = None
 
     def _plan(self, context: Context) -> Plan:
         sheet, vp_max = self._sheet(context), limits.optional(self.vp_max, "VP")
         who = context.one(self.name).id
-        if sheet == Sheet() and vp_max is None:
+        if sheet == Sheet() and vp_max is None and self.role is None:
             raise Refusal("There is nothing to change.", "Give a new value, such as `con`.", code="missing-field")
-        return Plan("set", [e.SheetChanged(sheet, vp_max, who=who)])
+        return Plan("set", [e.SheetChanged(sheet, vp_max, self.role, who=who)])
 
 
 class LevelUp(Command, frozen=True, tag="level-up"):
     """Gain a level."""
 
     _examples = ("level-up ana --roll 6 --favored",)
+    _title = "Gain a level"
 
     name: Name
-    roll: Annotated[int | None, flag("number", "The hit die's result. Without it, the program rolls.")] = None
+    roll: Annotated[
+        int | None, flag("number", "The hit die's result. Without it, the program rolls.", label="The hit die shows")
+    ] = None
     hit_die: Annotated[int | None, flag("number", "Default: the last one used.")] = None
-    favored: Annotated[bool, flag("switch", "A favored class level: 1 VP more.")] = False
+    favored: Annotated[bool, flag("switch", "A favored class level: 1 VP more.", label="Favored class")] = False
 
     def _plan(self, context: Context) -> Plan:
         c = context.one(self.name)
@@ -206,5 +222,7 @@ class LevelUp(Command, frozen=True, tag="level-up"):
         if not sides and self.roll is None:
             hint = "Give the result with `roll`, or the die with `hit_die`."
             raise Refusal(f"{c.name}'s hit die is not known.", hint, code="missing-field")
+        if not sides and (self.roll or 0) > _LARGEST_USUAL_DIE:
+            raise Refusal(f"No usual hit die shows {self.roll}.", "If theirs does, give `hit_die`.", code="past-limit")
         roll = context.roller.face("level", sides or MOST_SIDES, self.roll)
         return Plan("level-up", [e.LevelGained(roll, sides, self.favored, who=c.id)])

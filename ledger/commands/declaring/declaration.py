@@ -22,6 +22,7 @@ _NO_DEFAULT = object()
 class Field(Struct, frozen=True, kw_only=True):
     kind: Kind
     help: str
+    label: str = ""  # on a page, if its name would not do
     is_argument: bool = False  # typed by its position
     flags: tuple[str, ...] = ()
     shown_as: str = ""  # what stands for its value in the help
@@ -80,6 +81,7 @@ class Request(
     """Anything that can be asked for. A subclass's tag is its verb, and its docstring its help."""
 
     _examples: ClassVar[tuple[str, ...]] = ()
+    _title: ClassVar[str] = ""  # on a page, if its verb would not do
     _also_typed: ClassVar[tuple[str, ...]] = ()
     _section: ClassVar[Section | None] = None  # of the help, if it is not that of the rest of its module
     _writes: ClassVar[bool] = False  # and so takes a note, an author and a dry run
@@ -102,7 +104,12 @@ def fields_of(kind: type[Request]) -> tuple[Field, ...]:
         field: Field = annotation.__metadata__[0].extra["field"]
         flags = ("--" + each.name.replace("_", "-"),) if field.flags == (_OWN_NAME,) else field.flags
         default = _NO_DEFAULT if each.required else each.default
-        found.append(structs.replace(field, name=each.name, type=annotation.__origin__, default=default, flags=flags))
+        label = field.label or each.name.replace("_", " ").capitalize()
+        found.append(
+            structs.replace(
+                field, name=each.name, label=label, type=annotation.__origin__, default=default, flags=flags
+            )
+        )
     return tuple(found)
 
 
@@ -114,12 +121,22 @@ def given_in(request: Request) -> dict[str, Any]:
 
 # Fields that many verbs have.
 Name = Annotated[str, argument("character", "The character, by any unique start of their name.")]
-Whom = Annotated[Targets, argument("targets", "Names joined by commas, a pattern, or party, npcs or all.")]
-Excepting = Annotated[Targets | None, flag("targets", "Leave these out.", "--except")]
+Whom = Annotated[Targets, argument("targets", "Names joined by commas, a pattern, or party, npcs or all.", label="Who")]
+Excepting = Annotated[Targets | None, flag("targets", "Leave these out.", "--except", label="Except")]
 ForEncounter = Annotated[str | None, flag("encounter", "They wait out of play for this encounter.", shown_as="NAME")]
 Hidden = Annotated[bool, flag("switch", "Hide them from the players until they are revealed, or do something.")]
-Override = Annotated[str | None, flag("text", "Lift a limit. It is recorded, and shows in audit.", shown_as="REASON")]
+Override = Annotated[
+    str | None,
+    flag("text", "Lift a limit. It is recorded, and shows in audit.", shown_as="REASON", label="Reason to allow it"),
+]
 Lift = Annotated[
     str | Sequence[str],
-    flag("choice", "The override lifts only this limit.", shown_as="LIMIT", choices=LIMITS, repeats=True),
+    flag(
+        "choice",
+        "The override lifts only this limit.",
+        shown_as="LIMIT",
+        choices=LIMITS,
+        repeats=True,
+        label="Limits lifted",
+    ),
 ]

@@ -14,7 +14,7 @@ Words = str | Sequence[str]
 
 
 class Defended(Command, frozen=True, kw_only=True):
-    dr: Annotated[Words | None, flag("text", "Damage reduction.", shown_as="5/silver", repeats=True)] = None
+    dr: Annotated[Words | None, flag("text", "Damage reduction.", shown_as="5/silver", repeats=True, label="DR")] = None
     resist: Annotated[Words | None, flag("text", "Energy resistance.", shown_as="fire:10", repeats=True)] = None
     immune: Annotated[Words | None, flag("type", "Takes nothing of this type.", repeats=True)] = None
     vulnerable: Annotated[Words | None, flag("type", "Takes half as much again.", repeats=True)] = None

@@ -64,6 +64,7 @@ class Void(_AboutTheHistory, frozen=True, tag="void"):
     Voiding a correction cancels that correction."""
 
     _examples = ('void 7 --reason "he had cover"', "void 5,9,12")
+    _title = "Strike out"
 
     entry: Annotated[int | Sequence[int], argument("entries", "Their numbers, joined by commas.", shown_as="ENTRY")]
     reason: Reason = ""
@@ -90,7 +91,10 @@ class Amend(_AboutTheHistory, frozen=True, tag="amend"):
     amount: Annotated[Amount | None, flag("amount", "The same command with this amount, total or duration.")] = None
     target: Annotated[Targets | None, flag("targets", "The same command on these.")] = None
     crit: Annotated[int | None, flag("number", "The same blow as a critical with this multiplier.")] = None
-    faces: Annotated[Sequence[int] | None, flag("numbers", "The same dice with all of their faces given anew.")] = None
+    faces: Annotated[
+        Sequence[int] | None,
+        flag("numbers", "The same dice with all of their faces given anew.", label="What your own dice show"),
+    ] = None
     reason: Reason = ""
 
     def _draft(self, writer: Writer) -> Draft:
@@ -159,6 +163,7 @@ class Insert(_AboutTheHistory, frozen=True, tag="insert"):
     """Add what was forgotten, and work out all that follows again."""
 
     _examples = ('insert --after 6 --reason "she drank first" -- heal ana potion 5',)
+    _title = "Insert what was forgotten"
 
     after: Annotated[int, flag("entry", "The entry that it follows.")]
     command: Annotated[Command, argument("command", "What was forgotten.")]
@@ -188,10 +193,13 @@ class Resolve(_AboutTheHistory, frozen=True, tag="resolve"):
     """Rule on a dispute, or let a doubtful entry stand."""
 
     _examples = ('resolve 12 "upheld: amended in 13"',)
+    _title = "Rule on it"
 
     dispute: Annotated[int, argument("entry", "The dispute's own entry, or the doubtful one.", shown_as="DISPUTE")]
     text: Annotated[str, argument("text", "The ruling.", takes_the_rest=True)]
-    players: Annotated[bool, flag("switch", "Show this ruling in the players' recap.")] = False
+    players: Annotated[bool, flag("switch", "Show this ruling in the players' recap.", label="Players may read it")] = (
+        False
+    )
 
     def _draft(self, writer: Writer) -> Draft:
         ruling = limits.text(self.text, "the ruling", needed=True)
@@ -202,6 +210,7 @@ class BeginSession(Command, frozen=True, tag="session"):
     """Begin the next session, which recap and log can then pick out."""
 
     _examples = ('session "The mill"',)
+    _title = "Begin a session"
 
     title: Annotated[str, argument("text", "Players see it in their recap.", shown_as="TITLE", takes_the_rest=True)] = (
         ""
@@ -215,6 +224,7 @@ class Note(_AboutTheHistory, frozen=True, tag="note"):
     """Put a remark in the log. Players are never shown it."""
 
     _examples = ('note "The party reaches the ford"',)
+    _title = "Add a note"
     _depends_on = "nothing"
 
     text: Annotated[str, argument("text", "The remark.", takes_the_rest=True)]

@@ -75,7 +75,7 @@ def _of_one(event: e.Event) -> Command | None:
         case e.Revived(spell):
             return changes.Revive(who, spell or None)
         case e.SheetChanged(sheet, vp_max):
-            return _SameSheet(who, vp_max, sheet)
+            return _SameSheet(who, vp_max, sheet=sheet)
         case e.LevelGained(roll, hit_die, favored):
             return sheets.LevelUp(who, roll, hit_die or None, favored)
     return None

@@ -15,13 +15,14 @@ from projections.fold import fold
 from projections.refusal import Refusal
 from projections.state import State
 from projections.views import status
-from projections.views.status import Status
+from projections.views.status import Encounter, Status
 from projections.words import many
 
 
 class AsItStands(Struct, frozen=True):
     command: Command | None  # None if it cannot be told
     status: Status
+    encounters: list[Encounter] = []
 
 
 def as_it_stands(
@@ -40,7 +41,8 @@ def as_it_stands(
     command = (read_line(recorded.entry.command) if read_line else None) or command_and_dice(recorded, state)[0]
     if after:
         fold(state, recorded, place)
-    return AsItStands(command and _by_whole_names(command, state), status.status(state, place, state.everyone()))
+    then = status.status(state, place, state.everyone())
+    return AsItStands(command and _by_whole_names(command, state), then, status.encounters(state).encounters)
 
 
 def _by_whole_names(command: Command, state: State) -> Command:

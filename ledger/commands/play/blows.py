@@ -50,37 +50,62 @@ class _Blow(Command, frozen=True, kw_only=True):
             "Types, such as fire, +3 or nonlethal. Before them, hit takes more amounts.",
             shown_as="MORE",
             repeats=True,
+            label="Further amounts or types",
         ),
     ] = ()
     by: Annotated[str | None, flag("character", "Who struck.")] = None
     types: Annotated[
-        str | Sequence[str], flag("type", "Such as fire, or silver,magic.", "--type", shown_as="TYPES", repeats=True)
+        str | Sequence[str],
+        flag("type", "Such as fire, or silver,magic.", "--type", shown_as="TYPES", repeats=True, label="Type"),
     ] = ()
     extras: Annotated[
-        str | Sequence[Amount], flag("amount", "A further part.", "--extra", shown_as="AMOUNT[:TYPE]", repeats=True)
+        str | Sequence[Amount],
+        flag("amount", "A further part.", "--extra", shown_as="AMOUNT[:TYPE]", repeats=True, label="Extra parts"),
     ] = ()
-    half: Annotated[Targets | None, flag("targets", "Those who saved for half.")] = None
+    half: Annotated[Targets | None, flag("targets", "Those who saved for half.", label="Saved for half")] = None
     excepting: Excepting = None
     faces: Annotated[
-        Sequence[int] | None, flag("numbers", "From real dice: the main part with its repeats, sneak dice, extras.")
+        Sequence[int] | None,
+        flag(
+            "numbers",
+            "From real dice: the main part with its repeats, sneak dice, extras.",
+            label="What your own dice show",
+        ),
     ] = None
     area: Annotated[bool, flag("switch", "A burst with a Reflex save, which evasion and swarms heed.")] = False
     nonlethal: Annotated[bool, flag("switch", "Meant to subdue. The rule set says what that does.")] = False
-    poison: Annotated[bool, flag("switch", "Takes hold if the blow wounds.")] = False
-    disease: Annotated[bool, flag("switch", "Takes hold if the blow wounds.")] = False
+    poison: Annotated[bool, flag("switch", "Takes hold if the blow wounds.", label="Only mark as poisoned")] = False
+    disease: Annotated[bool, flag("switch", "Takes hold if the blow wounds.", label="Only mark as diseased")] = False
     touch: Annotated[bool, flag("switch", "Poison or disease takes hold without a wound.")] = False
     inflicts: Annotated[
         str | Sequence[str],
-        flag("effect", "A known effect that it gives.", "--inflict", shown_as="EFFECT", repeats=True),
+        flag(
+            "effect",
+            "A known effect that it gives.",
+            "--inflict",
+            shown_as="EFFECT",
+            repeats=True,
+            label="Poison or effect that it gives",
+        ),
     ] = ()
     threat: Annotated[bool, flag("switch", "Costs vigor, not wounds.")] = False
     frantic: Annotated[bool, flag("switch", "The target defends frantically.")] = False
     sneak: Annotated[bool, flag("switch", "A sneak attack, which needs its attacker named.")] = False
-    halve_dr: Annotated[bool, flag("switch", "Halves DR.")] = False
+    halve_dr: Annotated[bool, flag("switch", "Halves DR.", label="Halve DR")] = False
     to: Annotated[
         str | None,
-        flag("choice", "For negative energy: wp takes 1 for each die.", shown_as="POOL", choices=("vp", "wp")),
+        flag(
+            "choice",
+            "For negative energy: wp takes 1 for each die.",
+            shown_as="POOL",
+            choices=("vp", "wp"),
+            label="Aimed at",
+        ),
     ] = None
+
+    by_nobody: Annotated[
+        bool, flag("switch", "As by a trap. In a combat it is else taken to be of whoever's turn it is.")
+    ] = False
 
     def _events(self, context: Context, targets: Targets, amount: Amount, blow: e.Blow) -> list[e.Event]:
         amounts, plain_types = blow_words.amounts_and_types(context.state, targets, amount, many(self.more))
@@ -96,6 +121,7 @@ class _Blow(Command, frozen=True, kw_only=True):
             if context.ids([word]).isdisjoint(c.id for c in struck):
                 raise Refusal(f"`half` names {word.strip()!r}, who is not among the targets.", code="conflict")
         limits.number(len(many(self.extras)), "the extras of one blow", 0, _MOST_EXTRAS)
+        limits.at_most_one(by=self.by, by_nobody=self.by_nobody)
         types = defences.damage_types([*many(self.types), *plain_types])
         flags = [name for name in _STORED_AS_FLAGS if getattr(self, name, False)]
         if "nonlethal" in types and not self.nonlethal:
@@ -106,6 +132,7 @@ class _Blow(Command, frozen=True, kw_only=True):
             flags=tuple(name.replace("_", "-") for name in flags),
             by=context.one(self.by).id if self.by else "",
             to=blow_words.aimed_at(context.rules, self.to),
+            by_nobody=self.by_nobody,
         )
         extras = [_extra(context, extra) for extra in many(self.extras)]
         blows = _rolled(context, blow, [[Throw(read_dice(each)), *extras] for each in amounts], self.faces)
@@ -207,6 +234,7 @@ class Crit(_Blow, frozen=True, tag="crit"):
     Dice are rolled as the rule set says. A typed number is the final roll, and is never multiplied."""
 
     _examples = ("crit ogre 1d12+4 -x 3", "crit ana 19 --by orc")
+    _title = "Critical"
     _event: ClassVar[type[e.Critical]] = e.Critical
 
     targets: Whom
@@ -224,6 +252,7 @@ class Coup(Crit, frozen=True, tag="coup"):
     It is a critical, after which a survivor owes a Fortitude save or dies."""
 
     _examples = ("coup guard 1d8+4 -x 3", "coup troll 22 fire --by ana")
+    _title = "Coup de grace"
     _event: ClassVar[type[e.Critical]] = e.Coup
 
 
@@ -240,6 +269,7 @@ class Attack(_Blow, frozen=True, tag="attack"):
     The target needs a Threat DC and a Hit DC on their sheet."""
 
     _examples = ("attack guard 1d4+4 --total 23 --natural 15 --called-shot --by eydis --sneak",)
+    _title = "Decide an attack"
 
     target: Name
     amount: Damage

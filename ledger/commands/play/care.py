@@ -14,6 +14,7 @@ from projections.character import Character
 from projections.gametime.durations import HOUR
 from projections.refusal import LimitRefusal, Refusal, reader
 from projections.rules.characters.roster import MOST_LEVELS
+from projections.rules.core import uses
 from projections.rules.core.declarations import Dice
 from projections.rules.recovery.healing import SOURCES, Source
 from projections.stored import events as e
@@ -41,7 +42,7 @@ class Heal(Limited, frozen=True, tag="heal"):
         int | None,
         argument("number", "The roll with its bonus. Without it, the program rolls.", "--total", shown_as="TOTAL"),
     ] = None
-    faces: Annotated[Sequence[int] | None, flag("numbers", "From real dice.")] = None
+    faces: Annotated[Sequence[int] | None, flag("numbers", "From real dice.", label="What your own dice show")] = None
     caster_level: Annotated[
         int | None, flag("number", "Caster level. Default: the caster's level, else the source's lowest.", "--cl")
     ] = None
@@ -50,16 +51,25 @@ class Heal(Limited, frozen=True, tag="heal"):
     augment: Annotated[int | None, flag("number", "1 or 2: the VP share heals wounds.")] = None
     spell_level: Annotated[int | None, flag("number", "For a source that is dice.")] = None
     vp_only: Annotated[
-        bool, flag("switch", "Heal no wounds. Where a spell heals both pools, a plain number needs this.")
+        bool,
+        flag(
+            "switch",
+            "Heal no wounds. Where a spell heals both pools, a plain number needs this.",
+            label="Heals no wounds",
+        ),
     ] = False
     excepting: Excepting = None
     override: Override = None
     spend: Annotated[
-        str | None, flag("counter", "Spend a use of this counter: the caster's, or else the target's.")
+        str | None,
+        flag("counter", "Spend a use of this counter: the caster's, or else the target's.", label="It spends a use of"),
     ] = None
     times: Annotated[int, flag("number", "Heal this many times, with a roll and a use for each.")] = 1
     to: Annotated[
-        str | None, flag("choice", "The one pool that it heals. Default vp.", shown_as="POOL", choices=("vp", "wp"))
+        str | None,
+        flag(
+            "choice", "The one pool that it heals. Default vp.", shown_as="POOL", choices=("vp", "wp"), label="Aimed at"
+        ),
     ] = None
     lift: Lift = ()
 
@@ -90,6 +100,8 @@ class Heal(Limited, frozen=True, tag="heal"):
             if len(healed) > 1 and not caster:
                 raise Refusal("With several targets, `spend` needs `by` to say whose it is.", code="missing-field")
             event = replace(event, spend=terms.as_word(self.spend, "a counter's name"))
+        elif caster and not uses.find(caster, name) and (counter := uses.of_a_source(caster, name)):
+            event = replace(event, spend=counter.name)
         undead = {c.id for c in healed if source and c.has_trait("undead")}
         events, burnt = list[e.Event](), undead - context.grouped
         for nth, faces in enumerate(self._faces_of_each(dice, len(healed))):
@@ -203,6 +215,7 @@ class Treat(Limited, frozen=True, tag="treat"):
     """Treat deadly wounds: Heal DC 20, one hour."""
 
     _examples = ("treat ana --total 24",)
+    _title = "Treat deadly wounds"
 
     name: Name
     total: HealCheck = None

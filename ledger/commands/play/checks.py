@@ -22,6 +22,7 @@ class Act(Command, frozen=True, tag="act"):
     """Record an action, which may cost the wounded."""
 
     _examples = ("act ana",)
+    _title = "Take an action that costs the wounded"
     _players_may = True
 
     name: Name
@@ -36,14 +37,18 @@ class Check(Command, frozen=True, tag="check"):
     Given neither a face nor a total, the program rolls."""
 
     _examples = ("check ana --roll 14",)
+    _title = "Roll what is owed"
     _players_may = True
 
     name: Name
-    roll: Annotated[int | None, flag("number", "The face of the d20.", shown_as="FACE")] = None
+    roll: Annotated[int | None, flag("number", "The face of the d20.", shown_as="FACE", label="The die shows")] = None
     total: Annotated[int | None, flag("number", "The roll with its bonus.", is_the_amount=True)] = None
     against: Annotated[str | None, flag("effect", "Settle the save against this effect or action, or drain.")] = None
     faces: Annotated[
-        Sequence[int] | None, flag("numbers", "From real dice: the damage or the rounds of stun, if it fails.")
+        Sequence[int] | None,
+        flag(
+            "numbers", "From real dice: the damage or the rounds of stun, if it fails.", label="What your own dice show"
+        ),
     ] = None
 
     def _plan(self, context: Context) -> Plan:

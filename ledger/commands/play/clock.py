@@ -57,9 +57,11 @@ class Wait(Limited, frozen=True, tag="wait"):
     """Let time pass, with nobody resting."""
 
     _examples = ("wait 2h", "wait --until 22:00")
+    _title = "Let time pass"
 
     duration: Annotated[
-        int | str | None, argument("duration", "Such as 90m or 2 weeks.", takes_the_rest=True, is_the_amount=True)
+        int | str | None,
+        argument("duration", "Such as 90m or 2 weeks.", takes_the_rest=True, is_the_amount=True, label="How long"),
     ] = None
     until: Until = None
     override: Override = None
@@ -99,11 +101,13 @@ class Rest(Limited, frozen=True, tag="rest"):
     _examples = ("rest", "rest ana --for 24h --care", "rest bo --meanwhile")
 
     targets: ByDefaultTheParty = "party"
-    duration: Annotated[int | str | None, flag("duration", "Default 8h.", "--for")] = None
+    duration: Annotated[int | str | None, flag("duration", "Default 8h.", "--for", label="How long")] = None
     until: Until = None
     until_rested: Annotated[bool, flag("switch", "Until each has been granted a night.")] = False
-    care: Annotated[bool, flag("switch", "Under long-term care.")] = False
-    meanwhile: Annotated[bool, flag("switch", "They rested during the time just gone; the clock stays.")] = False
+    care: Annotated[bool, flag("switch", "Under long-term care.", label="Under care")] = False
+    meanwhile: Annotated[
+        bool, flag("switch", "They rested during the time just gone; the clock stays.", label="In time just gone")
+    ] = False
     excepting: Excepting = None
     override: Override = None
     lift: Lift = ()

@@ -19,14 +19,23 @@ from projections.rules.turns.turn_order import current
 from projections.state import State
 from projections.stored import events as e
 from projections.stored.entries import CombatEnded, CombatStarted, TurnStarted
+from projections.words import kind_of
 
 Initiatives = Mapping[str, int | None]
 _FIGHTERS = argument(
-    "initiatives", "Who fights, with the initiative of each. One that is missing is rolled.", shown_as="TARGETS[=N]"
+    "initiatives",
+    "Who fights, with the initiative of each. One that is missing is rolled.",
+    shown_as="TARGETS[=N]",
+    label="Who fights",
 )
 
 
 Bringing = Annotated[str | None, flag("encounter", "Bring in those who wait for it.", shown_as="NAME")]
+
+
+Together = Annotated[
+    bool, flag("switch", "A crowd, such as Goblin 1 to 6, rolls one initiative.", label="A crowd goes together")
+]
 
 
 def _bring_in(
@@ -47,7 +56,7 @@ def _the_party(context: Context) -> Initiatives:
 
 
 def _joining(
-    context: Context, initiatives: Initiatives, excepting: Targets | None, surprised: set[str]
+    context: Context, initiatives: Initiatives, excepting: Targets | None, surprised: set[str], together: bool
 ) -> list[e.Joined]:
     everyone = context.targets(list(initiatives), excepting)
     by_group: dict[str, int] = {}
@@ -60,8 +69,12 @@ def _joining(
                 given_to[c.id] = limits.signed(initiative, "an initiative")
     # A name's own initiative wins over that of its group, whichever was typed first.
     given, events = by_group | by_name, []
+    faces: dict[str, int] = {}
     for c in everyone:
-        face = 0 if c.id in given else context.roller.roll(f"initiative {c.id}", 20)
+        crowd = kind_of(c.name) if together and c.role != "party" else c.id
+        if c.id not in given and crowd not in faces:
+            faces[crowd] = context.roller.roll(f"initiative {c.id}", 20)
+        face = 0 if c.id in given else faces[crowd]
         events.append(e.Joined(given.get(c.id), face, c.id in surprised, who=c.id))
     return events
 
@@ -73,12 +86,14 @@ class StartCombat(Command, frozen=True, tag="combat start"):
     are named."""
 
     _examples = ('combat start Ana=15 Bo=9 "Goblin*=12" troll --surprised party',)
+    _title = "Start a fight"
 
     initiatives: Annotated[Initiatives | None, _FIGHTERS] = None
     surprised: Annotated[Targets | None, flag("targets", "Those who sit out a surprise round.")] = None
     excepting: Excepting = None
     encounter: Bringing = None
     hidden: Annotated[Targets | None, flag("targets", "Hide these from the players from the start.")] = None
+    together: Together = False
 
     def _plan(self, context: Context) -> Plan:
         entering, initiatives = _bring_in(context, self.encounter, self.initiatives, self.excepting)
@@ -86,7 +101,9 @@ class StartCombat(Command, frozen=True, tag="combat start"):
         if self.encounter is not None and names_only_the_encounter:
             initiatives = {**_the_party(context), **initiatives}
         surprised, grouped = lookup.several(context.state, self.surprised or ())
-        events = _joining(context, initiatives or {"all": None}, self.excepting, {c.id for c in surprised})
+        events = _joining(
+            context, initiatives or {"all": None}, self.excepting, {c.id for c in surprised}, self.together
+        )
         fighting = {event.who: event for event in events}
         if absent := [c.name for c in surprised if c.id not in fighting and c.id not in grouped]:
             hint = "Name them among the fighters too."
@@ -105,18 +122,20 @@ class JoinCombat(Command, frozen=True, tag="combat join"):
     """Bring someone into the combat."""
 
     _examples = ("combat join ogre=11", "combat join --encounter guards")
+    _title = "Join the fight"
 
     initiatives: Annotated[Initiatives | None, _FIGHTERS] = None
     excepting: Excepting = None
     encounter: Bringing = None
     hidden: Annotated[bool, flag("switch", "Hide all who join from the players.")] = False
+    together: Together = False
 
     def _plan(self, context: Context) -> Plan:
         current(context.state)
         if not self.initiatives and self.encounter is None:
             raise Refusal("Say who joins.", "Give names, or `encounter`.", code="missing-field")
         entering, initiatives = _bring_in(context, self.encounter, self.initiatives, self.excepting)
-        joining = _joining(context, initiatives, self.excepting, set())
+        joining = _joining(context, initiatives, self.excepting, set(), self.together)
         seen = [c for event in joining if (c := context.state.find(event.who)) and not c.hidden]
         return Plan("combat", [*entering, *joining, *for_each(seen if self.hidden else [], e.Concealed())])
 
@@ -125,6 +144,7 @@ class LeaveCombat(Command, frozen=True, tag="combat leave"):
     """Take someone out of the combat."""
 
     _examples = ("combat leave g3,g4",)
+    _title = "Leave the fight"
 
     targets: Whom
     excepting: Excepting = None
@@ -138,6 +158,7 @@ class MoveInCombat(Command, frozen=True, tag="combat move"):
     """Move someone in the order, for a delay or a readied action."""
 
     _examples = ("combat move ana=8", "combat move ana --before troll")
+    _title = "Delay or ready"
 
     name: Name
     initiative: Annotated[
@@ -162,8 +183,9 @@ class EndCombat(Command, frozen=True, tag="combat end"):
     """End the combat, and retire its fallen mooks."""
 
     _examples = ("combat end",)
+    _title = "End the fight"
 
-    keep: Annotated[bool, flag("switch", "Do not retire the fallen mooks.")] = False
+    keep: Annotated[bool, flag("switch", "Do not retire the fallen mooks.", label="Keep fallen mooks")] = False
 
     def _plan(self, context: Context) -> Plan:
         return Plan("combat", happening=CombatEnded(self.keep))
@@ -173,8 +195,13 @@ class Next(Command, frozen=True, tag="next"):
     """Start the next turn."""
 
     _examples = ("next", "next --to ana")
+    _title = "Next turn"
+    _players_may = True
 
-    to: Annotated[str | None, flag("character", "Pass every turn up to this one's.", in_every_rule_set=True)] = None
+    to: Annotated[
+        str | None,
+        flag("character", "Pass every turn up to this one's.", in_every_rule_set=True, label="Pass turns up to"),
+    ] = None
 
     def _plan(self, context: Context) -> Plan:
         if self.to is not None:

@@ -12,7 +12,9 @@ from projections.rules.effects.spans import rounds_in
 from projections.stored import events as e
 from projections.stored.sheet import USUAL_CONDITIONS
 
-Lasting = Annotated[int | str | None, flag("duration", "How long it lasts, such as 10m or 1h.", "--for")]
+Lasting = Annotated[
+    int | str | None, flag("duration", "How long it lasts, such as 10m or 1h.", "--for", label="How long")
+]
 Rounds = Annotated[
     Amount | None, flag("amount", "Until this turn comes round for the Nth time. Dice will do.", shown_as="N")
 ]
@@ -30,13 +32,14 @@ class Temp(Command, frozen=True, tag="temp"):
     """Grant temporary points."""
 
     _examples = ("temp ana 1d8+3 --source aid --for 3m", "temp ana 60 --only fire")
+    _title = "Temporary points"
 
     targets: Whom
     amount: Annotated[Amount, argument("amount", "A number, or dice for the program to roll.", is_the_amount=True)]
     source: Annotated[str, flag("text", "Grants from one source do not stack.")] = ""
     duration: Lasting = None
     only: Annotated[str | None, flag("type", "They absorb this energy type alone.")] = None
-    faces: Annotated[Sequence[int] | None, flag("numbers", "From real dice.")] = None
+    faces: Annotated[Sequence[int] | None, flag("numbers", "From real dice.", label="What your own dice show")] = None
     excepting: Excepting = None
     rounds: Rounds = None
 
@@ -65,8 +68,12 @@ class Condition(Command, frozen=True, tag="condition"):
     ]
     rounds: Rounds = None
     duration: Lasting = None
-    until_start: Annotated[str | None, flag("character", "Until this character's next turn starts.")] = None
-    until_end: Annotated[str | None, flag("character", "Until this character's next turn ends.")] = None
+    until_start: Annotated[
+        str | None, flag("character", "Until this character's next turn starts.", label="Until the turn of")
+    ] = None
+    until_end: Annotated[
+        str | None, flag("character", "Until this character's next turn ends.", label="Through the turn of")
+    ] = None
     remove: Annotated[bool, flag("switch", "End it now.")] = False
     excepting: Excepting = None
     replace: Annotated[bool, flag("switch", "If it is already there, take the new end even if it is sooner.")] = False

@@ -32,14 +32,21 @@ class WithBlowFlags(Command, frozen=True, kw_only=True):
 
     extras: Annotated[
         str | Sequence[Amount],
-        flag("amount", "A further part, never multiplied.", "--extra", shown_as="AMOUNT[:TYPE]", repeats=True),
+        flag(
+            "amount",
+            "A further part, never multiplied.",
+            "--extra",
+            shown_as="AMOUNT[:TYPE]",
+            repeats=True,
+            label="Extra parts",
+        ),
     ] = ()
     nonlethal: Annotated[bool, flag("switch", "Meant to subdue.")] = False
     threat: Annotated[bool, flag("switch", "With no attack roll, it costs vigor and not wounds.")] = False
     swift: Annotated[bool, flag("switch", "A hit from the Threat DC, as with a bow.")] = False
     called_shot: Annotated[bool, flag("switch", "Critical on a natural 15 to 20.")] = False
     sneak: Annotated[bool, flag("switch", "A sneak attack.")] = False
-    halve_dr: Annotated[bool, flag("switch", "Halves DR.")] = False
+    halve_dr: Annotated[bool, flag("switch", "Halves DR.", label="Halve DR")] = False
     frantic: Annotated[bool, flag("switch", "The target defends frantically.")] = False
 
     def _flags(self, *also: str) -> tuple[str, ...]:
@@ -64,12 +71,19 @@ class Do(WithBlowFlags, Limited, frozen=True, tag="do"):
         "do drake breath party --saves ana=14",
         "do val drink",
     )
+    _title = "Do an action"
+    _players_may = True
 
-    doers: Annotated[Targets, argument("targets", "Who does it. Several take no typed dice.", shown_as="DOERS")]
+    doers: Annotated[
+        Targets, argument("targets", "Who does it. Several take no typed dice.", shown_as="DOERS", label="Who does it")
+    ]
     title: Annotated[str, argument("action", "The action, by any unique start of its title.", shown_as="TITLE")]
-    targets: Annotated[Targets | None, argument("targets", "Default, if it harms nobody: the doer.")] = None
+    targets: Annotated[
+        Targets | None, argument("targets", "Default, if it harms nobody: the doer.", label="On whom")
+    ] = None
     roll: Annotated[
-        Several | None, flag("text", "Each attack's d20, with its confirmation's after a colon.", shown_as="19:12,7")
+        Several | None,
+        flag("text", "Each attack's d20, with its confirmation's after a colon.", shown_as="19:12,7", label="Each d20"),
     ] = None
     total: Annotated[
         Several | None, flag("text", "The same as totals, to which nothing is added.", shown_as="25,13")
@@ -77,16 +91,18 @@ class Do(WithBlowFlags, Limited, frozen=True, tag="do"):
     amount: Annotated[
         Several | None, flag("text", "Each main part, or the healing, as rolled at the table.", shown_as="12,9")
     ] = None
-    hit: Annotated[bool, flag("switch", "Your word: every attack hits.")] = False
-    miss: Annotated[bool, flag("switch", "Your word: every attack misses.")] = False
-    crit: Annotated[bool, flag("switch", "Your word: every attack is a critical.")] = False
+    hit: Annotated[bool, flag("switch", "Your word: every attack hits.", label="All hit")] = False
+    miss: Annotated[bool, flag("switch", "Your word: every attack misses.", label="All miss")] = False
+    crit: Annotated[bool, flag("switch", "Your word: every attack is a critical.", label="All are criticals")] = False
     bonus: Annotated[int | None, flag("number", "Moves each attack this time, as for flanking or cover.")] = None
     miss_chance: Annotated[int | None, flag("number", "The percentage of hits that are lost this time.")] = None
     saves: Annotated[
         str | Mapping[str, int | None] | None, flag("faces", "The faces of targets' saves.", shown_as="ana=14,g2=3")
     ] = None
-    once: Annotated[bool, flag("switch", "Only the first attack: a standard action.")] = False
-    free: Annotated[bool, flag("switch", "Once, and not as their action: an attack of opportunity.")] = False
+    once: Annotated[bool, flag("switch", "Only the first attack: a standard action.", label="One attack only")] = False
+    free: Annotated[
+        bool, flag("switch", "Once, and not as their action: an attack of opportunity.", label="Attack of opportunity")
+    ] = False
     seed: Annotated[int | None, flag("number", "Fixes every die, as in the script of a simulated fight.")] = None
     excepting: Excepting = None
     override: Override = None

@@ -30,12 +30,14 @@ class Downtime(Limited, frozen=True, tag="downtime"):
     targets: ByDefaultTheParty = "party"
     days: Annotated[int | None, flag("number", "How many.")] = None
     until_healed: Annotated[bool, flag("switch", "Until every pool is full.")] = False
-    bed: Annotated[Targets | None, flag("targets", "These rest all day.")] = None
-    care: Annotated[Targets | None, flag("targets", "These are under long-term care.")] = None
+    bed: Annotated[Targets | None, flag("targets", "These rest all day.", label="In bed")] = None
+    care: Annotated[Targets | None, flag("targets", "These are under long-term care.", label="Under care")] = None
     excepting: Excepting = None
     override: Override = None
     until: Annotated[str | None, flag("time", "Whole days up to this date.")] = None
-    meanwhile: Annotated[bool, flag("switch", "They spent the days just gone so; the clock stays.")] = False
+    meanwhile: Annotated[
+        bool, flag("switch", "They spent the days just gone so; the clock stays.", label="In time just gone")
+    ] = False
     lift: Lift = ()
 
     def _plan(self, context: Context) -> Plan:

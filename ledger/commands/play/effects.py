@@ -29,7 +29,9 @@ _NO_DURATION = {"rounds": 0, "seconds": 0, "turn_of": "", "turn_end": False, "ro
 
 class _WithTerms(Defended, frozen=True, kw_only=True):
     rounds: Rounds = None
-    duration: Annotated[Length, flag("duration", "How long it lasts, such as 10m or 1h.", "--for")] = None
+    duration: Annotated[
+        Length, flag("duration", "How long it lasts, such as 10m or 1h.", "--for", label="How long")
+    ] = None
     bonuses: Annotated[
         Words | None,
         flag(
@@ -56,7 +58,9 @@ class _WithTerms(Defended, frozen=True, kw_only=True):
         str | None,
         flag("choice", "Poison, disease or bleed.", shown_as="KIND", choices=("poison", "disease", "bleed")),
     ] = None
-    no_rest: Annotated[bool, flag("switch", "Neither rest nor time heals its bearer. Magic does.")] = False
+    no_rest: Annotated[
+        bool, flag("switch", "Neither rest nor time heals its bearer. Magic does.", label="Rest heals nothing")
+    ] = False
     secret: Annotated[bool, flag("switch", "Players are not shown it.")] = False
     conditions: Annotated[
         Words | None,
@@ -149,8 +153,12 @@ class Effect(_WithTerms, Limited, frozen=True, tag="effect"):
 
     targets: Whom
     effect: Annotated[str, argument("effect", "A known effect, or a word of your own.", shown_as="NAME[:ARG]")]
-    until_start: Annotated[str | None, flag("character", "Until this character's next turn starts.")] = None
-    until_end: Annotated[str | None, flag("character", "Until this character's next turn ends.")] = None
+    until_start: Annotated[
+        str | None, flag("character", "Until this character's next turn starts.", label="Until the turn of")
+    ] = None
+    until_end: Annotated[
+        str | None, flag("character", "Until this character's next turn ends.", label="Through the turn of")
+    ] = None
     by: Annotated[str | None, flag("character", "Who gave it.")] = None
     caster_level: Annotated[
         int | None, flag("number", "Caster level. Default: the giver's level, else the bearer's.", "--cl")
@@ -223,6 +231,7 @@ class Define(_WithTerms, frozen=True, tag="define"):
     It can then be given by name, or inflicted by a blow. Defining it again does not change one that was given."""
 
     _examples = ("define ghoul-fever --kind disease --save fort:13 --onset 1d --every 1d --damage 1d3:con --cure 2",)
+    _title = "Define an effect"
 
     effect: Annotated[str, argument("text", "Its name.", shown_as="NAME")]
 

@@ -26,7 +26,7 @@ class AbilityDamage(Command, frozen=True, tag="ability-damage"):
     ability: Annotated[str, argument("choice", "From str to cha.", shown_as="ABILITY", choices=ABILITIES)]
     amount: Annotated[Amount, argument("amount", "A number, or dice for the program to roll.", is_the_amount=True)]
     restore: Annotated[bool, flag("switch", "Heal that much.")] = False
-    faces: Annotated[Sequence[int] | None, flag("numbers", "From real dice.")] = None
+    faces: Annotated[Sequence[int] | None, flag("numbers", "From real dice.", label="What your own dice show")] = None
     excepting: Excepting = None
 
     def _plan(self, context: Context) -> Plan:
@@ -43,10 +43,13 @@ class Drain(Command, frozen=True, tag="drain"):
     """Give negative levels, or take them off."""
 
     _examples = ("drain ana 2 --dc 16", "drain ana 1 --restore")
+    _title = "Negative levels"
 
     targets: Whom
     levels: Annotated[int, argument("number", "How many.", is_the_amount=True)]
-    dc: Annotated[int | None, flag("number", "Each owes a Fortitude save at this DC, 24 hours later.")] = None
+    dc: Annotated[int | None, flag("number", "Each owes a Fortitude save at this DC, 24 hours later.", label="DC")] = (
+        None
+    )
     restore: Annotated[bool, flag("switch", "Take them off, the newest first.")] = False
     excepting: Excepting = None
     permanent: Annotated[bool, flag("switch", "They owe no save, and outlast death.")] = False
@@ -64,6 +67,7 @@ class Uses(Command, frozen=True, tag="uses"):
     A night renews daily uses. Giving a counter again moves only its maximum, and 0 removes it."""
 
     _examples = ("uses kyra channel 5", "uses kyra wand 50 --charges")
+    _title = "Set daily uses or charges"
 
     name: Name
     counter: CounterName
@@ -79,6 +83,7 @@ class Use(Limited, frozen=True, tag="use"):
     """Spend uses or charges, or give them back."""
 
     _examples = ("use kyra channel", "use kyra wand 3 --restore")
+    _title = "Spend a use"
     _players_may = True
 
     name: Name

@@ -27,6 +27,7 @@ class ShowStatus(Question, frozen=True, tag="status"):
     at: Annotated[int | None, flag("entry", "As the table saw it just after this entry.")] = None
     on: Annotated[str | None, flag("time", "At this game time, with every correction.")] = None
     retired: Annotated[bool, flag("switch", "Show the retired, in place of those in play.")] = False
+    players: Annotated[bool, flag("switch", "As the players see it, for pasting into a chat.")] = False
 
 
 class ShowSheet(Question, frozen=True, tag="sheet"):
@@ -55,6 +56,7 @@ class ShowLog(Question, frozen=True, tag="log"):
     until: Annotated[str | None, flag("time", "Only up to this game time.")] = None
     session: Annotated[int | None, flag("number", "Only this session.")] = None
     before: Annotated[int | None, flag("entry", "Only what comes before this entry.")] = None
+    players: Annotated[bool, flag("switch", "As the party saw it, for pasting into a chat.")] = False
 
 
 class Why(Question, frozen=True, tag="why"):

@@ -133,7 +133,7 @@ class Serve(Task, frozen=True, tag="serve"):
 
     With no campaign here, its first page starts one."""
 
-    _examples = ("serve", "serve --host 0.0.0.0 --port 8020")
+    _examples = ("serve", "serve --host 0.0.0.0 --port 8020", "serve --public-url https://table.example")
 
     host: Annotated[str, flag("text", "Default 127.0.0.1: this machine alone.", shown_as="HOST")] = "127.0.0.1"
     port: Annotated[int, flag("number", "Default 8020; 0 takes any free one.")] = 8020
@@ -148,3 +148,10 @@ class Serve(Task, frozen=True, tag="serve"):
     ] = "write"
     new_keys: Annotated[bool, flag("switch", "Replace your key and those of the seats.")] = False
     no_browser: Annotated[bool, flag("switch", "Do not open the browser.")] = False
+    no_foe_health: Annotated[bool, flag("switch", "Do not tell players how hurt an NPC looks.")] = False
+    public_url: Annotated[
+        str | None, flag("text", "Where a proxy or a tunnel serves this table over HTTPS.", shown_as="https://HOST")
+    ] = None
+    trusted_proxy: Annotated[
+        str, flag("text", "Whose forwarded headers count. Default: this machine's.", shown_as="ADDRESS")
+    ] = ""

@@ -62,19 +62,18 @@ def _chart(
     return Chart(title, lines, spaced, ticks, ends)
 
 
-def pools(title: str, name: str, labels: dict[str, str], accounts: Iterable[Account]) -> Chart | None:
-    """One character's pools over game time, with a step for each entry that moved them."""
+def pools(title: str, who: str, labels: dict[str, str], accounts: Iterable[Account]) -> Chart | None:
+    """One character's pools, with a step for each entry that moved them. By the clock, a fight would be one pixel."""
     own = [
         (account, change)
         for account in accounts
         for change in account.changes
-        if change.name == name and change.after and change.summary
+        if change.after and change.after.id == who and change.summary
     ]
     if not own:
         return None
-    start = own[0][0].clock.elapsed
     values = [(0, own[0][1].before or own[0][1].after)]
-    values += [(account.clock_after.elapsed - start, change.after) for account, change in own]
+    values += [(at, change.after) for at, (_, change) in enumerate(own, 1)] + [(len(own) + 1, own[-1][1].after)]
     series = {
         label: [(x, getattr(each, pool)) for x, each in values]
         for pool, label in labels.items()
@@ -83,10 +82,10 @@ def pools(title: str, name: str, labels: dict[str, str], accounts: Iterable[Acco
     marks = [
         (
             "critical" if account.critical else "rest",
-            account.clock_after.elapsed - start,
+            at,
             f"#{account.entry} {account.headline}",
         )
-        for account, _ in own
+        for at, (account, _) in enumerate(own, 1)
         if account.critical or account.verb in _RESTS
     ]
     return _chart(title, series, marks, (own[0][0].clock.text, own[-1][0].clock_after.text))

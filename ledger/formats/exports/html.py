@@ -1,5 +1,6 @@
 """HTML that is saved as a file, and the parts that the web table shares with it. Every value is escaped."""
 
+import re
 from base64 import b64encode
 from hashlib import sha256
 from pathlib import Path
@@ -14,8 +15,16 @@ _TEMPLATES = Path(__file__).parent / "templates"
 STYLE_SHEET = _TEMPLATES / "table.css"
 
 
+_ON_A_PAGE = {"Voided": "Struck out", "voided": "struck out", "Round 0": "Surprise round"}
+
+
+def page_words(said: str) -> str:
+    """A headline or a standing may begin with a word that only the terminal has."""
+    return re.sub(r"^(?:Voided(?= #)|Round 0\b|voided$)", lambda found: _ON_A_PAGE[found[0]], said)
+
+
 def environment(*more_templates: Path) -> Environment:
-    return Environment(
+    made = Environment(
         loader=FileSystemLoader([_TEMPLATES, *more_templates]),
         autoescape=True,
         undefined=StrictUndefined,
@@ -23,13 +32,15 @@ def environment(*more_templates: Path) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    made.filters["page_words"] = page_words
+    return made
 
 
 def fight_page(replay: Replay) -> str:
     """One file with no script."""
     accounts = [frame.account for frame in replay.frames]
-    names = dict.fromkeys(change.name for account in accounts for change in account.changes)
-    drawn = [chart for name in names if (chart := charts.pools(name, name, replay.pools, accounts))]
+    names = {change.after.id: change.name for account in accounts for change in account.changes if change.after}
+    drawn = [chart for who, name in names.items() if (chart := charts.pools(name, who, replay.pools, accounts))]
     return _whole_file("fight_file.html", fight=replay, charts=drawn)
 
 

@@ -46,7 +46,7 @@ def _sections(recap: Recap) -> list[Section]:
     hardest = [_hardest(recap.hardest_blow)] if recap.hardest_blow else []
     between = _fates(recap.between)
     sections = {
-        "Fights": _few([_fight(each) for each in recap.fights], "fight"),
+        "Fights": _fights(recap.fights),
         "Experience": _experience(recap),
         "Along the way": [between] if between else [],
         "The heroes (blows on foes as rolled)" if recap.for_players else "The heroes": [*tallied, *hardest],
@@ -57,8 +57,16 @@ def _sections(recap: Recap) -> list[Section]:
     return [Section(title, lines) for title, lines in sections.items() if lines]
 
 
+def _fights(fights: list[Fight]) -> list[str]:
+    """However many there were, one in which a hero died is told."""
+    deadly = [it for it in fights if any(map(_is_a_heros_end, it.fates))]
+    first = fights if len(fights) <= _MOST_LINES else fights[: _MOST_LINES - 1]
+    said = [_fight(each) for each in fights if each in first or each in deadly]
+    return said + ([f"And {counted(len(fights) - len(said), 'more fight')}."] if len(said) < len(fights) else [])
+
+
 def _experience(recap: Recap) -> list[str]:
-    each = f", or {recap.xp // len(recap.party):,} for each of {len(recap.party)}" if len(recap.party) > 1 else ""
+    each = f", or {recap.xp // recap.sharing:,} for each of {recap.sharing}" if recap.sharing > 1 else ""
     said = [f"The foes who fell are worth {recap.xp:,} XP{each}."] if recap.xp else []
     if recap.xp and recap.without_cr:
         said.append(f"With no CR, {crowds(recap.without_cr)} counted for nothing.")
@@ -82,12 +90,17 @@ def _fates(fates: list[Fate]) -> str:
     ends = {each.name: each for each in fates if not each.is_a_hero}
     fallen = [each for each in ends.values() if each.what in DOWN]
     are_many = len(fallen) > _MOST_FOES
-    said = [_told(each) for each in fates if each.is_a_hero or (each in fallen and not are_many)]
-    if len(said) > _MOST_FATES:
-        said[_MOST_FATES // 2 : -_MOST_FATES // 2] = ["..."]
+    told, half = [each for each in fates if each.is_a_hero or (each in fallen and not are_many)], _MOST_FATES // 2
+    said = [_told(each) for each in told]
+    if len(told) > _MOST_FATES:
+        said[half:-half] = ["...", *(_told(each) for each in told[half:-half] if _is_a_heros_end(each))]
     if are_many:
         said.append(f"Brought down: {crowds([each.name for each in fallen])}.")
     return " ".join(said)
+
+
+def _is_a_heros_end(fate: Fate) -> bool:
+    return fate.is_a_hero and fate.what in ("died", "was destroyed")
 
 
 def _told(fate: Fate) -> str:

@@ -2,7 +2,6 @@
 
 import zlib
 from collections.abc import Iterable
-from functools import cache
 
 from projections.stored import events as e
 from projections.stored.entries import Recorded
@@ -17,12 +16,12 @@ def searchable(text: str) -> str:
 
 
 def packed(texts: Iterable[str]) -> bytes:
-    key_of = cache(name_key)
-    return zlib.compress("\n".join(" ".join(map(key_of, text.split())) for text in texts).encode(errors="replace"))
+    return zlib.compress("\n".join(map(searchable, texts)).encode(errors="replace"))
 
 
-def is_among(search: str, packed_texts: bytes) -> bool:
-    return search.encode(errors="replace") in zlib.decompress(packed_texts)
+def are_among(phrases: list[str], packed_texts: bytes) -> bool:
+    texts = zlib.decompress(packed_texts)
+    return all(phrase.encode(errors="replace") in texts for phrase in phrases)
 
 
 def texts_of(recorded: Recorded, headline: str) -> tuple[str, ...]:

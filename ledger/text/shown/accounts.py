@@ -70,6 +70,7 @@ def _summary(change: Change) -> str:
 def body(account: Account, indent: str = INDENT) -> list[str]:
     idle = "" if account.verb in _QUIET_VERBS else "no change"
     lines = attack_lines(account.attacks, indent) + results(account.changes, account.steps, indent, idle)
+    lines += [line for sight in account.sights for line in wrap(indent, sight)]
     return lines + omissions("Stranded", account.stranded, indent)
 
 

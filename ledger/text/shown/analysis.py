@@ -31,6 +31,7 @@ def _target(target: "TargetOdds", pools: dict[str, str], *, is_drawn: bool) -> l
     lines = [style(target.name, bold=True) + heading]
     spreads = {pools.get(key, ""): each for key, each in (("vp", target.vp_lost), ("wp", target.wp_lost)) if each}
     moved = {label.removesuffix(" left"): each for label, each in spreads.items() if each.min or each.max}
+    moved |= {label[0].upper() + label[1:]: each for label, each in target.also_lost.items()}
     for label, spread in moved.items():
         lines += _spread(label, spread, is_drawn=is_drawn)
     if not moved:
@@ -67,9 +68,9 @@ def _bands(chances: dict[int, float]) -> dict[str, float]:
     amounts = sorted(points for points in chances if points)
     size = -(-(amounts[-1] - amounts[0] + 1) // _MOST_BARS)
     for low in range(amounts[0], amounts[-1] + 1, size):
-        high = min(low + size - 1, amounts[-1])
-        if within := sum(chances[points] for points in amounts if low <= points <= high):
-            bands[f"{low} to {high}" if high > low else str(low)] = within
+        if within := [points for points in amounts if low <= points < low + size]:
+            label = f"{within[0]} to {within[-1]}" if len(within) > 1 else str(within[0])
+            bands[label] = sum(chances[points] for points in within)
     return bands
 
 

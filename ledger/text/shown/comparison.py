@@ -44,7 +44,7 @@ COMPARISON = {
         "Second wind": "No",
     },
     "bloodied": {
-        "Choose it for": "Pathfinder with few changes",
+        "Choose it for": "Heroes who shrug off most blows, and bleed from a few",
         "Source": '"Wounds and Vitality (ie: Vigor)"',
         "The first pool": "VP, from level 2",
         "Wound points": "Con",

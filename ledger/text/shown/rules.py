@@ -15,7 +15,7 @@ def rulebook(view: Rulebook) -> list[str]:
         changed = "" if option.value == option.default else f", changed from {option.default}"
         lines += [
             f"  {option.name}={option.value}  ({option.allowed}{changed})",
-            *wrap(" " * 6, option.text, room=room),
+            *wrap(" " * 6, option.explained(), room=room),
         ]
     for section, statements in groupby(view.statements, key=lambda statement: statement.section):
         lines += ["", style(section, bold=True)]

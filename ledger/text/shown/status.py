@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from ledger.text.layout import GLUE, bar, cells, pad, style, width, wrap
 from ledger.text.shown.accounts import NOBODY, owing
+from projections.views.sight import PlayersStatus
 from projections.views.status import CharacterStatus, Encounters, Status
 from projections.words import listed
 
@@ -26,7 +27,7 @@ def status(view: Status) -> list[str]:
         )
         size = max((len(str(fighter.initiative)) for fighter in combat.order), default=0)
         leads = {
-            fighter.name: f"{'>' if fighter.name == combat.turn else ' '} {fighter.initiative:>{size}} "
+            fighter.name: f"{'>' if fighter.name == combat.turn else ' '} {fighter.initiative!s:>{size}} "
             for fighter in combat.order
         }
         rank = {name: at for at, name in enumerate(leads)}
@@ -49,6 +50,15 @@ def status(view: Status) -> list[str]:
     if not combat and (nights := _next_nights(characters)):
         lines += ["", *wrap("", f"Next night, resting from now: {nights}", 2, room)]
     return lines + owing([c for c in characters if c.owes], indent="", room=room)
+
+
+def of_the_players(view: PlayersStatus) -> list[str]:
+    lines, combat = status(replace(view, characters=[replace(c, owes=[]) for c in view.characters])), view.combat
+    if combat:
+        lines += ["", *wrap("Order: ", ", ".join(each.name for each in combat.order))]
+    for each in view.others:
+        lines += wrap(f"{each.name}: ", ", ".join(filter(None, [each.health, *each.conditions])) or "here")
+    return lines + [f"{c.name} owes a {each.title}, DC {each.dc}." for c in view.characters for each in c.owes]
 
 
 def of_the_retired(view: Status) -> list[str]:

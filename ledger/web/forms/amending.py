@@ -9,12 +9,12 @@ from ledger.campaign import Campaign
 from ledger.commands.declaring import spelling
 from ledger.commands.declaring.command import Command
 from ledger.commands.declaring.declaration import verb_of
+from ledger.commands.history.standing import AsItStands
 from ledger.text.typed import lines, parsing
 from ledger.text.typed.verbs import HelpWanted
 from ledger.web.forms.forms import Values
 from ledger.web.forms.wording import INNER, as_fields
 from projections.refusal import LedgerError
-from projections.views.status import Status
 
 _NUMBERS = (
     *("con", "strength", "dex", "intelligence", "wis", "cha", "size", "fort", "ref", "will", "init"),
@@ -24,7 +24,7 @@ _NUMBERS = (
 _LISTS = ("dr", "immune", "vulnerable", "traits")
 
 
-def fill_in(campaign: Campaign, entry: int, values: Values) -> Status:
+def fill_in(campaign: Campaign, entry: int, values: Values) -> AsItStands:
     """Returns how everyone stood at that point, since the form is to name them as they were called then."""
     is_an_insertion = values["verb"] == "insert"
     found = campaign.as_it_stands(entry, _typed_as, after=is_an_insertion)
@@ -33,7 +33,7 @@ def fill_in(campaign: Campaign, entry: int, values: Values) -> Status:
             values.pop(f"{INNER}verb", None)
             values.update(MultiDict(list(as_fields(spelling.as_data(found.command), INNER))))
             _apply_advice(values)
-    return found.status
+    return found
 
 
 def _apply_advice(values: Values) -> None:
@@ -55,4 +55,5 @@ def sheet_of(campaign: Campaign, name: str) -> Values:
     sheet, own_maximum = campaign.sheet_as_set(name)
     given: dict[str, Any] = {field: getattr(sheet, field) for field in (*_NUMBERS, *_LISTS)}
     given |= {"resist": [f"{kind}:{amount}" for kind, amount in sheet.resist or ()], "vp_max": own_maximum}
+    given["role"] = campaign.character(name).role
     return MultiDict([pair for pair in as_fields({"verb": "set", **given}) if pair[0] != "verb"])

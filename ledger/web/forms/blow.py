@@ -1,6 +1,7 @@
-"""The panel for a blow or a healing, which is a short form of three commands."""
+"""The panel for an action, a blow or a healing, which is a short form of four commands."""
 
 import re
+from urllib.parse import parse_qsl, urlencode
 
 from werkzeug.datastructures import MultiDict
 
@@ -12,11 +13,21 @@ from projections.rules.characters.roster import MOST_LEVELS
 from projections.rules.core.rule_set import RuleSet
 from projections.rules.recovery.healing import SOURCES
 from projections.stored.events import Healed
+from projections.stored.sheet import USUAL_TYPES
 from projections.words import shown
 
 _OF_A_BLOW = ("targets", "by", "types", "half", "area", "nonlethal", "threat", "frantic")
 # The panel has one box for each of these.
-BOX_OF = {"more": "amount", "total": "amount", "caster_level": "amount", "vp_only": "source"}
+_BOX_OF = {"more": "amount", "total": "amount", "caster_level": "amount", "vp_only": "source"}
+# A potion is its spell at the lowest caster level, whoever hands it over.
+POTIONS = {f"potion of {name}": name for name in ("cure-moderate", "cure-serious")}
+_AN_ACTION = "do?"
+_TWO_WORD_TYPES = [kind.replace("-", " ") for kind in USUAL_TYPES if not kind.isalpha()]
+
+
+def mode_for(doers: list[str], title: str) -> str:
+    """The button for an action carries its doers, so that what is sent is what was shown."""
+    return _AN_ACTION + urlencode({"doers": ",".join(doers), "title": title})
 
 
 def is_the_panel(values: Values) -> bool:
@@ -25,6 +36,8 @@ def is_the_panel(values: Values) -> bool:
 
 def spelt_out(panel: Values) -> Values:
     """As the command's own form would have it."""
+    if panel["mode"].startswith(_AN_ACTION):
+        return _action(panel)
     # Spaces part the blows of a full attack, but not the terms of one roll.
     amounts = re.sub(r"\s*([+-])\s*", r"\1", panel.get("amount", "")).split()
     if panel["mode"] == "heal":
@@ -33,12 +46,43 @@ def spelt_out(panel: Values) -> Values:
     for name in (*_OF_A_BLOW, "multiplier") if panel["mode"] == "crit" else _OF_A_BLOW:
         if name in panel:
             full.setlist(name, panel.getlist(name))
+    full["types"] = _with_commas(panel.get("types", ""))
+    if panel.get("by") == "" and "in_a_fight" in panel:
+        full["by_nobody"] = "on"
     return full
+
+
+def _with_commas(types: str) -> str:
+    """In the box, spaces part the types too."""
+    return ",".join(re.findall(rf"(?i){'|'.join(_TWO_WORD_TYPES)}|[^\s,;]+", types))
+
+
+def _action(panel: Values) -> Values:
+    full: Values = MultiDict([("verb", "do"), *parse_qsl(panel["mode"].removeprefix(_AN_ACTION))])
+    full.setlist("targets", list(filter(None, panel.getlist("targets"))))
+    for name, box in (("roll", "roll"), ("amount", "dealt")):
+        full[name] = ",".join(panel.get(box, "").replace(",", " ").split())
+    full.update({name: panel[name] for name in ("bonus", "once", "free") if name in panel})
+    if panel.get("word") in ("hit", "miss", "crit"):
+        full[panel["word"]] = "on"
+    if not full.getlist("targets"):
+        full.pop("targets", None)
+    return full
+
+
+def box_for(panel: Values, field: str) -> str:
+    """Where a fault in one of the command's fields is shown."""
+    if panel["mode"].startswith(_AN_ACTION):
+        return "dealt" if field == "amount" else field
+    return _BOX_OF.get(field, field)
 
 
 def _healing(panel: Values, amount: str) -> Values:
     full: Values = MultiDict({name: panel.getlist(name) for name in ("targets", "by", "source", "to") if name in panel})
     full["verb"], source = "heal", panel.get("source", "")
+    if source in POTIONS:
+        source = full["source"] = POTIONS[source]
+        full.pop("by", None)
     if source not in SOURCES:
         if not amount:
             raise WrongField("amount", "Give dice or a number.")

@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Sequence
+from itertools import groupby
 from typing import Literal, get_args
 
 from msgspec import Struct
@@ -10,12 +11,13 @@ from werkzeug.datastructures import MultiDict
 from ledger.commands.declaring import catalogue
 from ledger.commands.declaring.command import Command
 from ledger.commands.declaring.declaration import Field, fields_of, verb_of
-from ledger.web.forms.wording import INNER, label_of, title_of
+from ledger.web.forms.wording import INNER, title_of
 from projections.refusal import Refusal
 from projections.rules.core.rule_set import RuleSet
 from projections.stored.sheet import USUAL_TYPES, Role
 from projections.views.status import CharacterStatus
-from projections.words import shown
+from projections.words import crowds, shown
+from projections.words import kind_of as crowd_of
 
 Values = MultiDict[str, str]
 Control = Literal["text", "select", "checks", "switch", "contents", "fighters", "hidden"]
@@ -27,14 +29,16 @@ _USUAL = {
     "hit_die", "fort", "ref", "will", "init", "size", "dr", "role", "count", "encounter", "caster_level", "days", "bed",
     "care", "until_healed", "before", "after", "initiative", "value", "restore", "dc", "as_name", "charges", "secret",
     "mook", "party", "skip_bad", "favored", "keep", "unliving", "players", "spell", "permanent",
+    "inflicts", "hidden", "together", "ac", "cr", "attack", "damage",
 }  # fmt: skip
 _USUAL_FOR_AN_EFFECT = {"by", "caster_level", "rounds", "duration", "secret", "damage", "save"}
-_ONLY_IF_GIVEN = ("override", "lift", "excepting", "newest", "more")
+_ONLY_IF_GIVEN = ("seed", "override", "lift", "excepting", "newest", "more")
 _IN_THE_LIST = ("surprised", "hidden")  # of fighters
 _OPEN_CHOICES = ("condition", "source")  # other words will do too
-_SHEET = ("name", "level", "con", "vp", "vp_max", "hit_die", "fort", "ref", "will", "init", "size", "dr", "role")
+_SHEET = ("name", "level", "con", "vp", "vp_max", "hit_die", "ac", "fort", "ref", "will", "init", "size", "dr", "role")
 # The encounter decides who is listed for a fight.
 _FIRST = {"add": _SHEET, "set": _SHEET, "combat start": ("encounter",), "combat join": ("encounter",)}
+_ROLES = {"party": "One of the party", "npc": "An NPC or monster", "mook": "A mook, who drops early"}
 _GROUPS = [("party", "The whole party"), ("npcs", "All NPCs")]
 
 
@@ -49,7 +53,10 @@ class Cast(Struct, frozen=True):
 
 
 class Fighter(Struct, frozen=True):
+    """One character, or a crowd with their names joined by commas."""
+
     name: str
+    label: str
     role: str
     is_in: bool
     initiative: str
@@ -79,6 +86,12 @@ class Form(Struct):
     prefix: str = ""
     inner: "Form | None" = None
     inner_verbs: Sequence[tuple[str, str]] = ()
+
+    def widget(self, name: str, label: str | None = None, help: str | None = None) -> Widget:
+        """For a form that is laid out by hand, and may have its own words."""
+        found = next(each for each in self.widgets if each.name == name)
+        found.label, found.help = label or found.label, found.help if help is None else help
+        return found
 
     @property
     def confirms(self) -> bool:
@@ -112,7 +125,8 @@ def form_of(values: Values, cast: Cast, prefix: str = "") -> Form:
         fields = tuple(field for field in fields if field.kind in ("entry", "text"))
     for field in fields:
         is_given = any(values.getlist(prefix + field.name)) or field.name in values.getlist("asks")
-        is_left_out = field.name in _IN_THE_LIST or (field.name in _ONLY_IF_GIVEN and not is_given)
+        is_in_the_list = field.name in _IN_THE_LIST and field.kind == "targets"
+        is_left_out = is_in_the_list or (field.name in _ONLY_IF_GIVEN and not is_given)
         if not (is_left_out or field.feature in cast.rules.lacking):
             form.widgets.append(_widget(verb, field, values, cast, prefix))
     _arrange(form, values)
@@ -131,7 +145,7 @@ def _widget(verb: str, field: Field, values: Values, cast: Cast, prefix: str) ->
     given = [each for each in values.getlist(prefix + field.name) if each]
     is_asked = field.name in values.getlist("asks")
     usual = _USUAL_FOR_AN_EFFECT if verb in ("effect", "define") else _USUAL
-    widget = Widget(prefix + field.name, label_of(field.name), field.help, "text", given, field.required)
+    widget = Widget(prefix + field.name, field.label, field.help, "text", given, field.required)
     widget.is_asked = is_asked
     widget.is_usual = bool(field.required or field.is_argument or given or is_asked or field.name in usual)
     if field.name in ("vp", "vp_max"):
@@ -149,7 +163,7 @@ def _widget(verb: str, field: Field, values: Values, cast: Cast, prefix: str) ->
         case "choice":
             _of_choices(widget, field)
         case "option":
-            widget.control, widget.options = "select", [(each.name, each.name) for each in cast.rules.options]
+            widget.control, widget.options = "select", [(each.name, each.text) for each in cast.rules.options]
         case "encounter" if verb.startswith(("combat", "enter")):
             widget.options = [(name, name) for name in cast.encounters]
             widget.control = "select" if cast.encounters or field.required else "hidden"
@@ -175,7 +189,7 @@ def _of_characters(widget: Widget, field: Field, cast: Cast) -> None:
 
 def _of_choices(widget: Widget, field: Field) -> None:
     choices = get_args(Role) if field.switches else field.choices
-    widget.options = [(each, each.replace("npc", "NPC")) for each in choices]
+    widget.options = [(each, _ROLES.get(each, each) if field.switches else each) for each in choices]
     if field.repeats:
         widget.control = "checks"
     elif field.name not in _OPEN_CHOICES:
@@ -201,16 +215,31 @@ def _of_text(widget: Widget, field: Field, verb: str, cast: Cast) -> None:
 
 def _fighters(verb: str, values: Values, cast: Cast, name: str) -> list[Fighter]:
     """A fight starts with everyone who is up, or with the party and an encounter."""
-    is_joining, given = verb == "combat join", [each for each in values.getlist(name) if each]
-    waiting = cast.encounters.get(values.get(name.replace("initiatives", "encounter"), ""), [])
-    surprised, hidden = (values.getlist(name.replace("initiatives", each)) for each in _IN_THE_LIST)
+
+    def given(field: str) -> list[str]:
+        return [each for each in values.getlist(name.replace("initiatives", field)) if each]
+
+    is_joining, named = verb == "combat join", given("initiatives")
+    waiting = cast.encounters.get(next(iter(given("encounter")), ""), [])
+    able = [c for c in (*cast.characters, *waiting) if "dead" not in c.conditions]
+    able = [c for c in able if not (is_joining and c.name in cast.fighting)]
+
+    def crowd(c: CharacterStatus) -> str:
+        is_alone = c.role == "party" or c.name in named or not given("together")
+        return c.id if is_alone else f"{crowd_of(c.name)} {c.encounter}"
+
     fighters = []
-    for c in (*cast.characters, *waiting):
-        if "dead" in c.conditions or (is_joining and c.name in cast.fighting):
-            continue
-        by_default = bool(c.encounter) or (not is_joining and (c.role == "party" or not waiting))
-        is_in = c.name in given if given else by_default
+    for _, members in groupby(able, crowd):
+        first, *_ = together = list(members)
+        who = ",".join(c.name for c in together)
+        if first.encounter:
+            is_in = first.name not in ",".join(given("excepting")).split(",")
+        elif any(each not in (c.name for c in waiting) for each in ",".join(named).split(",") if each):
+            is_in = who in named
+        else:
+            is_in = not is_joining and (first.role == "party" or not waiting)
+        label, initiative = crowds([c.name for c in together]), values.get(f"{name}.{who}", "")
         fighters.append(
-            Fighter(c.name, c.role, is_in, values.get(f"{name}.{c.name}", ""), c.name in surprised, c.name in hidden)
+            Fighter(who, label, first.role, is_in, initiative, who in given("surprised"), who in given("hidden"))
         )
     return fighters

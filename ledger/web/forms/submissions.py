@@ -62,6 +62,8 @@ def _value_of(field: Field, name: str, values: Values) -> Any:
     if field.repeats:
         return [part.strip() for each in typed for part in each.split(";") if part.strip()]
     text = ",".join(typed)
+    if field.kind == "duration" and values.get(name.replace(field.name, "verb")) == "rest" and text.isdigit():
+        text += "h"
     if field.name == "hit_die":
         text = re.sub(r"(?i)^1?d", "", text)
     return text if field.takes_the_rest else typed_values.read(field, text, ())[field.name]

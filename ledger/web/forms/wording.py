@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from functools import cache
 from typing import Any
 from urllib.parse import urlencode
 
@@ -13,25 +14,6 @@ from projections.gametime.durations import write_duration
 from projections.refusal import Advice
 
 INNER = "inner."  # before the fields of a command inside a correction
-_TITLES = {
-    "crit": "Critical", "coup": "Coup de grace", "combat start": "Start a fight", "combat join": "Join the fight",
-    "combat leave": "Leave the fight", "combat move": "Delay or ready", "combat end": "End the fight",
-    "next": "Next turn", "temp": "Temporary points", "treat": "Treat deadly wounds", "set": "Edit the sheet",
-    "add": "Add a character", "drain": "Negative levels", "uses": "Set daily uses", "use": "Spend a use",
-    "define": "Define an effect", "session": "Begin a session", "spawn": "Add a copy", "enter": "Bring into play",
-    "adjust": "Adjust a pool", "void": "Strike out", "resolve": "Rule on it", "insert": "Insert what was forgotten",
-    "check": "Roll what is owed", "import": "Import into the campaign",
-}  # fmt: skip
-_LABELS = {
-    "targets": "Who", "excepting": "Except", "half": "Saved for half", "types": "Type", "extras": "Extra parts",
-    "more": "Further amounts or types", "inflicts": "Inflicts", "initiatives": "Who fights", "strength": "Str",
-    "intelligence": "Int", "dr": "DR", "dc": "DC", "threat_dc": "Threat DC", "hit_dc": "Hit DC", "halve_dr": "Halve DR",
-    "vp": "maximum", "vp_max": "maximum", "vp_only": "Heals no wounds", "as_name": "Call them",
-    "duration": "How long", "until_start": "Until the turn of", "until_end": "Through the turn of", "to": "Aimed at",
-    "override": "Reason to allow it", "lift": "Limits lifted", "skip_bad": "Skip what cannot be read", "npc": "NPCs",
-    "faces": "Faces of real dice", "roll": "Face", "init": "Initiative", "bed": "In bed", "care": "Under care",
-    "players": "Players may read it",
-}  # fmt: skip
 _ROOMS = {"log": "/history", "audit": "/history?show=open", "rules": "/rules", "bestiary list": "/prepare"}
 
 
@@ -45,16 +27,24 @@ class Way(Struct, frozen=True):
 
 
 def title_of(verb: str) -> str:
-    return _TITLES.get(verb, verb.replace("-", " ").capitalize())
+    kind = catalogue.find(verb)
+    return (kind._title if kind else "") or verb.replace("-", " ").capitalize()
 
 
-def label_of(field: str) -> str:
-    return _LABELS.get(field, field.replace("_", " ").capitalize())
+@cache
+def _labels() -> dict[str, str]:
+    """Where verbs differ, it is that of the one that is typed most."""
+    return {field.name: field.label for kind in reversed(list(catalogue.commands())) for field in fields_of(kind)}
 
 
 def in_plain_words(said: str) -> str:
     """A message names a field in backticks."""
-    return re.sub(r"`([\w -]+)`", lambda found: f"“{label_of(found[1])}”", said)
+    return re.sub(r"`([\w -]+)`", lambda found: f"“{_labels().get(found[1], found[1])}”", said)
+
+
+def is_a_healing_potion(counter: str) -> bool:
+    """By its name alone, so a potion of anything else is only counted."""
+    return bool(re.fullmatch(r"(?i)(?:healing[ -])?potions?(?:[ -]of)?(?:[ -](?:healing|cure.*))?", counter))
 
 
 def as_fields(command: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
@@ -67,6 +57,8 @@ def as_fields(command: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[st
             continue
         if field and field.kind == "command":
             yield from as_fields(value, INNER)
+        elif isinstance(value, Mapping) and field and field.kind == "faces":
+            yield prefix + name, ",".join(f"{who}={'-' if face is None else face}" for who, face in value.items())
         elif isinstance(value, Mapping):
             yield from ((prefix + name, who) for who in value)
             yield from ((f"{prefix}{name}.{who}", str(each)) for who, each in value.items() if each is not None)

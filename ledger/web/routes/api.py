@@ -109,7 +109,10 @@ def routes(table: Table) -> Blueprint:
 
     def ask(question: Question) -> Response:
         with table.held(for_a_player=seat() is not None) as campaign:
-            return as_json(questions.answer(campaign, question, asker=table.asker(seat())).view)
+            asker = table.asker(seat()) or (
+                table.anyone if isinstance(question, ShowStatus) and question.players else None
+            )
+            return as_json(questions.answer(campaign, question, asker=asker).view)
 
     @api.post("/api/commands")
     def record() -> Response:
@@ -185,6 +188,7 @@ def _record(table: Table, given: Submission) -> Receipt:
                 typed=spelling.line(spelling.as_data(command)),
                 seen=given.seen,
                 asker=table.asker(seat()),
+                token=token and f"api {token}",
             )
             table.note_answer(owner, token, command, receipt.entry, receipt)
         return receipt

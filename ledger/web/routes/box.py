@@ -65,7 +65,7 @@ def _answered(table: Table, line: Line, typed: str, token: str, seen: int | None
     if answers.is_for_the_bestiary(line):
         answer = answers.of_the_bestiary(line, parsing.no_files(_PLACE))
     else:
-        answer = answers.answer(table.campaign, line, seen)
+        answer = answers.answer(table.campaign, line, seen, token=token and f"box {token}")
     if answer.failure:
         raise answer.failure
     reply = Reply(True, answer.text(line.as_json), answer.entry)

@@ -2,7 +2,7 @@
 
 import io
 from tempfile import TemporaryFile
-from typing import BinaryIO, cast
+from typing import BinaryIO, Literal, cast
 
 import segno
 from flask import Blueprint, Response, abort, request, send_file
@@ -35,14 +35,15 @@ def routes(table: ServedTable) -> Blueprint:
             return _saved(fight_page(campaign.replay(number, for_players=True)), f"fight-{number}.html")
 
     @files.get("/recap-<int:session>.<any(html, md, txt):ending>")
-    def recap(session: int, ending: str) -> Response:
+    @files.get("/recap-<any(all):session>.<any(html, md, txt):ending>")
+    def recap(session: int | Literal["all"], ending: str) -> Response:
         with table.held() as campaign:
             found = campaign.recap(session, for_players=request.args.get("for") != "gm", format=_RECAPS[ending])
         return _saved(found.text, f"recap-{session}.{ending}")
 
     @files.get("/code.svg")
     def code() -> Response:
-        links = {each.who: table.link(each) for each in table.seats()} | {"": f"{table.network.site}/players"}
+        links = {each.who: table.link(each) for each in table.seats()} | {"": table.shared_link()}
         image = io.BytesIO()
         segno.make_qr(links.get(request.args.get("who", "")) or abort(404)).save(
             image, "svg", light="#fff", omitsize=True

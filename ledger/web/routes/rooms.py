@@ -2,13 +2,15 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, Literal
 
 from flask import Blueprint, Response, request
 
 from ledger.bestiary import Bestiary
 from ledger.campaign import Campaign
 from ledger.table.requests import KINDS
+from ledger.web import fighting
+from ledger.web.forms.blow import POTIONS
 from ledger.web.pages import following, render
 from ledger.web.routes import start
 from ledger.web.serving.network import ServedTable
@@ -16,8 +18,10 @@ from projections.refusal import LedgerError, Refusal
 from projections.rules.recovery.healing import SOURCES
 from projections.rulesets import RULE_SETS
 from projections.stored.sheet import USUAL_TYPES
-from projections.views.status import CharacterStatus, Status
+from projections.views.accounts import Account
+from projections.views.status import Status
 from projections.vocabulary import VERBS
+from projections.words import listed
 
 Values = dict[str, Any]
 Room = Callable[[Campaign, Status], Values]
@@ -26,20 +30,25 @@ _PAGE = 40
 _MOST_CREATURES = 50
 
 
-def in_turn_order(status: Status) -> list[tuple[CharacterStatus, int | None]]:
-    initiatives = {each.name: each.initiative for each in status.combat.order} if status.combat else {}
-    rank = {name: at for at, name in enumerate(initiatives)}
-    ordered = sorted(status.characters, key=lambda c: (rank.get(c.name, len(rank)), c.role != "party"))
-    return [(c, initiatives.get(c.name)) for c in ordered]
-
-
 def _table(campaign: Campaign, status: Status) -> Values:
+    rows = fighting.rows_of(status)
     return {
-        "rows": in_turn_order(status),
+        "rows": rows,
+        "offer": fighting.offer(campaign, status, rows, request.args.get("doer", "")),
+        "next_up": fighting.after_the_crowd(status, rows),
+        "potions": POTIONS,
+        "heals_by": _healing_actions(campaign, status),
         "latest": campaign.log(last=_LATEST)[::-1],
         "sources": SOURCES,
         "types": USUAL_TYPES,
     }
+
+
+def _healing_actions(campaign: Campaign, status: Status) -> dict[str, dict[str, str]]:
+    """By character, the action that each counter of potions pays for."""
+    names = [c.name for c in status.characters if c.actions and any("potion" in counter for counter in c.uses)]
+    sheets = campaign.sheet(names).characters if names else []
+    return {each.name: {it.spends: it.title for it in each.actions if it.heals} for each in sheets}
 
 
 def _prepare(campaign: Campaign, _: Status) -> Values:
@@ -57,22 +66,34 @@ def _time(campaign: Campaign, status: Status) -> Values:
     return {"outlooks": campaign.forecast().characters if has_a_party else []}
 
 
+def _found(campaign: Campaign) -> list[Account]:
+    """For one character, both what they took and what they dealt."""
+    asked, who = request.args, request.args.get("who") or None
+    log = partial(
+        campaign.log,
+        last=_PAGE + 1,
+        kind=asked.get("kind") or None,
+        everything=asked.get("show") == "all",
+        turns=asked.get("show") != "deeds",
+        search=asked.get("search", "").strip() or None,
+        in_any_order=True,
+        until=asked.get("until", "").strip() or None,
+        session=asked.get("session", type=int),
+        before=asked.get("before", type=int),
+    )
+    if who is None:
+        return log()
+    both = {each.entry: each for each in (*log(who), *log(by=who))}
+    return sorted(both.values(), key=lambda each: (each.clock.elapsed, each.entry))[-_PAGE - 1 :]
+
+
 def _history(campaign: Campaign, _: Status) -> Values:
     asked = request.args
     values: Values = {"kinds": sorted(VERBS), "sessions": campaign.outline().sessions, "audit": None, "trouble": ""}
     if asked.get("show") in ("open", "audit"):
-        return values | {"audit": campaign.audit(), "entries": [], "older": None}
+        return values | {"audit": campaign.audit(), "heading": campaign.heading, "entries": [], "older": None}
     try:
-        entries = campaign.log(
-            asked.get("who") or None,
-            last=_PAGE + 1,
-            kind=asked.get("kind") or None,
-            everything=asked.get("show") == "all",
-            search=asked.get("search", "").strip() or None,
-            until=asked.get("until", "").strip() or None,
-            session=asked.get("session", type=int),
-            before=asked.get("before", type=int),
-        )
+        entries = _found(campaign)
     except Refusal as refusal:
         entries, values["trouble"] = [], " ".join([refusal.message, *refusal.details])
     return values | {"entries": entries[-_PAGE:][::-1], "older": entries[1].entry if len(entries) > _PAGE else None}
@@ -89,8 +110,9 @@ def _fights(campaign: Campaign, _: Status) -> Values:
 
 
 def _recap(campaign: Campaign, _: Status) -> Values:
-    session, for_players = request.args.get("session", type=int), request.args.get("for") != "gm"
-    recap = campaign.recap(session, for_players=for_players, format="markdown")
+    asked = request.args
+    session: int | Literal["all"] | None = "all" if asked.get("session") == "all" else asked.get("session", type=int)
+    recap = campaign.recap(session, for_players=asked.get("for") != "gm")
     return {"recap": recap, "sessions": campaign.outline().sessions}
 
 
@@ -100,12 +122,14 @@ def _rules(campaign: Campaign, _: Status) -> Values:
 
 def _in_every_room(table: ServedTable, status: Status) -> Values:
     rules, names = RULE_SETS[status.rules], {c.id: c.name for c in status.characters}
-    asked = table.requests.open.items()
+    asking = {verb: [who for who, its in table.requests.open.items() if its == verb and who in names] for verb in KINDS}
     return {
         "status": status,
         "rules": rules,
         "outline": table.campaign.outline(),
-        "requests": [(who, names[who], verb, KINDS[verb]) for who, verb in asked if who in names],
+        "requests": [(ids, [names[who] for who in ids], verb, KINDS[verb]) for verb, ids in asking.items() if ids],
+        "listed": listed,
+        "foretelling": table.foretelling,
         "asked": request.args,
     }
 
@@ -119,10 +143,11 @@ def routes(table: ServedTable) -> Blueprint:
             values = _in_every_room(table, status) | room(table.campaign, status)
             return render(name, room=name, edition=edition, run=table.run, **values)
 
-        return following(table, draw) if table.opened else start.page()
+        also = table.foretelling.edition if table.foretelling and name == "prepare" else ""
+        return following(table, draw, also=also) if table.opened else start.page()
 
     def players(_: Campaign, __: Status) -> Values:
-        return {"seats": table.seats(), "link": table.link, "network": table.network, "seats_write": table.seats_write}
+        return {"table": table}
 
     every_room: dict[str, Room] = {
         "table": _table,

@@ -2,15 +2,14 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from zlib import crc32
+from itertools import takewhile
 
 from flask import Blueprint, Response, request
-from msgspec import json
 
 from ledger.access import Player
 from ledger.campaign import Campaign
 from ledger.table.requests import KINDS
-from ledger.table.table import Table, in_letters
+from ledger.table.table import Table
 from ledger.web.pages import following, render
 from ledger.web.routes import writes
 from ledger.web.routes.shared import order_of
@@ -18,9 +17,16 @@ from ledger.web.serving import guard
 from projections.refusal import Refusal
 from projections.rules.recovery.healing import SOURCES
 from projections.rulesets import RULE_SETS
+from projections.views.accounts import Account
 
 _PAGE = 10
-_WITH_THE_CLOCK = ("next_night", "lie_down", "lasting")
+_SO_FAR = 30
+
+
+def _the_fight_so_far(table: Table) -> list[Account]:
+    """The newest first, back to where it began."""
+    entries = table.campaign.log(last=_SO_FAR, turns=False, for_players=True, asker=table.anyone)[::-1]
+    return list(takewhile(lambda each: each.round is not None, entries))
 
 
 def routes(table: Table) -> Blueprint:
@@ -36,18 +42,15 @@ def routes(table: Table) -> Blueprint:
 
     def draw(edition: str) -> str:
         who, status = guard.seat() or "", table.as_players_see_it()
-        table.asker(who)
+        asker = table.asker(who)
         own = next(c for c in status.characters if c.id == who)
-        # The page asks for its history again when this changes.
-        stands = crc32(
-            json.encode([getattr(own, field) for field in own.__struct_fields__ if field not in _WITH_THE_CLOCK])
-        )
         return render(
             "seat",
             edition=edition,
             run=table.run,
             own=own,
-            stands=in_letters(f"{stands:x}"),
+            sheet=table.campaign.sheet(asker=asker).characters[0],
+            so_far=table.kept("so far", lambda: _the_fight_so_far(table)) if status.combat else [],
             writes=table.seats_write,
             rules=RULE_SETS[status.rules],
             sources=SOURCES,
@@ -77,6 +80,11 @@ def routes(table: Table) -> Blueprint:
         with seated() as (campaign, asker, name):
             return render("provenance", why=campaign.why_value(name, request.args.get("subject", ""), asker=asker))
 
+    @seat.get("/action")
+    def action() -> str:
+        with seated() as (campaign, asker, _):
+            return render("own_actions", sheet=campaign.sheet(asker=asker).characters[0])
+
     @seat.post("/do")
     def do() -> Response:
         return writes.replying(lambda: writes.submit(table))
@@ -90,7 +98,9 @@ def routes(table: Table) -> Blueprint:
                 return writes.Reply(True, render("said", words="You have taken it back."))
             if verb not in KINDS or verb in RULE_SETS[table.as_players_see_it().rules].lacking:
                 raise Refusal("That cannot be asked for.", code="forbidden")
-            table.requests.ask(who, verb)
+            if table.as_players_see_it().combat:
+                raise Refusal("Nobody rests during a fight.", code="in-combat")
+            table.requests.ask(who, verb, table.as_players_see_it())
         return writes.Reply(True, render("said", words="Your request was sent."))
 
     @seat.post("/ask")

@@ -15,6 +15,7 @@ def order_of(status: PlayersStatus) -> dict[str, Any]:
     everyone |= {each.name: each for each in status.others}
     fighting = [each.name for each in status.combat.order] if status.combat else []
     return {
+        "heroes": [c.name for c in status.characters],
         "status": status,
         "order": [everyone[name] for name in fighting],
         "others": [each for each in status.others if each.name not in fighting],

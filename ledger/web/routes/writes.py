@@ -1,20 +1,23 @@
 """The routes to which the pages' forms are sent. Each is answered with words that are ready to show."""
 
 from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
 
 from flask import Blueprint, Response, request
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ledger.access import Player
+from ledger.access import Player, as_typed
 from ledger.bestiary import Bestiary
-from ledger.campaign import Campaign
-from ledger.commands.declaring import spelling
 from ledger.commands.declaring.command import Command
 from ledger.commands.declaring.declaration import verb_of
+from ledger.commands.play.blows import Crit, Hit
+from ledger.commands.play.care import Heal
+from ledger.formats.detection import read_records
 from ledger.store.errors import StoreError
 from ledger.table.table import Table
-from ledger.web.forms import blow, submissions
+from ledger.web.forms import blow, questions, submissions
 from ledger.web.forms.forms import CORRECTIONS, Values
 from ledger.web.forms.uploads import uploaded_texts
 from ledger.web.forms.wording import INNER, in_plain_words
@@ -23,17 +26,14 @@ from ledger.web.routes import api
 from ledger.web.serving import guard
 from ledger.web.serving.network import ServedTable
 from projections.refusal import LedgerError, Refusal
-from projections.rules.core.checks import ONCE_A_ROUND
 from projections.rulesets import RULE_SETS
 from projections.views.reports import Receipt
 from projections.views.status import CharacterStatus
+from projections.words import listed
 
 # What these do hangs on what the GM was looking at.
 _DEPENDENT = ("undo", "redo", "next", "combat end", "combat start", *CORRECTIONS)
-_UNSURE = (
-    "The first try may have been recorded, and the table has been restarted since. Look at the latest entries, and "
-    "send it again only if it is not there."
-)
+_SELF_CAST = ("lay-on-hands", "channel")
 
 
 class Reply(Struct, frozen=True):
@@ -73,48 +73,65 @@ def submit(table: Table) -> Reply:
         first: Reply | None = table.answered(owner, token, command)
         if first:
             return first
-        was_first_sent_to_another_run = "retry" in form and form.get("run") != table.run
-        if was_first_sent_to_another_run and form.get("seen", type=int) != campaign.newest:
-            raise Refusal(_UNSURE)
+        if "retry" in form and (receipt := campaign.recorded_with(f"page {token}", asker=asker)):
+            return Reply(True, render("receipt", answer=receipt, seat=asker), receipt.entry)
         try:
-            reply = _judged(campaign, command, asker, values)
+            reply = _judged(table, command, asker, values, token and f"page {token}")
         except Refusal as refusal:
             if "preview" in form:
                 return refused(refusal)
             field = refusal.field.replace("command.", INNER)
-            return refused(refusal, blow.BOX_OF.get(field, field) if blow.is_the_panel(form) else field)
+            return refused(refusal, blow.box_for(form, field) if blow.is_the_panel(form) else field)
         if reply.entry:
             table.note_answer(owner, token, command, reply.entry, reply)
-            if seat is None and "granting" in form:
-                table.requests.close(form["granting"])
         return reply
 
 
-def _judged(campaign: Campaign, command: Command, asker: Player | None, values: Values) -> Reply:
-    form, verb = request.form, verb_of(type(command))
+def _judged(table: Table, command: Command, asker: Player | None, values: Values, token: str) -> Reply:
+    campaign, form, verb = table.campaign, request.form, verb_of(type(command))
     seen, is_confirmed = form.get("seen", type=int), "confirmed" in form
+    seen = seen if verb in _DEPENDENT or is_confirmed else None
+    table.edition()
+    heroes = [c.name for c in table.as_players_see_it().characters]
+    if "granting" in form and form["granting"] not in table.requests.open:
+        raise Refusal("That request has lapsed, or was taken back, so nothing was recorded.")
+    command, left_out = _cast_by_the_player(command) if asker else _without_the_dead(table, command)
 
-    def record(*, dry_run: bool, seen: int | None = None) -> Receipt:
-        typed = spelling.line(spelling.as_data(command))
-        note = form.get("note", "")
-        return campaign.record(command, note=note, dry_run=dry_run, typed=typed, seen=seen, asker=asker)
+    def record(*, dry_run: bool = True) -> Receipt:
+        given: dict[str, Any] = {"note": form.get("note", ""), "typed": as_typed(command), "token": token}
+        is_checked = not dry_run or verb not in CORRECTIONS
+        return campaign.record(command, dry_run=dry_run, seen=seen if is_checked else None, asker=asker, **given)
 
-    if "preview" in form and asker is None:
-        rolls = blow.rolls_dice(values, RULE_SETS[campaign.rules().rules])
-        return Reply(True, render("preview", answer=record(dry_run=True), rolls=rolls))
-    if verb in CORRECTIONS and not is_confirmed:
-        answer = record(dry_run=True)
-        return Reply(True, render("receipt", answer=answer, seat=None), confirms=answer.entry - 1)
-    if (
-        verb == "check"
-        and not is_confirmed
-        and any(step.rule == ONCE_A_ROUND.id for step in record(dry_run=True).steps)
-    ):
-        return Reply(True, render("again"), confirms=campaign.newest)
+    if "preview" in form:
+        if asker or verb == "do":
+            return Reply(True)
+        rolls = verb in ("hit", "crit", "heal") and blow.rolls_dice(values, RULE_SETS[campaign.rules().rules])
+        return Reply(True, render("preview", answer=record(), rolls=rolls, left_out=left_out))
+    if not is_confirmed and (question := questions.question_for(command, record, heroes, is_a_player=bool(asker))):
+        return Reply(True, render("question", question=question, seat=None), confirms=campaign.newest)
     owed = _owed_by(campaign.status().characters) if verb == "combat end" and asker is None else []
-    answer = record(dry_run=False, seen=seen if verb in _DEPENDENT or is_confirmed else None)
+    answer = record(dry_run=False)
     lapsed = [each for each in owed if each not in _owed_by(answer.owing)]
-    return Reply(True, render("receipt", answer=answer, seat=asker, lapsed=lapsed), answer.entry)
+    return Reply(True, render("receipt", answer=answer, seat=asker, lapsed=lapsed, left_out=left_out), answer.entry)
+
+
+def _cast_by_the_player(command: Command) -> tuple[Command, str]:
+    """Nobody else lays on hands or channels through their seat."""
+    if isinstance(command, Heal) and command.source in _SELF_CAST and command.caster_level is None:
+        return replace(command, by=command.targets[0]), ""
+    return command, ""
+
+
+def _without_the_dead(table: Table, command: Command) -> tuple[Command, str]:
+    """One dead goblin must not stop a fireball."""
+    if not isinstance(command, Hit | Crit) or len(command.targets) < 2:
+        return command, ""
+    dead = [c.name for c in table.campaign.status(command.targets).characters if "dead" in c.conditions]
+    living = [name for name in command.targets if name not in dead]
+    if not (dead and living):
+        return command, ""
+    halved = [name for name in command.half or () if name not in dead]
+    return replace(command, targets=living, half=halved or None), f"Left out, as already dead: {listed(dead)}."
 
 
 def _owed_by(characters: list[CharacterStatus]) -> list[tuple[str, str]]:
@@ -127,9 +144,22 @@ def _stock() -> Reply:
         texts = uploaded_texts("text") | ({"The pasted text": pasted} if pasted.strip() else {})
         if not texts:
             raise Refusal("Paste stat blocks, or choose a file.")
+        if "confirmed" not in request.form and (heroes := _heroes_in(texts)):
+            words = f"{listed(heroes)} would become monsters for all your campaigns. To bring a party in, use Import."
+            return Reply(True, render("question", question=questions.Question(words)), confirms=1)
         return Reply(True, render("stocked", done=Bestiary().add(texts, skip_bad="skip_bad" in request.form)))
     except Refusal as refusal:
         return replace(refused(refusal), field="text")
+
+
+def _heroes_in(texts: dict[str, str]) -> list[str]:
+    """Those whom an import would put in the party. Adding says what is wrong with any that cannot be read."""
+    found = []
+    for record in (each for text in texts.values() for each in read_records(text)):
+        with suppress(Refusal):
+            fields = record.creature().fields
+            found += [fields["name"]] if fields.get("role", "party") == "party" else []
+    return found
 
 
 def routes(table: ServedTable) -> Blueprint:
@@ -152,7 +182,9 @@ def routes(table: ServedTable) -> Blueprint:
 
     @writes.post("/seats/decline")
     def decline() -> Response:
-        table.requests.close(request.form["who"], declined=True)
+        with table.held():
+            for who in request.form.getlist("who"):
+                table.requests.close(who, declined=True)
         return replying(lambda: said("Declined."))
 
     @writes.post("/seats/replace")
@@ -163,9 +195,19 @@ def routes(table: ServedTable) -> Blueprint:
     @writes.post("/seats/open")
     def open_to_phones() -> Response:
         def act() -> Reply:
-            table.network.open_to_phones()
-            return said("Phones on this network can now join, until the table is stopped.")
+            table.let_phones_join(lets=True)
+            return said("Phones on this network can now join, also after a restart.")
 
         return replying(act)
+
+    @writes.post("/seats/close")
+    def close_to_phones() -> Response:
+        table.let_phones_join(lets=False)
+        return replying(lambda: said("From the next start, only this machine can reach the table."))
+
+    @writes.post("/foretell")
+    def foretell() -> Response:
+        table.foretell(request.form.get("encounter"), request.form.get("rules"))
+        return replying(lambda: Reply(True))
 
     return writes

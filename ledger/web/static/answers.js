@@ -28,7 +28,7 @@ export function clearFaults(form) {
  */
 export function showBesideItsField(form, reply) {
   const field = all("[data-field]", HTMLElement, form).find((each) => each.dataset.field === reply.field);
-  if (!field) return false;
+  if (!field || !(field.offsetParent || field.closest("details"))) return false;
   const folded = field.closest("details");
   if (folded) folded.open = true;
   const fault = make("div", "fault");

@@ -14,7 +14,7 @@ function clearMarks() {
  */
 function mark(dragged, event) {
   clearMarks();
-  const row = document.elementFromPoint(event.clientX, event.clientY)?.closest("#order li");
+  const row = document.elementFromPoint(event.clientX, event.clientY)?.closest("#order .fighter");
   if (!row || row === dragged || !row.querySelector("[data-drags]")) return;
   const { top, height } = row.getBoundingClientRect();
   row.setAttribute("data-drop", event.clientY < top + height / 2 ? "before" : "after");

@@ -9,6 +9,7 @@ const NO_FIT = 3;
  * @param {string} typed
  */
 function rank(item, typed) {
+  if (!typed) return item.hasAttribute("data-if-sought") ? NO_FIT : 0;
   const [title, verb = "", summary = ""] = (item.dataset.words ?? "").toLowerCase().split("|");
   if (title.startsWith(typed) || verb.startsWith(typed)) return 0;
   if (title.includes(typed)) return 1;
@@ -19,6 +20,9 @@ export function listenToTheFinder() {
   on("input", "#finding", () => {
     const typed = one("#finding", HTMLInputElement).value.trim().toLowerCase();
     const items = all("#found li", HTMLElement);
+    const byNumber = one("#by-number", HTMLElement);
+    byNumber.dataset.words = /^#?\d+$/.test(typed) ? typed : "";
+    one("button", HTMLElement, byNumber).dataset.open = `/entry?${new URLSearchParams({ number: typed })}`;
     for (const item of items) item.hidden = rank(item, typed) === NO_FIT;
     one("#found", HTMLElement).append(...items.sort((first, second) => rank(first, typed) - rank(second, typed)));
   });

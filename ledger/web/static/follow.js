@@ -3,7 +3,7 @@ import { one } from "./dom.js";
 import { morph } from "./morph.js";
 import { ask } from "./server.js";
 
-const POLL_MILLISECONDS = 400;
+const POLL_MILLISECONDS = 250;
 const PATIENCE_SECONDS = 4;
 // A page that was asked for by the GM may take long to draw, as a search does.
 const PATIENCE_FOR_A_PAGE = 30;

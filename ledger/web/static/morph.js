@@ -9,6 +9,7 @@ const THE_USERS = ["open", "aria-busy", "aria-invalid", "aria-errormessage", "da
  */
 export function morph(old, fresh) {
   if (old.hasAttribute("data-keep") || old.isEqualNode(fresh)) return;
+  const wasOffered = offered(old);
   for (const { name } of [...old.attributes]) {
     if (!fresh.hasAttribute(name) && !THE_USERS.includes(name)) old.removeAttribute(name);
   }
@@ -18,9 +19,20 @@ export function morph(old, fresh) {
   // A list forgets its choice when the chosen option is moved.
   const choice = old instanceof HTMLSelectElement ? old.value : null;
   morphChildren(old, fresh);
-  if (old instanceof HTMLSelectElement && choice !== null && old.value !== choice) {
+  if (offered(old) !== wasOffered && (old instanceof HTMLSelectElement || old !== document.activeElement)) {
+    Object.assign(old, { value: offered(old) });
+  } else if (old instanceof HTMLSelectElement && choice !== null && old.value !== choice) {
     if ([...old.options].some((option) => option.value === choice)) old.value = choice;
   }
+}
+
+/**
+ * The value that the server has given a field. A new one takes the place of what the user had chosen.
+ * @param {Element} field
+ */
+function offered(field) {
+  if (field instanceof HTMLSelectElement) return field.querySelector("[selected]")?.getAttribute("value") ?? "";
+  return field instanceof HTMLInputElement && field.type === "text" ? field.defaultValue : "";
 }
 
 /**
@@ -30,7 +42,8 @@ export function morph(old, fresh) {
 function keyOf(node) {
   if (!(node instanceof Element)) return node.nodeName;
   const does = node.getAttribute("data-do") ?? node.getAttribute("data-open") ?? node.getAttribute("name") ?? "";
-  return `${node.nodeName} ${node.id} ${does}`;
+  const isABox = node instanceof HTMLInputElement && ["checkbox", "radio"].includes(node.type);
+  return `${node.nodeName} ${node.id} ${does} ${isABox ? node.value : ""}`;
 }
 
 /**

@@ -1,5 +1,6 @@
 // What the rooms have besides forms: filters, shortcuts, stepping through a fight, and copying.
 import { all, make, on, one, queryOf } from "./dom.js";
+import { goHome, isTyping } from "./entering.js";
 import { refresh } from "./follow.js";
 
 const PAUSE_MILLISECONDS = 150;
@@ -23,18 +24,15 @@ function filter(form) {
  * @param {KeyboardEvent} event
  */
 function shortcut(event) {
-  if (event.altKey === (event.ctrlKey || event.metaKey) || event.shiftKey || document.querySelector("dialog[open]"))
-    return;
-  const key = `${event.altKey ? "Alt" : "Control"}+${event.code}`;
-  const control = all("[data-key]", HTMLElement).find((each) => each.dataset.key === key);
-  const undoesTyping =
-    key === "Control+KeyZ" &&
-    event.target instanceof HTMLInputElement &&
-    event.target.type !== "checkbox" &&
-    event.target.value;
+  if (event.altKey === (event.ctrlKey || event.metaKey) || document.querySelector("dialog[open]")) return;
+  const key = `${event.altKey ? "Alt" : "Control"}${event.shiftKey ? "+Shift" : ""}+${event.code}`;
+  const control = all("[data-key]", HTMLElement).find((each) => each.dataset.key?.split(" ").includes(key));
+  const hasTyped = isTyping(event) && event.target instanceof HTMLInputElement && event.target.value;
+  const undoesTyping = /^Control.*Key[YZ]$/.test(key) && hasTyped;
   if (!control || undoesTyping) return;
   event.preventDefault();
   if (!event.repeat) control.click();
+  if (control instanceof HTMLInputElement) goHome();
 }
 
 /** @param {HTMLElement} button */

@@ -6,6 +6,7 @@ import { listenToTheFinder } from "./finder.js";
 import { follow } from "./follow.js";
 import { listenForWrites } from "./forms.js";
 import { listenToTheOrder } from "./order.js";
+import { listenToThePanel } from "./panel.js";
 import { listenToTheRooms } from "./rooms.js";
 
 listenForDialogs();
@@ -13,6 +14,7 @@ listenForWrites();
 listenToTheFinder();
 listenToTheRooms();
 if (document.getElementById("blow")) {
+  listenToThePanel();
   listenForBlows();
   listenToTheOrder();
   listenForDrags();

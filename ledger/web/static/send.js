@@ -16,14 +16,16 @@ import { ask } from "./server.js";
 
 const PATIENCE_SECONDS = 12;
 const PATIENCE_FOR_A_FILE = 300;
+const RETRY_FOR_MILLISECONDS = 10_000;
+const RETRY_AFTER_MILLISECONDS = 700;
 const MOST_BYTES = 50_000_000;
 const NO_ANSWER = "No answer came, so it may or may not be recorded. Sending it again cannot record it twice.";
 
 /**
- * The write that got no answer.
- * @type {{what: string, token: string, entry: number, run: string} | null}
+ * The writes that got no answer, by what they sent.
+ * @type {Map<string, {token: string, entry: number, run: string}>}
  */
-let unanswered = null;
+const unanswered = new Map();
 let queue = Promise.resolve();
 let failures = 0;
 // The page counts as having seen its own writes, as long as nobody else's came between them.
@@ -44,7 +46,7 @@ export function send(url, fields) {
   const failuresThen = failures;
   const sent = queue.then(() => {
     // What was pressed while the server was frozen must not all fire when it thaws.
-    if (failures > failuresThen) return { ok: false, message: NO_ANSWER };
+    if (failures > failuresThen) return { ok: false, message: "The one before got no answer, so this was not sent." };
     const isOwnNewer = ownLatest.run === looking.run && ownLatest.entry > looking.entry;
     return sendNow(url, fields, isOwnNewer ? ownLatest : looking);
   });
@@ -69,24 +71,38 @@ async function sendNow(url, fields, looking) {
     return { ok: false, message: "The table cannot be reached, so this was not sent." };
   }
   const what = JSON.stringify([url, [...fields], files.map((file) => file.name)]);
-  const isRetry = unanswered?.what === what;
-  const attempt = isRetry && unanswered ? unanswered : { what, token: newToken(), ...looking };
+  const attempt = unanswered.get(what) ?? { token: newToken(), ...looking };
   fields.set("token", attempt.token);
-  fields.set("run", attempt.run);
   if (!fields.has("seen")) fields.set("seen", String(attempt.entry));
-  if (isRetry) fields.set("retry", "yes");
-  try {
-    const answer = await ask(url, files.length ? PATIENCE_FOR_A_FILE : PATIENCE_SECONDS, { body: fields });
-    /** @type {Reply} */
-    const reply = answer.isJson ? JSON.parse(answer.text) : { ok: false, message: answer.text };
-    unanswered = null;
-    if (reply.entry === attempt.entry + 1) ownLatest = { entry: reply.entry, run: attempt.run };
-    return reply;
-  } catch {
-    unanswered = attempt;
+  if (unanswered.has(what)) fields.set("retry", "yes");
+  const reply = await untilAnswered(url, fields, files.length ? PATIENCE_FOR_A_FILE : PATIENCE_SECONDS);
+  if (!reply) {
+    unanswered.set(what, attempt);
     failures++;
     return { ok: false, message: NO_ANSWER };
   }
+  // Once the GM has gone on, the same blow again is a new one.
+  unanswered.clear();
+  if (reply.entry === attempt.entry + 1) ownLatest = { entry: reply.entry, run: attempt.run };
+  return reply;
+}
+
+/**
+ * Tries again with the same token for a while, as a restart or a proxy may have lost the answer.
+ * @param {string} url
+ * @param {FormData} fields
+ * @param {number} seconds
+ * @returns {Promise<Reply | null>}
+ */
+async function untilAnswered(url, fields, seconds) {
+  const began = performance.now();
+  while (performance.now() - began < RETRY_FOR_MILLISECONDS) {
+    const answer = await ask(url, seconds, { body: fields }).catch(() => null);
+    if (answer) return answer.isJson ? JSON.parse(answer.text) : { ok: false, message: answer.text };
+    fields.set("retry", "yes");
+    await new Promise((resolve) => setTimeout(resolve, RETRY_AFTER_MILLISECONDS));
+  }
+  return null;
 }
 
 /** @param {FormData} fields */

@@ -76,8 +76,10 @@ def _require_able(work: Workings, c: Character, did: Did) -> None:
 
 
 def _pay_for(work: Workings, c: Character, action: Action, did: Did) -> None:
-    if action.spend or uses.find(c, action.heal):
-        uses.spend(work, c, action.spend or action.heal)
+    if action.spend:
+        uses.spend(work, c, action.spend)
+    elif counter := uses.of_a_source(c, action.heal):
+        uses.spend(work, c, counter.name)
     combat, key = work.state.combat, name_key(action.title)
     if not (action.recharge and combat):
         return

@@ -92,6 +92,8 @@ def settle(cast: Cast, c: Character, owed: OwedSave, face: int = 0, total: int |
     work = cast.work
     work.who = c.id
     passed = checks.settle_a_save(work, c, owed, face, total)
+    if owed.load and work.explains:
+        work.saves.append((c.id, passed))
     if owed.load and passed and not owed.negates:
         land(cast, c, owed.load, passed=True)
     elif owed.load and not passed:

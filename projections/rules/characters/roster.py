@@ -106,6 +106,8 @@ def change_sheet(work: Workings, c: Character, event: e.SheetChanged) -> None:
     _require_fitting_traits(c)
     if c.sheet.regeneration and not c.sheet.regeneration.amount:
         c.sheet = replace(c.sheet, regeneration=None)
+    if event.role:
+        c.role, c.hidden = event.role, c.hidden and event.role != "party"
     if event.vp_max is not None:
         c.printed_points = None
     effects.heed_immunities(work, c)

@@ -22,7 +22,7 @@ class Option(Struct, frozen=True):
     name: str
     default: Setting
     text: str
-    choices: tuple[str, ...] = ()
+    choices: Mapping[str, str] = {}  # each as it is typed, and as a page puts it
     bounds: tuple[int, int] = (-1_000_000, 1_000_000)
     changes_dice: bool = False
     before_it_existed: Setting | None = None  # how older campaigns were played, if that is not the default
@@ -36,6 +36,9 @@ class Option(Struct, frozen=True):
     def is_set_to(self, choice: str, options: Options) -> bool:
         assert choice in self.choices
         return options[self.name] == choice
+
+    def in_words(self, value: Setting) -> str:
+        return self.choices.get(str(value), str(value))
 
     def allows(self, value: Setting) -> bool:
         if self.choices:

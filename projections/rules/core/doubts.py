@@ -19,7 +19,7 @@ def doer(state: State, recorded: Recorded) -> str:
     """Empty if nobody can be told. `state` is that just before the entry."""
     event = recorded.events[0] if recorded.events else None
     if isinstance(event, Blow):
-        if event.by or state.combat is None:
+        if event.by or event.by_nobody or state.combat is None:
             return event.by
         for each in recorded.events:
             if each.who == state.combat.turn:

@@ -8,10 +8,10 @@ NIGHT = 8 * HOUR
 _NOON = 12 * HOUR
 GAP = Option("night_gap", 24, "Hours that must pass between two nights in different stretches", bounds=(8, 24))
 LIMIT = Option(
-    "night_limit", "rolling", "Whether nights are night_gap hours apart, or come once from noon to noon",
-    ("rolling", "daily"),
+    "night_limit", "rolling", "How often rest can count as a night",
+    {"rolling": "When enough hours have passed since the last", "daily": "Once from noon to noon"},
 )  # fmt: skip
-BEDTIME = Option("bedtime", 22, "The hour at which `sleep` and ordinary downtime start to rest", bounds=(0, 23))
+BEDTIME = Option("bedtime", 22, "The hour at which everyone goes to bed", bounds=(0, 23))
 
 
 def next_night(options: Options, c: Character, start: int) -> int:

@@ -10,13 +10,16 @@ THRESHOLDS = Rule(
     "-2 and -3 on attacks, saves, Con checks, AC and caster level. Gritty doubles that. Pathfinder Unchained's wider "
     "range for disabled, and its feats, are not played.",
 )  # fmt: skip
-OPTION = Option("wound_thresholds", "off", "Whether the hurt fight worse, as in Unchained", ("off", "on", "gritty"))
+OPTION = Option(
+    "wound_thresholds", "off", "Whether the hurt fight worse, as in Pathfinder Unchained",
+    {"off": "No", "on": "Yes, by -1 to -3", "gritty": "Yes, by -2 to -6"},
+)  # fmt: skip
 SCORES = ("attack", "saves", "con-checks", "ac")
 _NAMES = ("above every wound threshold", "grazed", "wounded", "critically wounded")
 
 
 def fit(options: Options, c: Character) -> None:
-    c.for_each_threshold = OPTION.choices.index(str(OPTION.of(options)))
+    c.for_each_threshold = list(OPTION.choices).index(str(OPTION.of(options)))
 
 
 def name_for(c: Character) -> str:

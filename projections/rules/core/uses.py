@@ -28,6 +28,11 @@ def find(c: Character, name: str) -> Counter | None:
     return next((each for each in c.uses if word_key(each.name) == key), None)
 
 
+def of_a_source(c: Character, source: str) -> Counter | None:
+    """The counter that is called after a source of healing."""
+    return find(c, source) or (find(c, "channel energy") if source == "channel" else None)
+
+
 def _put(c: Character, old: Counter, new: Counter) -> None:
     c.uses = tuple(new if each is old else each for each in c.uses)
 

@@ -24,8 +24,8 @@ LAST_TURN = Rule(
 )  # fmt: skip
 RULES = (FAST_HEALING, REGROWTH, BY_THE_CLOCK, LAST_TURN)
 BY_CLOCK = Option(
-    "healing_by_clock", "yes", "Whether fast healing and regeneration also work outside a combat", ("yes", "no"),
-    before_it_existed="no",
+    "healing_by_clock", "yes", "Whether fast healing and regeneration also work outside a combat",
+    {"yes": "Yes", "no": "No"}, before_it_existed="no",
 )  # fmt: skip
 
 

@@ -206,7 +206,7 @@ def _skip_nights(work: Workings, c: Character, after: int, nights: int) -> None:
 def _explain_no_night(work: Workings, c: Character, end: int, verdict: str) -> None:
     due = next_night(work.state.options, c, end)
     if c.last_night and due > max(end, c.stretch_from + NIGHT):
-        words = "{}: the last was #{}, {:time}. {:span} more would earn one, at {:time}"
+        words = "{}: the last was #{}, {:time}, and only one counts in a day. {:span} more would earn one, at {:time}"
         work.announce(
             DAILY if nights.LIMIT.is_set_to("daily", work.state.options) else LIMIT,
             words,
@@ -217,5 +217,5 @@ def _explain_no_night(work: Workings, c: Character, end: int, verdict: str) -> N
             due,
         )
     else:
-        words = "{}: {:span} of unbroken rest so far. {:span} more would earn one, at {:time}"
+        words = "{}: {:span} of unbroken rest so far, and a night takes 8h. {:span} more would earn one, at {:time}"
         work.announce(STRETCH, words, verdict, end - c.stretch_from, due - end, due)

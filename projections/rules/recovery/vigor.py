@@ -21,8 +21,8 @@ RULES = (MAGIC, HEAL_SPELL, NIGHT, FULL_DAY, CARE, TOTALS)
 
 
 CON_DAMAGE = Option(
-    "con_damage", "checks", "Whether Con damage lowers only checks and saves, or the VP maximum too",
-    ("checks", "vitality"),
+    "con_damage", "checks", "What Con damage lowers",
+    {"checks": "Only checks and saves", "vitality": "The VP maximum too"},
 )  # fmt: skip
 
 

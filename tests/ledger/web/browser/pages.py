@@ -26,13 +26,27 @@ class RunningTable:
 
 
 def row(page, name):
-    return page.locator("#order li").filter(has=page.get_by_role("checkbox", name=name, exact=True))
+    return page.locator("#order .fighter").filter(has=page.get_by_role("checkbox", name=name, exact=True))
 
 
 def button(page, name):
     """In the dialog, if that is open."""
     within = page.locator("#dialog") if page.locator("#dialog[open]").count() else page
     return within.get_by_role("button", name=name, exact=True)
+
+
+def send(page):
+    page.locator("#dialog .foot .strong").first.click()
+
+
+def action(page, title):
+    return page.locator(".action").filter(has=page.get_by_text(title, exact=True))
+
+
+def settle(page):
+    """Until nothing is on its way, and a press in the same place counts as a new one."""
+    expect(page.locator("[aria-busy]")).to_have_count(0)
+    page.wait_for_timeout(520)
 
 
 def choose(page, name, **how):

@@ -38,7 +38,15 @@ def test_a_blow_whose_answer_is_lost_counts_once(gm, fight):
     wait_until(gm, lambda: held)
     held[0].fetch()
     held[0].abort()
+    expect_said(gm, "Ana hits Troll for 8")
+    assert recorded_since(fight, 6) == ["hit Troll 8 --by Ana"]
+
+
+def test_a_blow_that_gets_no_answer_at_all_is_put_back_and_counts_once_when_sent_again(gm, fight):
+    gm.route("**/do", lambda route: (route.fetch(), route.fulfill(status=502)))
+    blow(gm, "Troll", 8)
     expect_said(gm, "No answer came")
+    gm.unroute("**/do")
     gm.locator("#record").click()
     expect_said(gm, "Ana hits Troll for 8")
     assert recorded_since(fight, 6) == ["hit Troll 8 --by Ana"]

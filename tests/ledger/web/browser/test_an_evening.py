@@ -25,6 +25,8 @@ class Mouse:
 
 class Finger(Mouse):
     def press(self, control):
+        # A second tap in one place within half a second is taken for part of the first.
+        self.page.wait_for_timeout(500)
         control.tap()
 
 
@@ -64,10 +66,10 @@ def test_an_evening_is_played_from_an_empty_folder_to_its_recap(by, game, serve,
         expect(page.get_by_role("link", name=room, exact=True)).to_have_attribute("aria-current", "page")
         page.wait_for_load_state()
 
-    def send(fields, said, label="Record"):
+    def send(fields, said):
         for name, text in fields.items():
             hand.fill(dialog.locator(f'[name="{name}"]').first, text)
-        hand.press(dialog.get_by_role("button", name=label, exact=True))
+        hand.press(dialog.locator(".foot .strong").first)
         if said:
             expect_said(page, said)
 
@@ -81,12 +83,12 @@ def test_an_evening_is_played_from_an_empty_folder_to_its_recap(by, game, serve,
     page.wait_for_selector("#order", state="attached")
     page.wait_for_load_state()
     for name in ("Ana", "Bo"):
-        press("Add…")
+        press("Add a hero…")
         send({"name": name, "level": "3", "con": "14", "vp": "20"}, f"Added {name}")
 
     go_to("Prepare")
     press("Paste or upload…")
-    send({"text": OLD_BLOCK}, "Fen Lurker", "Add")
+    send({"text": OLD_BLOCK}, "Fen Lurker")
     press("Add Fen Lurker")
     send({"encounter": "marsh"}, "marsh")
     press("Start this fight…")
@@ -99,7 +101,8 @@ def test_an_evening_is_played_from_an_empty_folder_to_its_recap(by, game, serve,
     expect(page.locator("#turn")).to_have_text("Fen Lurker")
     hit("Bo", "35")
     press("Next turn")
-    press("Bo acts")
+    expect(page.locator("#turn")).to_have_text("Bo")
+    press("Does something else")
     press("Roll: ", row(page, "Bo"))
     send({"roll": "20"}, "Bo")
     expect(row(page, "Bo")).not_to_contain_text("Roll:")
@@ -109,7 +112,7 @@ def test_an_evening_is_played_from_an_empty_folder_to_its_recap(by, game, serve,
     go_to("History")
     press("hits Bo for 35")
     press("Amend…", dialog)
-    send({"inner.amount": "25"}, None, "Show what would change")
+    send({"inner.amount": "25"}, None)
     press("Confirm", dialog)
     expect_said(page, "Amended")
     game("expect bo vp=0 wp=9")

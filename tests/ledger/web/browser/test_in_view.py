@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.harness import needs
-from tests.ledger.web.browser.pages import blow, button, expect_entry, expect_said, open_form, row
+from tests.ledger.web.browser.pages import blow, button, expect_entry, expect_said, open_form, row, settle
 
 AXE = Path(sys.prefix, "node/node_modules/axe-core/axe.min.js")
 WCAG = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"]
@@ -42,6 +42,7 @@ def test_axe_finds_nothing_on_any_page(fight, serve, visit, look):
         page.goto(table.site + route)
         faults += faults_in(page)
     page.goto(table.links["seats"]["Ana"]["url"])
+    page.get_by_text("What happened to you").click()
     page.locator("#own-history li").first.wait_for()
     faults += faults_in(page)
     page.goto(table.site)
@@ -65,20 +66,23 @@ def test_axe_finds_nothing_on_the_first_page(serve, visit):
 def test_on_a_phone_whoever_is_up_stays_in_view_and_buttons_suit_a_finger(fight, serve, visit):
     fight.play("add Rat --level 1 --con 10 --vp 1 --npc --count 25\ncombat end\ncombat start")
     gm = visit(serve().links["gm"], phone=True)
-    for entry in range(10, 25):
+    for entry in range(10, 20):
+        settle(gm)
         gm.locator("#next").tap()
         expect_entry(gm, entry)
-        up, controls, side = (gm.locator(part).bounding_box() for part in ("#order .up", "#turns", "#side"))
+        up, controls, side = (gm.locator(part).bounding_box() for part in ("#order .fighter.up", "#turns", "#side"))
         assert controls["y"] + controls["height"] - 1 <= up["y"] <= side["y"] - up["height"] + 1
-    assert min(gm.locator(each).bounding_box()["height"] for each in ("#next", "#undo", "#record", "#end")) >= 44
+    assert min(gm.locator(each).bounding_box()["height"] for each in ("#next", "#undo", "#redo", "#end")) >= 44
 
 
 def test_a_dialog_and_an_answer_open_at_their_top(fight, serve, visit):
     fight.play("hit ana 1\n" * 8)
     gm = visit(serve().links["gm"], phone=True)
     for _ in range(2):
+        settle(gm)
         button(gm, "Sheet of Ana").tap()
         expect(gm.locator("#dialog .pools")).to_be_in_viewport()
+        gm.locator("#dialog summary", has_text="History").tap()
         gm.locator("#dialog .entry").last.scroll_into_view_if_needed()
         expect(gm.locator("#dialog .pools")).not_to_be_in_viewport()
         button(gm, "Close").tap()

@@ -16,6 +16,7 @@ from tests.ledger.web.browser.pages import (
     open_form,
     recorded_since,
     row,
+    send,
     wait_until,
 )
 
@@ -72,7 +73,7 @@ def test_a_check_is_offered_only_to_who_owes_it_and_a_second_in_a_round_is_quest
     gm.locator("#dialog .refused").wait_for()
     button(gm, "Cancel").click()
     for _ in range(2):
-        row(gm, "Bran").locator(".owed").click()
+        row(gm, "Bran").get_by_role("button", name="Roll").click()
         gm.locator("#dialog[open] #f-roll").press_sequentially("9\n")
         expect_entry(gm, 7)
     expect(gm.locator("#dialog")).to_contain_text("already been rolled in this round")
@@ -98,7 +99,7 @@ def test_a_multiplier_outlives_a_refusal_and_enter_in_a_list_sends_what_is_shown
     gm.locator("#fault").wait_for()
     critical, healing = recorded_since(fight, 6)
     assert (critical.startswith("crit Troll 9"), "--multiplier 3" in critical) == (True, True)
-    assert healing == "heal Troll potion 5 --by Ana"
+    assert healing == "heal Troll potion 5"
 
 
 @pytest.mark.parametrize("typed", ["nonlethal 5", "7cold"])
@@ -120,7 +121,7 @@ def test_end_pressed_twice_ends_the_fight_and_the_next_proposes_everyone_who_is_
         expect_entry(gm, 9)
     gm.locator("#start").click()
     button(gm, "Cancel").wait_for()
-    button(gm, "Record").click()
+    send(gm)
     expect_entry(gm, 10)
     assert {each["name"] for each in fight.json("status")["combat"]["order"]} == {
         "Ana",
@@ -189,7 +190,7 @@ def test_a_void_that_was_shown_and_left_is_not_confirmed_by_a_dispute(gm, fight)
     button(gm, "Confirm").wait_for()
     gm.keyboard.press("Escape")
     open_entry(gm, 7, "Dispute…")
-    button(gm, "Record").click()
+    send(gm)
     gm.locator("#fault").wait_for()
     expect(gm.locator("[data-confirm]")).to_be_hidden()
     assert recorded_since(fight, 7) == []
@@ -210,9 +211,11 @@ def test_a_click_survives_a_redraw_and_so_does_what_is_being_typed(gm, fight):
     assert recorded_since(fight, 8) == ["hit Troll 12 --by Ana"]
 
 
-def test_four_presses_of_next_are_four_turns(gm, fight):
-    gm.locator("#next").click(click_count=4)
-    expect(gm.locator("#turn")).to_have_text("Goblin 2")
+def test_four_presses_of_next_that_are_meant_are_four_turns(gm, fight):
+    for name in ("Troll", "Bo", "Goblin 1", "Goblin 2"):
+        gm.locator("#next").click()
+        expect(gm.locator("#turn")).to_have_text(name)
+        expect(gm.locator("[aria-busy]")).to_have_count(0)
     assert recorded_since(fight, 6) == ["next"] * 4
 
 
@@ -237,6 +240,7 @@ def test_a_refusals_ways_forward_work(gm, fight):
     gm.get_by_role("button", name="Bring them back to life").click()
     expect_said(gm, "Revived Goblin 1")
     button(gm, "Sheet of Ana").click()
+    gm.get_by_text("Something else happens to them").click()
     gm.locator("#dialog").get_by_role("button", name="Second wind", exact=True).click()
     gm.get_by_role("button", name="allow it anyway").click()
     expect(gm.locator("#f-override")).to_be_focused()

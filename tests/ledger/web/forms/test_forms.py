@@ -19,7 +19,7 @@ from tests.ledger.web.visiting import as_gm
 ROOMS = ["/", "/prepare", "/time", "/history", "/history?show=open", "/history?show=audit", "/fights", "/recap",
          "/seats", "/rules", "/find"]  # fmt: skip
 # These come into a form with the refusal, the list or the file that calls for them.
-NOT_ASKED_FOR = {"override", "lift", "excepting", "newest", "more", "surprised", "hidden", "source"}
+NOT_ASKED_FOR = {"override", "lift", "excepting", "newest", "more", "surprised", "hidden", "source", "seed"}
 A_FLAG_OR_A_COMMAND_LINE = re.compile(r"(?<![\w-])--[a-z]|`|\bwounds (?:hit|heal|house-rule|undo|log|combat|check)\b")
 
 
@@ -56,7 +56,8 @@ def test_every_declared_command_is_found_and_has_a_form_with_its_fields(game, ru
             assert (f'"{link}"' in finder) == (not lacks(verb)), verb
             if lacks(verb):
                 continue
-            form = get(client, link)
+            form = get(client, f"{link}&in_full=on")
+            assert not A_FLAG_OR_A_COMMAND_LINE.search(words_of(get(client, link))), verb
             assert not A_FLAG_OR_A_COMMAND_LINE.search(words_of(form)), verb
             declared = {each.name for each in fields_of(kind) if not lacks(each.name.replace("_", "-"))}
             wanted = {"inner.verb"} if "command" in declared else declared - NOT_ASKED_FOR
