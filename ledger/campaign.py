@@ -38,7 +38,7 @@ from projections.views.sight import PlayersStatus, Sight
 from projections.views.status import CharacterStatus, Encounters, Status
 
 if TYPE_CHECKING:
-    from ledger.analysis.scripts import Run
+    from ledger.analysis.scripts import SimulatedRun
     from ledger.commands.history.standing import AsItStands
     from ledger.reading.outline import Outline
     from ledger.store.backup import Salvage
@@ -623,7 +623,7 @@ class Campaign:
         options: Mapping[str, Setting] | None = None,
         tactics: str = "spread",
         asker: Player | None = None,
-    ) -> "Run":
+    ) -> "SimulatedRun":
         """One run of a simulation, counting from 1, with a `script` that plays it."""
         from ledger.analysis import lineups, scripts
 

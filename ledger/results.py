@@ -1,6 +1,6 @@
 """The types of what `Campaign` and `Bestiary` return, for annotations and `isinstance`. Their fields are promised."""
 
-from ledger.analysis.scripts import Run
+from ledger.analysis.scripts import SimulatedRun
 from ledger.bestiary import Beast, BeastInFull, Beasts, Stocked
 from ledger.commands.history.standing import AsItStands
 from ledger.reading.outline import Outline
@@ -84,10 +84,10 @@ __all__ = [
     "Rejudged",
     "Replay",
     "Rulebook",
-    "Run",
     "Salvage",
     "Section",
     "Sheets",
+    "SimulatedRun",
     "Simulation",
     "Spread",
     "Statement",

@@ -25,7 +25,7 @@ from projections.workings import Workings
 _ENDINGS = {"won": "The party wins", "lost": "The party loses", "drawn": "It is a draw"}
 
 
-class Run(Struct, frozen=True):
+class SimulatedRun(Struct, frozen=True):
     run: int
     seed: int
     rules: str
@@ -34,7 +34,7 @@ class Run(Struct, frozen=True):
     script: list[str]
 
 
-def shown_run(setups: list[Setup], seed: int, run: int) -> Run:
+def shown_run(setups: list[Setup], seed: int, run: int) -> SimulatedRun:
     limits.number(run, "a run", 1, MOST_RUNS)
     limits.number(seed, "a seed", 0, SEEDS)
     if len(setups) > 1:
@@ -45,7 +45,7 @@ def shown_run(setups: list[Setup], seed: int, run: int) -> Run:
     ending = fight.play()
     heading = [f"# Run {run} of seed {seed}. {_ENDINGS[ending.result]} in round {ending.round}.", _where(setup)]
     expected = [_line(each) for who in lineup.party + lineup.foes if (each := _expectation(fight.state, who))]
-    return Run(run, seed, lineup.state.rules, ending.result, ending.round, [*heading, *lines, "", *expected])
+    return SimulatedRun(run, seed, lineup.state.rules, ending.result, ending.round, [*heading, *lines, "", *expected])
 
 
 def _where(setup: Setup) -> str:

@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec import json
 
-from ledger.analysis.scripts import Run
+from ledger.analysis.scripts import SimulatedRun
 from ledger.bestiary import Beast, BeastInFull, Beasts, Stocked
 from ledger.commands.declaring import catalogue
 from ledger.commands.declaring.declaration import Field, fields_of, verb_of
@@ -67,7 +67,7 @@ def _analysis_paths() -> Schema:
     body = {"required": True, "content": _holding("Supposition")}
     flags = [_query_parameter(field) for field in fields_of(Simulate)]
     simulate = _operation("simulate", Simulate.__doc__, Simulation, _PROBLEMS, parameters=flags)
-    answers = {"anyOf": [_reference("Simulation"), _reference("Run")]}
+    answers = {"anyOf": [_reference("Simulation"), _reference("SimulatedRun")]}
     simulate["responses"]["200"]["content"]["application/json"]["schema"] = answers
     return {
         "/api/odds": {"post": _operation("odds", ShowOdds.__doc__, Odds, _PROBLEMS_OF_A_BODY, requestBody=body)},
@@ -100,7 +100,7 @@ def _schemas() -> dict[str, Schema]:
     commands = list(catalogue.commands())
     answers = [answer for _, answer in READINGS.values()]
     kinds = [*commands, Submission, Problem, Receipt, Explanation, *answers, Stocking, Stocked, Beasts]
-    kinds += [Supposition, Odds, Simulation, Run]
+    kinds += [Supposition, Odds, Simulation, SimulatedRun]
     _, schemas = json.schema_components(kinds, ref_template="#/components/schemas/{name}")
     schemas["Command"] = {
         "oneOf": [_reference(kind.__name__) for kind in commands],

@@ -112,6 +112,12 @@ export function goHome() {
   if (!matchMedia("(pointer: coarse)").matches) home()?.focus({ preventScroll: true });
 }
 
+/** After a new target, what is typed takes the place of whatever was there. */
+export function typeOver() {
+  goHome();
+  if (home() === document.activeElement) home()?.select();
+}
+
 export function recoverTheFocus() {
   if (document.activeElement === document.body) goHome();
 }

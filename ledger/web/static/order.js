@@ -1,7 +1,7 @@
 // The GM's list of characters: choosing with the keys or with a drag, and keeping whoever's turn it is in view.
 import { closeDialog } from "./dialog.js";
 import { all, on, one } from "./dom.js";
-import { goHome, noteAChange } from "./entering.js";
+import { goHome, noteAChange, typeOver } from "./entering.js";
 import { refresh } from "./follow.js";
 import { boxes, choose, panel, targets } from "./panel.js";
 
@@ -17,7 +17,7 @@ function move(step, asWell) {
   const to = from ? every.at((every.indexOf(from) + step) % every.length) : every.at(step > 0 ? 0 : -1);
   choose((box) => box === to || (asWell && box.checked));
   to?.closest("li")?.scrollIntoView({ block: "nearest" });
-  goHome();
+  typeOver();
 }
 
 /**

@@ -1,6 +1,6 @@
 // The panel that the GM and a seat share: one press on an action and one on a target is the whole attack.
 import { all, on, one } from "./dom.js";
-import { clear, goHome, noteAChange } from "./entering.js";
+import { clear, goHome, noteAChange, typeOver } from "./entering.js";
 import { enter } from "./forms.js";
 
 let wasArmed = false;
@@ -42,7 +42,7 @@ function pressRow(row, event) {
   const gathers = event.shiftKey || event.ctrlKey || event.metaKey || armed()?.hasAttribute("data-burst");
   choose((box) => (gathers ? box.checked !== (box === own) : box === own));
   if (armed() && !gathers) enter(panel());
-  goHome();
+  typeOver();
 }
 
 export function listenToThePanel() {

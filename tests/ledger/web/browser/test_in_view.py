@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.harness import needs
-from tests.ledger.web.browser.pages import blow, button, expect_entry, expect_said, open_form, row, settle
+from tests.ledger.web.browser.pages import blow, button, choose, expect_entry, expect_said, open_form, row, settle
 
 AXE = Path(sys.prefix, "node/node_modules/axe-core/axe.min.js")
 WCAG = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"]
@@ -46,7 +46,8 @@ def test_axe_finds_nothing_on_any_page(fight, serve, visit, look):
     page.locator("#own-history li").first.wait_for()
     faults += faults_in(page)
     page.goto(table.site)
-    blow(page, "Troll", "x")
+    choose(page, "Troll")
+    page.locator("#amount").press_sequentially("x\n")
     page.locator("#fault").wait_for()
     faults += faults_in(page)
     button(page, "Sheet of Ana").click()

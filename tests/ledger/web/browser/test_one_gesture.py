@@ -50,6 +50,7 @@ def test_a_number_typed_after_any_press_is_the_amount(gm, fight, label, recorded
 @pytest.mark.parametrize("delay", [0, 150])
 def test_a_double_click_is_one_press_however_quick_the_answer(gm, fight, delay):
     fight("uses ana rage 5")
+    expect_entry(gm, 7)
     for control in (gm.locator("#next"), button(gm, "Ana spends a use of rage"), gm.locator("#undo")):
         control.dblclick(delay=delay)
         settle(gm)
@@ -121,7 +122,7 @@ def test_enter_steps_through_the_initiatives_and_a_crowd_shares_one(gm, fight):
 
 
 def test_ending_a_fight_that_would_kill_a_raging_hero_asks_first(gm, fight):
-    fight.play("set bo --con 1\neffect bo rage --cl 5\nhit bo 27")
+    fight.play("set bo --con 2\neffect bo rage --cl 5\nhit bo 10")
     expect(row(gm, "Bo")).to_contain_text("rage")
     settle(gm)
     gm.locator("#end").dblclick()
@@ -178,7 +179,7 @@ def test_a_caster_is_on_the_targets_side_and_a_potion_has_none(gm, fight):
 def test_only_the_chosen_rule_set_has_options_and_a_table_can_be_carried_over(game, serve, visit):
     Game("old.db").play("init --rules hit-points\nadd Val --level 3 --con 14 --hit-die 10 --rolls 5,7")
     page = visit(serve().links["gm"])
-    expect(page.get_by_text("Its options").locator("visible=true")).to_have_count(1)
+    expect(page.get_by_text("Its options", exact=True).locator("visible=true")).to_have_count(1)
     page.locator("#carry_from").set_input_files("old.db")
     button(page, "Start the campaign").click()
     expect(page.get_by_role("row", name="Val")).to_contain_text("VP 16, WP 14")
@@ -193,8 +194,8 @@ def test_amending_the_start_of_an_encounters_fight_keeps_its_monsters(ana, serve
     send(gm)
     button(gm, "Confirm").click()
     expect_entry(gm, 5)
-    assert [each["name"] for each in ana.json("status")["combat"]["order"]][0] == "Ana"
-    assert len(ana.json("status")["combat"]["order"]) == 3
+    order = ana.json("status")["combat"]["order"]
+    assert (order[0], len(order)) == ({"name": "Ana", "initiative": 30}, 3)
 
 
 @pytest.mark.parametrize(
@@ -232,12 +233,13 @@ WITNESS = """() => {
     const chosen = (selector) => [...document.querySelectorAll(selector)].filter((each) => each.checked);
     const [mode] = chosen("#blow [name=mode]"), box = (name) => document.querySelector(`#blow [name=${name}]`).value;
     const targets = [...document.querySelectorAll("#chosen .chip b")].map((each) => each.textContent);
-    const title = mode.closest(".action")?.querySelector("b").textContent;
-    return { mode: title ?? mode.value, targets, amount: box(title ? "roll" : "amount"), by: box("by") };
+    const title = mode?.closest(".action")?.querySelector("b").textContent;
+    return { mode: title ?? mode?.value, targets, amount: box(title ? "roll" : "amount"), by: box("by") };
   };
   const form = document.querySelector("#blow"), reset = form.reset.bind(form);
   form.reset = () => { window.last = look(); reset(); };
-  document.addEventListener("sending", (event) => window.shown.push(event.detail ? {mode: event.detail} : window.last), true);
+  const note = ({ detail }) => window.shown.push(detail ? { mode: detail } : window.last);
+  document.addEventListener("sending", note, true);
 }"""
 
 

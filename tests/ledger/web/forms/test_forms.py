@@ -125,7 +125,7 @@ def test_a_sheet_sets_only_what_was_changed_on_it(client, table, ana):
         for name, value in re.findall(r'<input (?!type="checkbox")[^>]*name="([\w.]+)" value="([^"]*)"', form)
     }
     ana("set ana --vp-max 25")
-    assert do(client, **fields | {"con": "16"})["ok"]
+    assert do(client, **fields | {"con": "16", "role": "party"})["ok"]
     assert table.campaign.log(last=1)[0].command == "set Ana --con 16"
 
 
@@ -195,11 +195,11 @@ def test_the_forecast_and_the_downtime_give_one_date(client, ana):
     assert re.search(r"Ana\s+\d+\s+(Day \d+)", words_of(get(client, "/time").partition("<caption>")[2]))[1] == date
 
 
-def test_a_chart_is_spaced_by_time(client, ana):
-    ana.play("hit ana 1\nwait 1h\nhit ana 1\nwait 9h\nhit ana 1")
-    points = re.search(r'class="line[^"]*" points="([^"]*)"', get(client, "/charts?name=Ana"))[1]
-    first, second, third = sorted({float(point.partition(",")[0]) for point in points.split()})
-    assert (third - second) / (second - first) == pytest.approx(9, rel=0.01)
+def test_a_chart_gives_each_entry_its_own_step_and_goes_back_past_a_new_name(client, ana):
+    ana.play("hit ana 1\nhit ana 1\nwait 9h\nrename ana Bea\nhit bea 1")
+    points = re.search(r'class="line[^"]*" points="([^"]*)"', get(client, "/charts?name=Bea"))[1]
+    places = [tuple(map(float, point.split(","))) for point in points.split()]
+    assert (len({x for x, _ in places}), len({y for _, y in places})) == (7, 4)
 
 
 def test_a_spell_that_rolls_nothing_is_previewed_in_full(game):
@@ -216,3 +216,57 @@ def test_the_end_of_a_fight_tells_of_the_saves_that_lapse(game):
     )
     with w.Campaign.open(game.location) as campaign:
         assert "lapses unrolled" in do(make_app(ServedTable(campaign)).test_client(), verb="combat end")["html"]
+
+
+def test_the_panel_takes_types_with_spaces_and_leaves_out_the_dead(client, table, ana):
+    ana.play("add Orc --level 1 --con 10 --vp 5 --npc --count 2\nkill o1")
+    reply = do(client, mode="hit", targets=["Orc 1", "Orc 2"], half="Orc 1", amount="3", types="cold iron slashing")
+    assert "Left out, as already dead: Orc 1." in reply["html"]
+    assert table.campaign.log(last=1)[0].headline == "Orc 2 is hit for 3 cold iron,slashing"
+
+
+def test_a_blow_by_nobody_is_not_blamed_on_whoevers_turn_it_is(client, table, ana):
+    ana.play("add Orc --level 1 --con 10 --vp 5 --npc\ncombat start orc=9 ana=1")
+    do(client, mode="hit", targets="Ana", amount="99", by="", in_a_fight="on")
+    assert "Ana died in round 1." in table.campaign.recap().text
+
+
+def test_a_recap_lists_no_ally_as_a_foe_and_leaves_out_no_death(table, ana):
+    ana.play("add Orc --level 1 --con 10 --vp 50 --npc\nadd Guide --level 1 --con 10 --vp 5 --npc")
+    ana.play("combat start\ncombat end\n" * 9 + "combat start\nhit orc 1 --by guide\nhit ana 99 --by orc")
+    assert re.search(r"Against Orc, .*Ana died in round 1, struck by Orc", table.campaign.recap().text)
+
+
+def test_the_bestiarys_creature_is_added_and_a_party_is_questioned(client, table, ana):
+    roster = "name,level,con,vp\nAna,9,10,77"
+    assert "would become monsters" in client.post("/bestiary/add", data={"text": roster}, headers=as_gm()).json["html"]
+    assert w.Bestiary().list().creatures == []
+    client.post("/bestiary/add", data={"text": roster, "confirmed": "yes"}, headers=as_gm())
+    assert "bestiary=on" in get(client, "/prepare")
+    assert "77/77" in do(client, verb="spawn", name="Ana", bestiary="on")["html"]
+
+
+def test_the_bestiary_is_searched_by_a_range_of_crs():
+    w.Bestiary().add({"r": "name,level,con,vp,cr\nA,1,9,9,1/3\nB,1,9,9,1\nC,1,9,9,3\nD,1,9,9,10"})
+    assert [each.name for each in w.Bestiary().list(cr="1/2-3").creatures] == ["B", "C"]
+
+
+def test_a_channel_spends_channel_energy_and_no_hit_die_shows_60(client, table, ana):
+    ana("uses ana 'channel energy' 3")
+    do(client, mode="heal", targets="Ana", source="channel", by="Ana")
+    assert table.campaign.character("Ana").uses == {"channel energy": 2}
+    assert "No usual hit die shows 60" in do(client, verb="level-up", name="Ana", roll="60")["message"]
+
+
+def test_history_finds_words_in_any_order_what_someone_dealt_and_can_hide_turns(client, ana):
+    ana.play("add Orc --level 1 --con 10 --vp 50 --npc\ncombat start\nhit orc 7 fire --by ana\nnext")
+    assert "Ana hits Orc" in get(client, "/history?search=fire+orc")
+    assert "Ana hits Orc" in get(client, "/history?who=Ana")
+    assert ["s turn" in get(client, f"/history?show={show}") for show in ("", "deeds")] == [True, False]
+    assert "Ana hits Orc" in get(client, "/entry?number=5")
+
+
+def test_what_was_struck_out_can_be_brought_back(client, ana):
+    ana.play("hit ana 7\nvoid 3")
+    assert "verb=void&amp;entry=4" in get(client, "/why/3")
+    assert "Voided" not in get(client, "/history")

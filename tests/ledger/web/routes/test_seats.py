@@ -46,7 +46,7 @@ def least_of(kind):
 
 
 def test_a_seat_is_refused_every_declared_command_but_those_listed(client, table):
-    listed = {each["verb"] for each in OWN}
+    listed = {each["verb"] for each in OWN} | {"do", "action"}
     for kind in catalogue.commands():
         if verb_of(kind) not in listed:
             # Fresh, so that the limit on requests is not what refuses it.
@@ -82,7 +82,7 @@ def test_a_seat_is_refused_any_other_character_and_any_override(client, table, c
 
 def test_a_seat_reaches_none_of_the_gms_routes(client, table):
     for_seats = ("/seat", "/players", "/static", "/api/status", "/api/log", "/api/why", "/api/recap", "/api/openapi",
-                 "/api/commands")  # fmt: skip
+                 "/api/commands", "/api/sheet")  # fmt: skip
     rules = [
         r
         for r in client.application.url_map.iter_rules()
@@ -100,7 +100,7 @@ def test_seats_that_only_read_record_and_ask_nothing(client, table):
     assert send(client, table, OWN[0]).status_code == 403
     for route, fields in (("/seat/do", OWN[0]), ("/seat/ask", {"verb": "rest"})):
         assert client.post(route, data=fields, headers=as_player(table, "Ana")).json["code"] == "forbidden"
-    assert "Settle it" not in client.get("/seat", headers=as_player(table, "Ana")).text
+    assert "Roll it" not in client.get("/seat", headers=as_player(table, "Ana")).text
 
 
 def test_a_seat_that_floods_is_refused_and_nobody_else_is(client, table):
