@@ -69,7 +69,7 @@ class Bestiary:
     def list(self, text: str = "", *, cr: str | int | None = None) -> Beasts:
         """Those whose names have every word of `text`. `cr` is one rating, or a range such as "1/2-3"."""
         found = Shelf(self._location).holding(limits.text(text, "the text", 200))
-        found = [each for each in found if cr is None or _is_within(each.cr, str(cr))]
+        found = [each for each in found if cr is None or _is_within(_in_brief(each).cr, str(cr))]
         return Beasts(list(map(_in_brief, found)), [each.fields["name"] for each in found if each.actions is None])
 
     @public
@@ -104,7 +104,7 @@ def _rating(typed: str | int) -> str:
 
 def _in_brief(creature: Creature) -> Beast:
     fields = creature.fields
-    return Beast(fields["name"], creature.cr, fields["level"], fields.get("vp"))
+    return Beast(fields["name"], creature.cr or fields.get("cr", ""), fields["level"], fields.get("vp"))
 
 
 def _checked(creature: Creature) -> tuple[Creature, BeastInFull]:

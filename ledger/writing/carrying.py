@@ -125,14 +125,15 @@ def _what_lasts(c: Character) -> Iterator[e.Event]:
 def compared(old: State, new: State) -> list[Carried]:
     was, now = RULE_SETS[old.rules], RULE_SETS[new.rules]
     return [
-        Carried(before.name, _maxima(was, before), _maxima(now, after), _idle(was, now, after))
+        Carried(before.name, _maxima(was, before, after), _maxima(now, after, after), _idle(was, now, after))
         for before, after in zip(who_comes(old), who_comes(new), strict=True)
     ]
 
 
-def _maxima(rules: RuleSet, c: Character) -> dict[str, int]:
-    """Without what a passing effect does to vitality."""
-    return {pool.label: pool.maximum(c) for pool in rules.pools_of(c)} | {rules.vitality.label: c.vp_max - c.vp_shift}
+def _maxima(rules: RuleSet, c: Character, carried: Character) -> dict[str, int]:
+    """Of all that moves vitality, only what is carried over counts, such as a permanent negative level."""
+    vitality = c.vp_max - c.vp_shift + carried.vp_shift
+    return {pool.label: pool.maximum(c) for pool in rules.pools_of(c)} | {rules.vitality.label: vitality}
 
 
 def _idle(was: RuleSet, now: RuleSet, c: Character) -> list[str]:

@@ -77,7 +77,7 @@ def test_everyone_comes_whole_with_what_lasts_and_the_old_campaign_is_not_touche
     before = Path("old.db").read_bytes()
     said = game("init --from old.db --rules bloodied")
     assert Path("old.db").read_bytes() == before
-    assert "Vigor 30, Wounds left 14  VP 35, WP 14" in said
+    assert "Vigor 35, Wounds left 14  VP 35, WP 14" in said
     assert "do nothing with threat-dc, hit-dc or sneak in stab" in said
     status = game.json("status")
     val, _ = status["characters"]

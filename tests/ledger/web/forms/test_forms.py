@@ -254,7 +254,7 @@ def test_the_bestiary_is_searched_by_a_range_of_crs():
 def test_a_channel_spends_channel_energy_and_no_hit_die_shows_60(client, table, ana):
     ana("uses ana 'channel energy' 3")
     do(client, mode="heal", targets="Ana", source="channel", by="Ana")
-    assert table.campaign.character("Ana").uses == {"channel energy": 2}
+    assert table.campaign.character("Ana").uses == {"channel-energy": 2}
     assert "No usual hit die shows 60" in do(client, verb="level-up", name="Ana", roll="60")["message"]
 
 
