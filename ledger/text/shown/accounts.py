@@ -69,7 +69,11 @@ def _summary(change: Change) -> str:
 
 def body(account: Account, indent: str = INDENT) -> list[str]:
     idle = "" if account.verb in _QUIET_VERBS else "no change"
-    lines = attack_lines(account.attacks, indent) + results(account.changes, account.steps, indent, idle)
+    changes = account.changes
+    if account.verb == "do" and not account.command:
+        # A player's account lists the doer, so that it is in their history.
+        changes = [change for change in changes if change.summary]
+    lines = attack_lines(account.attacks, indent) + results(changes, account.steps, indent, idle)
     lines += [line for sight in account.sights for line in wrap(indent, sight)]
     return lines + omissions("Stranded", account.stranded, indent)
 

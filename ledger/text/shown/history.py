@@ -38,7 +38,8 @@ def log_page(page: Log) -> list[str]:
 
 def _byline(account: Account) -> list[str]:
     when = account.recorded.replace("T", " ").replace("Z", " UTC")
-    return wrap(INDENT, f"Recorded by {account.author}, {when}, as: {account.command}", len(DEEPER))
+    typed = f", as: {account.command}" if account.command else ""
+    return wrap(INDENT, f"Recorded by {account.author}, {when}{typed}", len(DEEPER))
 
 
 def _steps(steps: list[Reason], indent: str = INDENT) -> list[str]:

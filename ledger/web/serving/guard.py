@@ -64,8 +64,7 @@ class Guard:
     def before(self) -> AnyResponse | None:
         if not self._is_ours():
             abort(403, "This table does not answer to that host name. Use the link that it printed when it started.")
-        own = f"http://{request.host}"
-        foreign = request.headers.get("Origin", own) not in self._origins(own)
+        foreign = request.origin is not None and request.origin not in self._origins(f"http://{request.host}")
         fetched_from = request.headers.get("Sec-Fetch-Site", "none")
         following_link = request.method == "GET" and request.headers.get("Sec-Fetch-Dest") == "document"
         if foreign or (fetched_from not in ("none", "same-origin") and not following_link):

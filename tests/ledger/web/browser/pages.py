@@ -15,7 +15,7 @@ class RunningTable:
         self.stop()
         self.process = self.game.start("serve", "--port", str(self.port), "--json", *flags)
         self.links = json.loads(self.process.stdout.readline())
-        self.port, self.site = urlsplit(self.links["gm"]).port, self.links["players"].removesuffix("/players")
+        self.port, self.site = urlsplit(self.links["local"]).port, self.links["local"]
         return self
 
     def stop(self):

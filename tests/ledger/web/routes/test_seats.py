@@ -103,6 +103,32 @@ def test_seats_that_only_read_record_and_ask_nothing(client, table):
     assert "Roll it" not in client.get("/seat", headers=as_player(table, "Ana")).text
 
 
+def test_a_request_lapses_when_time_passes_and_cannot_then_be_granted(client, table, ana):
+    client.post("/seat/ask", data={"verb": "rest"}, headers=as_player(table, "Ana"))
+    [who] = table.requests.open
+    ana("rest party")
+    reply = client.post("/do", data={"verb": "rest", "targets": "party", "granting": who}, headers=as_gm()).json
+    assert (reply["ok"], "lapsed" in reply["message"]) == (False, True)
+
+
+def test_a_paladin_lays_on_hands_at_his_level_and_from_his_counter(client, table, ana):
+    ana.play("add Pal --level 6 --con 12 --vp 40\nuses pal lay-on-hands 4\nuses pal potion 2\nhit pal 19")
+    heal = {"verb": "heal", "targets": "Pal", "source": "lay-on-hands"}
+    entry = client.post("/seat/do", data=heal, headers=as_player(table, "Pal")).json["entry"]
+    assert table.campaign.character("Pal").uses == {"lay-on-hands": 3, "potion": 2}
+    assert "3d6" in ana(f"why {entry}")
+
+
+def test_a_player_finds_the_ruling_on_their_dispute_and_a_blow_that_dr_stopped(client, table, ana):
+    ana.play("set ana --dr 5/-\nhit ana 3")
+    blow, seat = table.campaign.newest, as_player(table, "Ana")
+    assert "hit for 3" in client.get("/seat/history", headers=seat).text
+    dispute = client.post("/seat/do", data={"verb": "dispute", "entry": blow, "text": "no"}, headers=seat).json["entry"]
+    ana(f"resolve {dispute} 'it stands' --players")
+    page = client.get(f"/seat/why/{blow}", headers=seat).text
+    assert ("it stands" in page, "the GM" in page) == (True, True)
+
+
 def test_a_seat_that_floods_is_refused_and_nobody_else_is(client, table):
     ana, anabel = as_player(table, "Ana"), as_player(table, "Anabel")
     assert 429 in (client.get("/api/status", headers=ana).status_code for _ in range(5000))
