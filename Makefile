@@ -23,7 +23,7 @@ test: .venv/.dev .venv/.node
 # The help pages are laid out by click, so they are compared only under the newest.
 test-oldest:
 	$(PYTHON) -m venv --clear .venv/oldest
-	grep -oE '"[a-z_-]+(\[binary\])?>=[0-9.]+' pyproject.toml | tr -d '"' | sed 's/>=/==/' > .venv/oldest/versions.txt
+	grep -oE '"[a-z._-]+(\[binary\])?>=[0-9.]+' pyproject.toml | tr -d '"' | sed 's/>=/==/' > .venv/oldest/versions.txt
 	.venv/oldest/bin/pip install --quiet --editable '.[dev]' --requirement .venv/oldest/versions.txt
 	.venv/oldest/bin/pytest -n auto --deselect tests/test_docs.py::test_the_generated_pages_are_not_stale
 

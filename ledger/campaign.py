@@ -284,6 +284,15 @@ class Campaign:
         return Following(self._timeline, self._turn, after and self._fresh().existing(after), timeout)
 
     @one_at_a_time
+    def news(self, entry: int, *, asker: Player | None = None) -> Account | None:
+        """What the whole party may be told of an entry that has just arrived, or None. A correction is news too."""
+        from ledger.reading import news
+
+        timeline = self._fresh()
+        party = OwnAccounts(timeline.present, PARTY, with_health=asker is None or asker.sees_health)
+        return news.of_entry(timeline, timeline.existing(entry), party)
+
+    @one_at_a_time
     def events(self, name: str) -> list[StoredEvent]:
         """A character's stream as it is stored, oldest first, with what was later undone, voided or replaced."""
         return self._journal.events(lookup.one(self._fresh().present, name).id)

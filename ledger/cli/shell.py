@@ -4,7 +4,6 @@ import sys
 from collections.abc import Callable, Iterable
 
 import click
-from click.shell_completion import ShellComplete
 from msgspec.structs import replace
 from prompt_toolkit import PromptSession
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion, PathCompleter
@@ -18,7 +17,7 @@ from ledger.store.disk import users_folders
 from ledger.text import layout
 from ledger.text.shown import history
 from ledger.text.typed import lines, parsing
-from ledger.text.typed.completion import Completing
+from ledger.text.typed.offers import offers_for
 from ledger.text.typed.verbs import HelpWanted, Line
 from projections.refusal import LedgerError
 
@@ -28,29 +27,15 @@ _MOST_NEWS = 10
 
 class _Completer(Completer):
     def __init__(self, sitting: Sitting) -> None:
-        self.clicks = ShellComplete(parsing.wounds, {"obj": Completing(lambda _: sitting.campaign)}, "wounds", "")
+        self.sitting = sitting
 
     def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterable[Completion]:
-        before, _, typed = document.text_before_cursor.rpartition(" ")
-        try:
-            words = lines.split(before, comments=False)
-            # After `amend 7 --` comes a whole command.
-            offers = self.clicks.get_completions(words[words.index("--") + 1 :] if "--" in words else words, typed)
-        except LedgerError:
-            return
-        for offer in offers:
-            if offer.type == "file":
+        typed = document.text_before_cursor.rpartition(" ")[2]
+        for offer in offers_for(document.text_before_cursor, lambda: self.sitting.campaign):
+            if offer.is_any_file:
                 yield from PathCompleter(expanduser=True).get_completions(Document(typed), complete_event)
             else:
-                yield Completion(_as_typed(offer.value, len(offers) == 1), -len(typed), display_meta=offer.help)
-
-
-def _as_typed(word: str, is_the_only_fit: bool) -> str:
-    word = word.replace("\\", "\\\\").replace('"', '\\"')
-    if word.startswith("'"):
-        word = f"\\{word}"
-    # It is finished, so the next word can follow at once.
-    return f"{word} " if is_the_only_fit and not word.endswith("=") else word
+                yield Completion(offer.word, -len(typed), display_meta=offer.help)
 
 
 def _history() -> History:

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from importlib.util import find_spec
 
 from ledger.cli import files, founding, replaying, terminal
 from ledger.cli.sitting import Sitting
@@ -21,6 +22,8 @@ def perform(sitting: Sitting, line: Line) -> None:
         converse(sitting, line.as_json, perform_in_the_shell)
     elif isinstance(line.request, tasks.Serve):
         _serve(sitting, line.request, line.as_json)
+    elif isinstance(line.request, tasks.Discord):
+        _play_in_discord(sitting, line.request)
     else:
         perform_in_the_shell(sitting, line)
 
@@ -44,7 +47,7 @@ def _answer(sitting: Sitting, line: Line) -> Answer | None:
             return files.export(sitting, task)
         case ShowReplay() as question if question._reaches_outside():
             return replaying.replay(sitting, question, line)
-        case tasks.Shell() | tasks.Serve():
+        case tasks.Shell() | tasks.Serve() | tasks.Discord():
             raise Refusal(
                 f"`{line.words[0]}` cannot run inside the shell.", "Use another terminal.", code="not-allowed"
             )
@@ -67,6 +70,26 @@ def _serve(sitting: Sitting, task: tasks.Serve, as_json: bool) -> None:
     if terminal.is_terminal(sys.stdout) and not (as_json or task.no_browser):
         _open_the_browser(links["gm"])
     server.run()
+
+
+def _play_in_discord(sitting: Sitting, task: tasks.Discord) -> None:
+    token = os.environ.get("WOUNDS_DISCORD_TOKEN", "").strip()
+    if not token:
+        how = (
+            "Make an application at https://discord.com/developers/applications, and press Reset Token on its page Bot."
+        )
+        raise Refusal("Put your bot's token in WOUNDS_DISCORD_TOKEN.", how, code="missing-field")
+    if not (token.isascii() and token.isprintable()):
+        raise Refusal("WOUNDS_DISCORD_TOKEN has a character that no token has.", "Copy it again.")
+    if find_spec("discord") is None:
+        raise Refusal("The bot is not installed.", 'In the folder of this program, run: pip install ".[discord]"')
+    from ledger.discord.bot import play
+    from ledger.discord.seating import ChatTable
+
+    table = ChatTable(sitting.campaign, foe_health=not task.no_foe_health)
+    if task.forget:
+        table.forget()
+    play(table, token)
 
 
 def _open_the_browser(link: str) -> None:

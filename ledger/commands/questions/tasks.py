@@ -13,6 +13,7 @@ from projections.rulesets import DEFAULT, NAMES
 from projections.words import listed, shown, word_key
 
 File = Annotated[str, argument("path", "The file, or - for standard input.")]
+NoFoeHealth = Annotated[bool, flag("switch", "Do not tell players how hurt an NPC looks.")]
 
 
 class Task(Request, frozen=True):
@@ -128,6 +129,19 @@ class Shell(Task, frozen=True, tag="shell"):
     _examples = ("shell",)
 
 
+class Discord(Task, frozen=True, tag="discord"):
+    """Play in a Discord channel, as a bot.
+
+    It needs the extra [discord], and the bot's token in WOUNDS_DISCORD_TOKEN. It can run beside serve."""
+
+    _examples = ("discord",)
+
+    no_foe_health: NoFoeHealth = False
+    forget: Annotated[bool, flag("switch", "Forget the channel, the GM and the seats, to move to another server.")] = (
+        False
+    )
+
+
 class Serve(Task, frozen=True, tag="serve"):
     """Run the table in a browser, for the GM and the players.
 
@@ -148,7 +162,7 @@ class Serve(Task, frozen=True, tag="serve"):
     ] = "write"
     new_keys: Annotated[bool, flag("switch", "Replace your key and those of the seats.")] = False
     no_browser: Annotated[bool, flag("switch", "Do not open the browser.")] = False
-    no_foe_health: Annotated[bool, flag("switch", "Do not tell players how hurt an NPC looks.")] = False
+    no_foe_health: NoFoeHealth = False
     public_url: Annotated[
         str | None, flag("text", "Where a proxy or a tunnel serves this table over HTTPS.", shown_as="https://HOST")
     ] = None
