@@ -11,13 +11,15 @@ HEROES = ["Ana", "Bo", "Cy", "Di", "Ed", "Fay"]
 
 
 def _episode(chance):
-    """A fight against two new monsters, with three effects in it, and the healing and rest after it."""
-    yield w.Add("Orc", 3, con=12, hit_die=8, role="mook", count=2)
+    """A fight against two new monsters, with five actions and three effects in it, and the healing and rest after it."""
+    yield w.Add("Orc", 3, con=12, hit_die=8, ac=13, role="mook", count=2)
     yield w.StartCombat()
     for turn in range(15):
         target = chance.choice(HEROES) if turn % 3 == 0 else "Orc*" if turn % 7 == 0 else "npcs"
         if target in HEROES:
             yield w.Crit(target, "1d6+1") if chance.random() < 0.1 else w.Hit(target, "2d6+3", types=["slashing"])
+        elif turn % 3 == 2:
+            yield w.Do(chance.choice(HEROES), "darts", "npcs")
         else:
             yield w.Hit(target, "1", by=chance.choice(HEROES)) if turn < 13 else w.Hit(target, "6d6+4", types=["fire"])
         yield w.Next()
@@ -43,7 +45,8 @@ def build(path, entries, rules="bloodied"):
     chance = random.Random(1)
     with w.Campaign.create(path, rules, author="bench") as campaign, campaign.transaction():
         for name in HEROES:
-            newest = campaign.record(w.Add(name, 8, con=16, hit_die=10)).entry
+            newest = campaign.record(w.Add(name, 8, con=16, hit_die=10, ac=18)).entry
+        newest = campaign.record(w.Action("party", "darts", attack="+8/+3", damage="1d3:piercing", ranged=True)).entry
         for episode in count(1):
             if newest >= entries - 60:
                 break

@@ -21,7 +21,7 @@ def far_past(size, rounds, slow_rounds):
         "`log --search` for an early name": [*wounds(name, "log --search"), "Orc 7 and Orc 8"],
         "`recap` of an old session": wounds(name, "recap --session 5"),
         "`audit`": wounds(name, "audit"),
-        "`amend 10 --amount 1`, which soon heals": wounds(name, "amend 10 --amount 1 --dry-run"),
+        "`amend 11 --amount 1`, which soon heals": wounds(name, "amend 11 --amount 1 --dry-run"),
     }
     found = side_by_side({"The floor": FLOOR, **near}, rounds)
     floor = found["The floor"][0]
@@ -32,7 +32,7 @@ def far_past(size, rounds, slow_rounds):
 
 def _whole_history(size, rounds):
     def amend_the_first_sheet():
-        return wounds(shutil.copy(f"{size}.db", "amended.db"), "amend 2 -- add Ana --level 8 --con 18 --vp 90")
+        return wounds(shutil.copy(f"{size}.db", "amended.db"), "amend 2 -- add Ana --level 8 --con 18 --vp 90 --ac 18")
 
     def restore():
         Path("copy.db").unlink(missing_ok=True)

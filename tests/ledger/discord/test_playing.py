@@ -57,7 +57,8 @@ async def test_a_whole_fight(party):
         await table.types("combat end")
         assert (table.tracker().id, "Round" in table.tracker().content) == (pinned.id, False)
         assert len(table.posted("**Ana**'s turn")) == 1
-    authors = [each["author"] for each in party.json("log --all")["entries"][-13:]]
+    by_entry = {each["source"]: each["author"] for each in party.json("log --all")["entries"]}
+    authors = [by_entry[entry] for entry in range(9, 22)]
     assert authors == ["GM", "Ana", "Ana", "GM", "GM", "GM", "Bo", "Ana", "GM", "GM", "GM", "Bo", "GM"]
 
 
