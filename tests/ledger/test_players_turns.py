@@ -80,10 +80,14 @@ def test_a_hidden_target_is_as_an_unknown_one_and_no_pattern_reaches_it(campaign
     assert campaign.character("Spy").vp == 5
 
 
-def test_a_player_pastes_a_line_from_their_sheet(campaign):
-    campaign.record(w.Action("Ana", line="+1 rapier +8/+3 (1d6+4/18-20)"), asker=ANA)
-    [rapier] = [each for each in campaign.sheet(asker=ANA).characters[0].actions if "rapier" in each.title]
-    assert (rapier.attack, rapier.threat) == ([8, 3], 18)
+@pytest.mark.parametrize(
+    ("line", "read"),
+    [("+1 rapier +8/+3 (1d6+4/18–20)", ([8, 3], 18, False)), ("light crossbow −1 (1d8/19-20)", ([-1], 19, True))],
+)
+def test_a_player_pastes_a_line_from_their_sheet(campaign, line, read):
+    campaign.record(w.Action("Ana", line=line), asker=ANA)
+    action = campaign.sheet(asker=ANA).characters[0].actions[-1]
+    assert (action.attack, action.threat, action.ranged) == read
 
 
 @pytest.mark.parametrize(("lost", "word"), [(0, "unhurt"), (1, "hurt"), (27, "hurt"), (28, "badly hurt"), (99, "down")])

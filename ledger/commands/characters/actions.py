@@ -1,5 +1,6 @@
 """The command that tells the ledger what a creature can do."""
 
+import re
 from collections.abc import Sequence
 from typing import Annotated, Any
 
@@ -23,6 +24,7 @@ from projections.stored import events as e
 from projections.words import listed, many
 
 _MOST_EFFECTS = 20
+_SHOOTS = re.compile(r"(?i)bow\b|\bsling\b")
 _OF_A_BLOW = ("damage", "extras")
 # A field, and those of which it needs one.
 _NEEDS = {
@@ -121,14 +123,18 @@ class Action(WithBlowFlags, frozen=True, tag="action"):
 
     def _as_printed(self, context: Context, line: str) -> Plan:
         limits.at_most_one(**{name: True for name in given_in(self) if name not in ("targets", "excepting", "ranged")})
-        heading, _, rest = limits.text(line, "a line", needed=True).strip().partition(" ")
+        from ledger.formats.statblocks.blocks import plain
+
+        line = plain(limits.text(line, "a line", needed=True)).strip()
+        heading, _, rest = line.partition(" ")
         is_headed = heading.lower().rstrip(":") in ("melee", "ranged") and not rest.startswith(("+", "-"))
         left_out: list[str] = []
         armoury = Armoury(left_out)
-        armoury.take_line(rest if is_headed else line, ranged=self.ranged or (is_headed and heading[0] in "Rr"))
+        is_ranged = heading[0] in "Rr" if is_headed else bool(_SHOOTS.search(line.partition("(")[0]))
+        armoury.take_line(rest if is_headed else line, ranged=self.ranged or is_ranged)
         actions = [replace(each, imported=False) for each in armoury.finished()]
         if not actions:
-            raise Refusal("No attack can be read in `line`.", "Type it like: bite +8 (1d8+5 plus grab)")
+            raise Refusal("No attack can be read in that line. Type it like: bite +8 (1d8+5 plus grab)")
         if left_out:
             context.remarks.append(limits.printable(f"Not played: {'; '.join(left_out)[:2000]}."))
         doers = context.targets(self.targets, self.excepting)

@@ -99,7 +99,7 @@ class Add(_WithSheet, frozen=True, tag="add"):
     vp: Annotated[
         int | None, flag("number", "The VP or hit point maximum, feats included.", "--vp", "--hp", label="Maximum")
     ] = None
-    hit_die: Annotated[int | None, flag("number", "Work the VP maximum out from this die.")] = None
+    hit_die: Annotated[int | None, flag("number", "Work their maximum out from this die.")] = None
     rolls: Annotated[
         Sequence[int], flag("numbers", "Hit die results from level 2 on, or one for every level. The rest are rolled.")
     ] = ()

@@ -86,10 +86,15 @@ class Do(WithBlowFlags, Limited, frozen=True, tag="do"):
         flag("text", "Each attack's d20, with its confirmation's after a colon.", shown_as="19:12,7", label="Each d20"),
     ] = None
     total: Annotated[
-        Several | None, flag("text", "The same as totals, to which nothing is added.", shown_as="25,13")
+        Several | None, flag("text", "In place of the d20s: each attack's whole total.", shown_as="25,13")
     ] = None
     amount: Annotated[
-        Several | None, flag("text", "Each main part, or the healing, as rolled at the table.", shown_as="12,9")
+        Several | None,
+        flag(
+            "text",
+            "Each attack's damage, or the healing. It is final: a critical does not multiply it.",
+            shown_as="12,9",
+        ),
     ] = None
     hit: Annotated[bool, flag("switch", "Your word: every attack hits.", label="All hit")] = False
     miss: Annotated[bool, flag("switch", "Your word: every attack misses.", label="All miss")] = False

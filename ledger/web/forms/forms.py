@@ -184,7 +184,7 @@ def _of_characters(widget: Widget, field: Field, cast: Cast) -> None:
     ]
     widget.control = "select" if field.kind == "character" else "checks"
     if field.is_argument:
-        widget.label, widget.help = "Who", ""
+        widget.label, widget.help = widget.label if field.kind == "targets" else "Who", ""
 
 
 def _of_choices(widget: Widget, field: Field) -> None:

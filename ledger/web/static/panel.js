@@ -47,7 +47,7 @@ function pressRow(row, event) {
 
 export function listenToThePanel() {
   on("click", "#order .fighter", pressRow);
-  on("click", "[data-side]", (button) => {
+  on("click", "button[data-side]", (button) => {
     choose((box) => box.dataset.side === button.dataset.side);
     goHome();
   });

@@ -301,3 +301,12 @@ def test_random_presses_with_slow_and_lost_answers_record_only_what_the_panel_sh
         (line, it["command"]) for line, it in zip(meant, recorded, strict=True) if not re.fullmatch(line, it["command"])
     ] == []
     assert {each["verb"] for each in recorded} == {"hit", "crit", "heal", "do", "next"}
+
+
+def test_a_box_ticks_one_creature_and_unticks_it(gm):
+    box = row(gm, "Troll").get_by_role("checkbox")
+    box.click()
+    expect(gm.locator("#order [name=targets]:checked")).to_have_count(1)
+    settle(gm)
+    box.click()
+    expect(gm.locator("#order [name=targets]:checked")).to_have_count(0)
