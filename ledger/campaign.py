@@ -245,6 +245,10 @@ class Campaign:
             # It may have struck between two halves of taking an entry in.
             self._timeline.forget()
             raise
+        except Refusal as refusal:
+            if refusal.code == "stopped":
+                self._timeline.forget()
+            raise
         finally:
             if not self._store.in_transaction:
                 self._store.end_call()
@@ -650,9 +654,9 @@ class Campaign:
         self, *, hash: str | None = None, outcomes: bool = False, progress: Progress = unwatched
     ) -> reports.Verdict:
         """Checks the whole store, and raises `StoreError` at the first damage. `progress` is given entries done."""
-        from ledger.reading.verification import verify
+        from ledger.reading.checking.verification import verify
 
-        return verify(self._journal, hash, outcomes, progress)
+        return verify(self._timeline, hash, outcomes, progress)
 
     @one_at_a_time
     def export(

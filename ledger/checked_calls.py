@@ -14,6 +14,7 @@ from ledger.access import Player
 from ledger.commands.declaring.command import Command
 from ledger.commands.declaring.declaration import fields_of
 from ledger.store.database import Location
+from projections.effort import Abandoned
 from projections.refusal import LedgerError, Refusal
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -56,6 +57,8 @@ def public(function: Function) -> Function:
                 if name in kinds:
                     require_type(function.__name__, name, value, kinds[name])
             return function(*values, **named)
+        except Abandoned:
+            raise Refusal("It was stopped, and nothing was recorded.", code="stopped") from None
         except LedgerError as error:
             from ledger.commands.declaring import suggestions
 

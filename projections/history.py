@@ -85,6 +85,10 @@ class History(Struct):
         grown.add(entry)
         return grown
 
+    def up_to(self, newest: int) -> "History":
+        links, audited = [it for it in self.links if it.entry <= newest], [it for it in self.audited if it <= newest]
+        return History(newest, links, audited, self.rules)
+
     def link(self, number: int) -> Link | None:
         at = bisect_left(self.links, number, key=lambda link: link.entry)
         return self.links[at] if at < len(self.links) and self.links[at].entry == number else None

@@ -19,7 +19,7 @@ Code = Literal[
     # Limits that an override lifts. So does "dying", when it holds the clock.
     "second-wind", "treat", "total", "prerequisite", "uses", "bleeding", "unable", "recharge",
     # The history, and who is asking.
-    "no-entry", "bad-aim", "stale", "not-as-expected", "forbidden", "no-campaign", "exists", "closed",
+    "no-entry", "bad-aim", "stale", "not-as-expected", "forbidden", "no-campaign", "exists", "closed", "stopped",
     # The store.
     "store", "damaged", "newer", "locked", "gone", "replaced", "lost", "unconfirmed",
 ]  # fmt: skip

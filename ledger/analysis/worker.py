@@ -1,15 +1,12 @@
 """A process that plays its share of a simulation. It reads one `Job`, and answers with a line for each batch."""
 
-import gc
-import os
-import pickle
-import sys
-from contextlib import suppress
+from collections.abc import Iterator
 from random import Random
 
-from msgspec import Struct, json
+from msgspec import Struct
 
-from projections.analysis.fight import Fight, Lineup
+from ledger.processes import work_as_a_child
+from projections.analysis.fight import Ending, Fight, Lineup
 from projections.analysis.tactics import Chance
 
 
@@ -26,22 +23,11 @@ def dice_for(seed: int, run: int) -> Chance:
     return Random(f"{seed}:{run}").random
 
 
-def main() -> None:
-    gc.set_threshold(200_000)
-    if hasattr(os, "nice"):
-        # So that the table never waits for a core.
-        os.nice(10)
-    # Only the process that started this one can write to its standard input.
-    job: Job = pickle.load(sys.stdin.buffer)
+def _batches(job: Job) -> Iterator[list[list[Ending]]]:
     for first in job.batches:
         runs = range(first, min(first + job.batch_size, job.runs + 1))
-        endings = [[Fight(lineup, dice_for(job.seed, run)).play() for run in runs] for lineup in job.lineups]
-        sys.stdout.buffer.write(json.encode(endings) + b"\n")
-        sys.stdout.buffer.flush()
+        yield [[Fight(lineup, dice_for(job.seed, run)).play() for run in runs] for lineup in job.lineups]
 
 
 if __name__ == "__main__":
-    # Whoever wanted the answer has stopped, or is gone.
-    with suppress(KeyboardInterrupt, BrokenPipeError, EOFError):
-        main()
-    os._exit(0)
+    work_as_a_child(_batches)

@@ -5,13 +5,19 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from threading import Event, Thread
 
+from ledger.checked_calls import unwatched
 from ledger.cli.terminal import is_terminal
+from projections import effort
 
 
 @contextmanager
 def progress(label: str, total: int | None, shown: bool = True) -> Iterator[Callable[[int], None]]:
-    """Gives a function to call with how much is done. With no total, the bar only shows that work goes on."""
-    done, finished = [0], Event()
+    """Gives a function to call with how much is done. With no total, it shows what the work itself reports."""
+    share: list[float | None] = [None]
+    finished = Event()
+
+    def note(done: float) -> None:
+        share[0] = done / (total or 1)
 
     def draw() -> None:
         if finished.wait(1):
@@ -22,15 +28,17 @@ def progress(label: str, total: int | None, shown: bool = True) -> Iterator[Call
         with Progress(
             console=Console(stderr=True), transient=True, redirect_stdout=False, redirect_stderr=False
         ) as bar:
-            task = bar.add_task(label, total=total, completed=done[0])
+            task = bar.add_task(f"{label}. Ctrl-C stops it.", total=None)
             while not finished.wait(0.1):
-                bar.update(task, completed=done[0])
+                if share[0] is not None:
+                    bar.update(task, total=1, completed=share[0])
 
     drawing = Thread(target=draw, daemon=True) if shown and is_terminal(sys.stderr) else None
     if drawing:
         drawing.start()
     try:
-        yield lambda amount: done.__setitem__(0, amount)
+        with effort.watched(unwatched if total else note):
+            yield note if total else unwatched
     finally:
         finished.set()
         if drawing:

@@ -11,6 +11,7 @@ from prompt_toolkit.document import Document
 from prompt_toolkit.history import FileHistory, History, InMemoryHistory
 
 from ledger.cli import terminal
+from ledger.cli.progress import progress
 from ledger.cli.sitting import Sitting
 from ledger.store.commits import watch
 from ledger.store.disk import users_folders
@@ -63,7 +64,8 @@ def _prompt(sitting: Sitting) -> str:
 
 
 def converse(sitting: Sitting, as_json: bool, perform: Perform) -> None:
-    prompt = _prompt(sitting)
+    with progress("Opening the campaign", None):
+        prompt = _prompt(sitting)
     ask: Callable[[str], str] = input
     sys.stdin.reconfigure(errors="surrogateescape")  # type: ignore[union-attr]
     if sys.stdin.isatty() and terminal.is_terminal(sys.stdout):

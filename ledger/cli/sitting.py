@@ -4,11 +4,13 @@ import os
 
 from ledger.campaign import Campaign
 from ledger.cli import terminal
+from ledger.cli.progress import progress
 from ledger.commands.declaring.declaration import verb_of
 from ledger.store.errors import StoreError
 from ledger.text import answers
 from ledger.text.result import Answer
 from ledger.text.typed.verbs import Line
+from projections import effort
 from projections.refusal import LedgerError
 
 _SLOW = {"import": "Importing", "verify": "Verifying", "odds": "Working out the odds", "simulate": "Fighting"}
@@ -39,13 +41,12 @@ class Sitting:
     def answer(self, line: Line) -> Answer:
         if answers.is_for_the_bestiary(line):
             return answers.of_the_bestiary(line, terminal.read_file)
-        if label := _SLOW.get(verb_of(type(line.request))):
-            from ledger.cli.progress import progress
-
+        if effort.is_watched():
+            answer = answers.answer(self.campaign, line, self.seen)
+        else:
+            label = _SLOW.get(verb_of(type(line.request)), "Working it out")
             with progress(label, self._amount_of_work(line)) as done:
                 answer = answers.answer(self.campaign, line, self.seen, done)
-        else:
-            answer = answers.answer(self.campaign, line, self.seen)
         if self.seen and answer.entry:
             self.seen = answer.entry
         return answer

@@ -5,6 +5,7 @@ import sys
 from importlib.util import find_spec
 
 from ledger.cli import files, founding, replaying, terminal
+from ledger.cli.progress import progress
 from ledger.cli.sitting import Sitting
 from ledger.commands.questions import tasks
 from ledger.commands.questions.questions import ShowReplay
@@ -61,7 +62,8 @@ def _serve(sitting: Sitting, task: tasks.Serve, as_json: bool) -> None:
         raise UsageError("Seats are write or read-only.")
     from ledger.web.server import Server
 
-    server = Server(sitting.location, task)
+    with progress("Opening the campaign", None):
+        server = Server(sitting.location, task)
     sitting.opened, links = server.table.opened, server.links()
     said = [f"GM's screen:   {links['gm']}", f"Shared screen: {links['players']}", *links["warnings"]]
     if task.public_url:

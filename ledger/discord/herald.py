@@ -1,5 +1,6 @@
-"""What the channel is told: new entries, whose turn it is, and who owes a check. It asks only as a player would."""
+"""What the channel is told: new entries, whose turn it is, and who owes a check. All of it is what players may see."""
 
+import re
 from collections import Counter
 
 from ledger.discord.messages import LONGEST_LABEL, Button, Message, cut, packed, plain
@@ -23,8 +24,13 @@ def mark_of(*parts: object) -> str:
 
 
 def turn_mark(status: PlayersStatus) -> str:
+    return mark_of(status.combat.number, status.combat.round, whose_turn(status)) if status.combat else ""
+
+
+def whose_turn(status: PlayersStatus) -> str | None:
+    """None for someone hidden, or who has left the fight."""
     combat = status.combat
-    return mark_of(combat.number, combat.round, combat.turn) if combat and combat.turn else ""
+    return combat.turn if combat and any(each.name == combat.turn for each in combat.order) else None
 
 
 def due(c: CharacterStatus) -> list[tuple[str, Owed]]:
@@ -46,15 +52,18 @@ def gather(table: ChatTable) -> None:
     lines += [line for account in accounts for line in _lines(account)]
     messages = [Message(text) for text in packed(lines)]
     messages += [_to_the_gm(table, account) for account in accounts if account.verb == "dispute"]
-    messages += _prompts(table, Counter(owed) - Counter(binding.prompted))
+    unprompted = Counter(owed) - Counter(binding.prompted)
     if turn_mark(status) not in ("", binding.turn):
-        messages.append(_turn(table, after_a_player=any(each.author != "the GM" for each in accounts)))
+        messages += _turn(table, after_a_player=_is_a_players(table, status.entry))
+        # What they have left unrolled may be far up the channel by now.
+        unprompted |= Counter(mark for c in status.characters if c.name == whose_turn(status) for mark, _ in due(c))
+    messages += _prompts(table, unprompted)
     binding.outbox, binding.told, binding.turn, binding.prompted = messages, status.entry, turn_mark(status), owed
     table.note.save()
 
 
 def _lines(account: Account) -> list[str]:
-    details = [" ".join(line.split()) for line in body(account)]
+    details = [re.sub(" {2,}", " · ", line.strip()) for line in body(account)]
     if account.verb == "next" and not details:
         return []
     more = [f"… and {len(details) - _MOST_LINES} more lines."] if len(details) > _MOST_LINES else []
@@ -81,22 +90,26 @@ def _prompts(table: ChatTable, new: Counter[str]) -> list[Message]:
     return messages
 
 
-def _turn(table: ChatTable, *, after_a_player: bool) -> Message:
-    status = table.as_players_see_it()
-    assert status.combat and status.combat.turn
-    combat, mark = status.combat, turn_mark(status)
-    said = (
-        f"{f'Round {combat.round}' if combat.round else 'Surprise round'}: it is **{plain(combat.turn or '')}**'s turn."
-    )
+def _is_a_players(table: ChatTable, entry: int) -> bool:
+    """A turn that passes to someone hidden is in no account of the players'."""
+    return table.campaign.heading(entry).author in [c.name for c in table.as_players_see_it().characters]
+
+
+def _turn(table: ChatTable, *, after_a_player: bool) -> list[Message]:
+    status, gm = table.as_players_see_it(), table.binding.gm
+    assert status.combat
+    name, mark, round_ = whose_turn(status), turn_mark(status), status.combat.round
+    if name is None:
+        return [Message(f"<@{gm}>, it is over to you.", gm)] if after_a_player else []
+    said = f"{f'Round {round_}' if round_ else 'Surprise round'}: it is **{plain(name)}**'s turn."
     end = Button("End the turn", f"next:{mark}")
-    own = next((c for c in status.characters if c.name == combat.turn), None)
+    own = next((c for c in status.characters if c.name == name), None)
     member = table.player_of(own.id) if own else None
     if own is None or member is None:
-        gm = table.binding.gm
-        return Message(f"<@{gm}> {said}", gm, [end]) if after_a_player else Message(said, None, [end])
+        return [Message(f"<@{gm}> {said}", gm, [end]) if after_a_player else Message(said, None, [end])]
     actions = table.campaign.sheet(asker=table.asker(own.id)).characters[0].actions
     is_down = "dead" in own.conditions or "unconscious" in own.conditions
     titles = [] if is_down else [each.title for each in sorted(actions, key=lambda each: not each.routine)]
     buttons = [Button(cut(it, LONGEST_LABEL), f"act:{mark}:{mark_of(it)}", True) for it in titles[:_MOST_ACTIONS]]
     more = " There are more actions under /do." if len(titles) > _MOST_ACTIONS else ""
-    return Message(f"<@{member}> {said}{more}", member, [*buttons, end])
+    return [Message(f"<@{member}> {said}{more}", member, [*buttons, end])]

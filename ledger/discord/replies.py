@@ -68,13 +68,15 @@ def press(table: ChatTable, asked: Asked, button: str, chosen: list[str]) -> lis
     with table.for_a_player(asked) as (asker, own):
         combat = table.as_players_see_it().combat
         if combat is None or combat.turn != own.name:
-            raise Refusal("That button is for whoever's turn it is.", code="forbidden")
+            raise Refusal("That button is for whoever's turn it is, or for the GM.", code="forbidden")
         if kind == "next":
             return _recorded(table, asked, Next(), asker)
         actions = table.campaign.sheet(asker=asker).characters[0].actions
         found = next((each for each in actions if herald.mark_of(each.title) == action), None)
         if found is None:
             raise _stale("You no longer have that action")
+        if table.has_acted(asker):
+            raise Refusal("You have acted this turn. If you may act again, use /do.", code="stale")
         if kind == "act":
             return [_menu(table, own.name, found, f"aim:{mark}:{action}")]
         if table.campaign.recorded_with(asked.token, asker=asker):
@@ -101,7 +103,7 @@ def _roll(table: ChatTable, asked: Asked, mark: str) -> list[Message]:
     party = table.as_players_see_it().characters
     own, owed = next(((c, owed) for c in party for its, owed in herald.due(c) if its == mark), (None, None))
     if own is None or owed is None:
-        raise _stale("That check is no longer owed")
+        raise _stale("That check is no longer owed, or has a newer button")
     if asked.member not in (table.player_of(own.id), table.binding.gm):
         raise Refusal(f"Only {own.name}'s player or the GM may roll that.", code="forbidden")
     player = table.asker(own.id)

@@ -82,10 +82,22 @@ class ChatTable(Table):
                 if self.hero(c.id) is None:
                     raise Refusal(f"{c.name} is not a party member whom the players can see.")
                 seats[c.id], said = member, f"<@{member}> plays {plain(c.name)}."
+                combat = self.as_players_see_it().combat
+                if combat and combat.turn == c.name:
+                    # So that it is announced again, to them.
+                    self.binding.turn = ""
                 self.binding.outbox.append(Message(f"{said} Use /do to act, and /me for your sheet.", member))
+            unseated = [
+                f"<@{it}> has no seat now." for it in self.binding.seats.values() if it not in (member, *seats.values())
+            ]
+            unplayed = [
+                f"Nobody plays {plain(it.name)} now."
+                for who in self.binding.seats.keys() - seats.keys()
+                if (it := self.hero(who))
+            ]
             self.binding.seats = seats
             self.note.save()
-        return [Message(said)]
+        return [Message(" ".join([said, *unseated, *unplayed]))]
 
     def hero(self, who: str) -> CharacterStatus | None:
         return next((c for c in self.as_players_see_it().characters if c.id == who), None)
@@ -114,6 +126,8 @@ class ChatTable(Table):
             self.catch_up()
             self.require_the_channel(asked)
             who = next((who for who, player in self.binding.seats.items() if player == asked.member), None)
+            if who is None and asked.member == self.binding.gm:
+                raise Refusal("That is for players. As the GM, type it after /gm.")
             if who is None:
                 raise Refusal("You have no character here. The GM gives you one with /table seat.", code="forbidden")
             asker, own = self.asker(who), self.hero(who)

@@ -63,7 +63,7 @@ def declare_the_players(tree: app_commands.CommandTree, table: ChatTable) -> Non
         targets="On whom. Join several with commas.",
         bonus="Moves each attack this time, as for flanking.",
         roll="Your own d20s, with a confirmation after a colon: 19:12,7",
-        amount="The damage or the healing that you rolled yourself: 12,9",
+        amount="Your own damage or healing, in all. A critical does not multiply it: 12,9",
         once="Only the first attack: a standard action.",
         free="An attack of opportunity, when it is not your turn.",
     )

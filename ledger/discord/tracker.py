@@ -13,6 +13,7 @@ def tracker(status: PlayersStatus) -> str:
     states = heroes | {each.name: [each.health or "", *each.conditions] for each in status.others}
     fighting, turn = ([each.name for each in combat.order], combat.turn) if combat else ([], None)
     order = [*fighting, *(name for name in states if name not in fighting)]
+    states |= {name: ["not in the fight", *states[name]] for name in order[len(fighting) :] if combat}
     lines = {name: _line(name, states[name], is_up=name == turn) for name in order}
     heading = f"**{plain(status.clock.text, _LONGEST_STATE)}**"
     if combat:

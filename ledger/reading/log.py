@@ -143,7 +143,9 @@ def log(timeline: Timeline, wanted: Filter, last: int, own: OwnAccounts | None =
     for floor, through, state in view.backwards(last_anchor, wanted.may_be_in):
         missing, reaches_back_far_enough = last - len(found), state is not None and state.now < wanted.since
         folded = latest(view, (floor, through, state), is_wanted, missing, with_its_anchor)
-        unfolded = () if own else _not_folded(timeline, wanted, max(floor, first - 1), through)
+        # A correction keeps the time at which it was made, which may be later than its place has now.
+        lowest = first - 1 if reaches_back_far_enough else max(floor, first - 1)
+        unfolded = () if own else _not_folded(timeline, wanted, lowest, through)
         others = [
             (each.entry, each) for each in islice((each for each in unfolded if each.entry not in too_late), missing)
         ]

@@ -27,16 +27,23 @@ def of_entry(timeline: Timeline, number: int, party: OwnAccounts) -> Account | N
         return _told(timeline, recorded, party, headline, []) if headline else None
     changed, now = _changes(timeline, number, party), own_history.standing(timeline, number, party)
     aimed_at = () if reference.kind == "insert" else (reference.entries or (reference.target,))[:_MOST_NAMED]
-    known = [f"#{each}" for each in aimed_at if _was_shown(timeline, each, party)]
+    known = [said for each in aimed_at if (said := _as_it_was_shown(timeline, each, party))]
     if not (changed or known or now):
         return None
     headline = f"The GM {_DONE[reference.kind]} {listed(known)}" if known else "The GM corrected the past"
-    return _told(timeline, recorded, party, f"{headline}. It now reads: {now.headline}" if now else headline, changed)
+    if now:
+        headline += f". It now reads: {now.headline}" if known else f", which now has: {now.headline}"
+    return _told(timeline, recorded, party, headline, changed)
 
 
-def _was_shown(timeline: Timeline, number: int, party: OwnAccounts) -> bool:
-    """As it was first recorded."""
-    return timeline.history.kind(number) == "" and party.shows(fold(*timeline.view(number).reach(number), number))
+def _as_it_was_shown(timeline: Timeline, number: int, party: OwnAccounts) -> str:
+    """Empty if it was not. One that was amended is named by its number alone, since that may have made it a secret."""
+    work = None if timeline.history.kind(number) else fold(*timeline.view(number).reach(number), number)
+    if work is None or not party.shows(work):
+        return ""
+    if any((link.kind, link.target) == ("amend", number) for link in timeline.history.links):
+        return f"#{number}"
+    return f"#{number} ({party.account(work).headline})"
 
 
 def _changes(timeline: Timeline, number: int, party: OwnAccounts) -> list[Change]:

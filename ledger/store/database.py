@@ -23,6 +23,7 @@ class Database(ABC):
     Queries are written with `?`, and with {events}, {snapshots}, {position} and {state} for what differs."""
 
     name: str  # for messages
+    location: str  # by which another process can open it
     in_transaction = False
     shows_only_what_is_safe = True  # so that after a commit has failed, finding its entry proves that it is stored
     copy_before_commit: Path | None = None  # where to keep the campaign as it is without the coming transaction

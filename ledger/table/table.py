@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import takewhile
 from threading import Lock, RLock, Semaphore
 from typing import Any, TypeVar
 
@@ -13,8 +14,11 @@ from ledger.campaign import Campaign
 from ledger.store.errors import StoreError
 from ledger.table.foretelling import Foretelling
 from ledger.table.keys import Keys
+from ledger.table.long_work import LongWork
 from ledger.table.requests import Requests
+from projections import effort
 from projections.refusal import Refusal
+from projections.views.accounts import Account
 from projections.views.reports import Receipt
 from projections.views.sight import PlayersStatus
 
@@ -22,6 +26,7 @@ _Value = TypeVar("_Value")
 _DIGITS_AS_LETTERS = str.maketrans("0123456789", "ghijklmnop")
 _MOST_TOKENS = 200  # of each asker
 _MOST_ASIDE = 4
+_SO_FAR = 30  # entries
 _PLAYERS_PATIENCE = 2  # seconds
 
 
@@ -47,9 +52,10 @@ class Table:
         self.opened, self.location, self.seats_write, self.foe_health = campaign, location, seats_write, foe_health
         self.keys, self.requests = Keys(), Requests("")
         self.foretelling: Foretelling | None = None
+        self.long_work = LongWork()
         self.run = in_letters(os.urandom(8).hex())  # so that a page can tell that the server was restarted
         self.lock = RLock()  # held across the several calls of one page, and across a write and noting its token
-        self._one_player, self._long_work = Lock(), Semaphore(_MOST_ASIDE)
+        self._one_player, self._aside = Lock(), Semaphore(_MOST_ASIDE)
         self._answered: dict[str, dict[str, Any]] = {}
         self._kept: dict[str, Any] = {}
         self._news: Iterator[Receipt] | None = None
@@ -62,10 +68,16 @@ class Table:
         return self.opened
 
     @contextmanager
+    def locked(self) -> Iterator[None]:
+        """For the GM, who can watch and stop whatever takes long."""
+        with self.lock, effort.watched(self.long_work.note):
+            yield
+
+    @contextmanager
     def held(self, *, for_a_player: bool = False) -> Iterator[Campaign]:
         """Players queue among themselves, so that the GM never waits behind more than one."""
         if not for_a_player:
-            with self.lock:
+            with self.locked():
                 yield self.campaign
             return
         with _within_patience(self._one_player), _within_patience(self.lock):
@@ -74,12 +86,12 @@ class Table:
     @contextmanager
     def aside(self) -> Iterator[Campaign]:
         """For odds and simulations, which take long and need no lock. Few run at once, so that threads stay free."""
-        if not self._long_work.acquire(blocking=False):
+        if not self._aside.acquire(blocking=False):
             raise Busy("Other simulations or odds are being worked out. Try again when one is done.", code="locked")
         try:
             yield self.campaign
         finally:
-            self._long_work.release()
+            self._aside.release()
 
     def edition(self) -> str:
         """It changes with anything that a page shows."""
@@ -111,6 +123,15 @@ class Table:
 
     def as_players_see_it(self) -> PlayersStatus:
         return self.kept("players", lambda: self.campaign.status(asker=self.anyone))
+
+    def fight_so_far(self) -> list[Account]:
+        """As players have seen it: the newest first, back to where it began."""
+
+        def read() -> list[Account]:
+            entries = self.campaign.log(last=_SO_FAR, turns=False, for_players=True, asker=self.anyone)[::-1]
+            return list(takewhile(lambda each: each.round is not None, entries))
+
+        return self.kept("so far", read) if self.as_players_see_it().combat else []
 
     @property
     def anyone(self) -> Player:
@@ -144,6 +165,15 @@ class Table:
             if c.id == seat:
                 return Player(c.id, self.foe_health)
         raise Refusal("This seat's character is not in play.", code="forbidden")
+
+    def has_acted(self, asker: Player) -> bool:
+        """Whether they have done an action in their own turn, which it still is. The rules do not count actions."""
+        status = self.as_players_see_it()
+        name = next(c.name for c in status.characters if c.id == asker.character)
+        if status.combat is None or status.combat.turn != name:
+            return False
+        deeds = self.campaign.log(kind="do", since=status.clock.text, asker=asker)
+        return any((each.author, each.turn, each.clock) == (name, name, status.clock) for each in deeds)
 
     def require_writing(self, seat: str | None) -> None:
         if seat is not None and not self.seats_write:

@@ -80,7 +80,7 @@ def _require_no_news(timeline: Timeline, seen: int | None) -> None:
 
 def _appended(timeline: Timeline, draft: Draft) -> bool:
     try:
-        timeline.append(draft.recorded, draft.present, draft.laid)
+        timeline.append(draft.recorded, draft.present, draft.laid, draft.work)
     except Collision:
         return False
     timeline.missing = None

@@ -11,7 +11,7 @@ HEROES = ["Ana", "Bo", "Cy", "Di", "Ed", "Fay"]
 
 
 def _episode(chance):
-    """A fight against two new monsters, with five actions and three effects in it, and the healing and rest after it."""
+    """A fight against two new monsters, with five actions and three effects, and the healing and rest after it."""
     yield w.Add("Orc", 3, con=12, hit_die=8, ac=13, role="mook", count=2)
     yield w.StartCombat()
     for turn in range(15):

@@ -58,7 +58,8 @@ def rule_sets(rounds):
     for name in RULE_SETS:
         campaigns.build(f"{name}.db", SMALL, name)
     refolds = {
-        name: wounds(f"{name}.db", "amend 2 --dry-run -- add Ana --level 8 --con 18 --vp 90 --ac 18") for name in RULE_SETS
+        name: wounds(f"{name}.db", "amend 2 --dry-run -- add Ana --level 8 --con 18 --vp 90 --ac 18")
+        for name in RULE_SETS
     }
     found = side_by_side(refolds, rounds)
     rows = [[f"`{name}`", f"{s * 1000:.0f} ms", f"{s / found['bloodied'][0]:.2f}"] for name, (s, _) in found.items()]

@@ -13,12 +13,14 @@ from msgspec.structs import replace
 
 from ledger.reading.states import searching
 from ledger.store.checkpoints import Checkpoint, Consulted, chapter_of
+from projections import effort
 from projections.fold import fold
 from projections.history import History
 from projections.rulesets import RULE_SETS
 from projections.state import Archive, PackedState, State, unpacked
 from projections.stored.entries import Recorded
 
+_CHAPTERS_WITH_WORDS = 10
 _Value = TypeVar("_Value")
 Slots = Callable[[int, int], Iterable[tuple[int, Recorded]]]
 # With the counts of combats and sessions, which is all that the fold reads of them.
@@ -73,7 +75,7 @@ class Walk:
         self._corrections = _by_chapter(history, newest, length)
         self._passed: list[Checkpoint] = []
         self._archive = Archive()
-        self.gathers_words = False  # in the chapters that it folds
+        self.gathers_words = False  # in the newest chapters, if it folds them
         self.needs_words = False  # in all, so that one without them is folded again
 
     def checkpoint(self, number: int) -> Checkpoint:
@@ -109,7 +111,9 @@ class Walk:
         )
 
     def _folded(self, number: int, packed: bytes, premise: bytes) -> Checkpoint:
+        effort.report(number, self.count)
         whole = self._archive
+        gathers_words = self.gathers_words and (self.needs_words or number > self.count - _CHAPTERS_WITH_WORDS)
         retired, names, numbers = _ByKey(whole.retired), _ByKey(whole.names), _ByKey(whole.numbers)
         # The fold only ever adds to what is stranded, doubtful or rejudged, so it need not be given those.
         archive = replace(whole, retired=retired, names=names, numbers=numbers, stranded={}, doubtful={}, rejudged={})
@@ -120,7 +124,7 @@ class Walk:
             work = fold(state, recorded, place, explains=False)
             touched.update(searching.touched_by(work))
             verbs.add(recorded.entry.verb)
-            if self.gathers_words:
+            if gathers_words:
                 texts.update(searching.texts_of(recorded, searching.headline_of(work)))
         # A copy of it would not have been watched.
         assert state.archive is archive
@@ -143,7 +147,7 @@ class Walk:
             now=state.now,
             touched=list(touched),
             verbs=list(verbs),
-            words=searching.packed(texts) if self.gathers_words else None,
+            words=searching.packed(texts) if gathers_words else None,
         )
 
 

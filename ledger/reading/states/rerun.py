@@ -26,14 +26,17 @@ class Rerun:
 
     is_stored = False
 
-    def __init__(self, journal: Journal) -> None:
+    def __init__(self, journal: Journal, history: History, present: State) -> None:
+        """It goes on from there."""
         self.journal, self.checkpoints = journal, Checkpoints(None)
         # In memory alone they can lie closer, so that each correction has less to fold again.
         self.chapter_length, self.reach = max(_SHORTEST_STRETCH, isqrt(journal.newest())), FORESIGHT + 1
-        self.newest, self.present = 0, State()
-        self._history = History()  # as far as it has read
+        self.newest, self.present = history.newest, present
+        self.history = history  # as far as it has read
         self._last_return: dict[int, int] = {}  # by anchor, the latest entry that returns to it
         self._states: list[tuple[Label, State]] = []
+        if self.newest:
+            self.remember(self.view().label(self.newest, present), present)
 
     def through(self, entries: Iterable[Recorded]) -> Iterator[tuple[Recorded, Workings | None]]:
         """Gives each once `present` has taken it in, with its work unless it refers to another."""
@@ -48,13 +51,13 @@ class Rerun:
             yield recorded, self._follow(recorded)
 
     def _foresee(self, recorded: Recorded) -> None:
-        self._history.add(recorded.entry)
+        self.history.add(recorded.entry)
         number = recorded.entry.number
         if reference := recorded.entry.reference:
             if reference.kind in JUMPS:
                 self._last_return[reference.target] = number
             elif reference.kind in CORRECTIONS:
-                self._last_return[self._history.anchor(number) - 1] = number
+                self._last_return[self.history.anchor(number) - 1] = number
 
     def _follow(self, recorded: Recorded) -> Workings | None:
         self.newest, reference, work = recorded.entry.number, recorded.entry.reference, None
@@ -67,7 +70,7 @@ class Rerun:
         return work
 
     def view(self, newest: int | None = None) -> View:
-        return View(self, self._history, self.newest if newest is None else newest)
+        return View(self, self.history, self.newest if newest is None else newest)
 
     def known_states(self) -> list[tuple[Label, Callable[[], State | None]]]:
         return [(label, state.copy) for label, state in self._states]

@@ -10,14 +10,21 @@ from ledger.store.codec import require_known
 from ledger.store.errors import Damaged, StoreError
 from ledger.store.journal import Journal
 from ledger.store.snapshots import KEPT, Label, Snapshots, Stored, worth_keeping
+from projections import effort
 from projections.fold import fold
 from projections.history import CORRECTIONS, JUMPS, History
 from projections.refusal import Refusal, advise, reader
 from projections.state import State
 from projections.stored.entries import Recorded
+from projections.workings import Workings
 
-ROWS_PER_SNAPSHOT = 200
+ROWS_PER_SNAPSHOT = 200  # or steps: see `work_of`
 ENTRIES_PER_CHECKPOINT = 400
+
+
+def work_of(recorded: Recorded, work: Workings | None) -> int:
+    """Roughly what it costs to fold again. One short row, such as a wait, can stand for thousands of ticks."""
+    return 1 + len(recorded.events) + (sum(step.notable for step in work.steps) if work else 0)
 
 
 class Timeline:
@@ -51,7 +58,7 @@ class Timeline:
             view = self.view()
             self._present = view.end()
             # A short way is not worth a snapshot, which the next entry would leave behind again.
-            if view.entries_folded > ROWS_PER_SNAPSHOT // 2:
+            if view.work_done > ROWS_PER_SNAPSHOT // 2:
                 self._keep()
         return self._present
 
@@ -102,6 +109,8 @@ class Timeline:
             self._present = None
         for recorded in self.journal.read(self.newest + 1, newest):
             self._follow(recorded)
+            if is_far_behind:
+                effort.report(self.newest, newest)
         if is_far_behind:
             self._keep()
             self.save()
@@ -116,7 +125,7 @@ class Timeline:
 
     def _follow(self, recorded: Recorded) -> None:
         """Takes in the next stored entry."""
-        entry = recorded.entry
+        entry, work = recorded.entry, None
         require_known(recorded, self.history.rules)
         self.history.add(entry)
         self.hash = recorded.hash
@@ -125,17 +134,23 @@ class Timeline:
                 # Its writer may have stored new checkpoints.
                 self._present, self.checkpoints.are_read = None, False
         elif self._present is not None:
-            fold(self._present, recorded, entry.number, explains=False)
-        self._rows += 1 + len(recorded.events)
+            work = fold(self._present, recorded, entry.number, explains=False)
+        self._rows += work_of(recorded, work)
         if self._present is not None and self._rows >= ROWS_PER_SNAPSHOT:
             self._keep()
 
-    def append(self, recorded: Recorded, present: State, laid: dict[int, Checkpoint] | None = None) -> None:
+    def append(
+        self,
+        recorded: Recorded,
+        present: State,
+        laid: dict[int, Checkpoint] | None = None,
+        work: Workings | None = None,
+    ) -> None:
         """Stores an entry that has been judged, with the state that it leads to, and any checkpoints of its refold."""
         stored = self.journal.append(recorded, self.hash)
         self.history.add(stored.entry)
         self.hash, self._present = stored.hash, present
-        self._rows += 1 + len(recorded.events)
+        self._rows += work_of(recorded, work)
         self.checkpoints.add(laid or {})
         if laid is not None or self._rows >= ROWS_PER_SNAPSHOT:
             self._keep()
@@ -171,8 +186,8 @@ class Timeline:
     def _lay_the_checkpoints_due(self) -> None:
         due = self.newest // self.chapter_length
         if not self._snapshots.is_locked() and due > self.checkpoints.stored_count():
-            # Damage in the past is for whoever reads the past to report.
-            with suppress(StoreError):
+            # Damage in the past is for whoever reads the past to report. And the entry is stored by now.
+            with suppress(StoreError, effort.Abandoned):
                 self.view().checkpoint(due)
 
     def known_states(self) -> list[tuple[Label, Callable[[], State | None]]]:

@@ -47,7 +47,7 @@ class View:
     def __init__(self, timeline: Source, history: History, newest: int, pending: Recorded | None = None) -> None:
         self.timeline, self.history, self.newest, self.pending = timeline, history, newest, pending
         self._walk: Walk | None = None
-        self.entries_folded = 0
+        self.work_done = 0  # in entries, and steps such as ticks
 
     def label(self, through: int, state: State) -> Label:
         return Label(through, self.history.stamp(through, self.newest), state.now)
@@ -67,7 +67,7 @@ class View:
             self._walk = Walk(
                 self.history, self.newest, self.slots, timeline.chapter_length, timeline.checkpoints.known()
             )
-            # A GM is waiting for a correction, and a search can gather the words later.
+            # A GM is waiting for a correction or an upgrade, and a search can gather the words later.
             self._walk.gathers_words = self._is_the_present() and timeline.is_stored
         return self._walk
 
@@ -143,11 +143,11 @@ class View:
 
     def advance(self, state: State, floor: int, through: int) -> None:
         for place, recorded in self.slots(floor, through):
-            fold(state, recorded, place, explains=False)
+            self.work_done += 1 + len(fold(state, recorded, place, explains=False).steps)
 
     def through(self, anchor: int) -> State:
         floor, state = self.start_for(anchor)
-        self.entries_folded += anchor - floor
+
         self.advance(state, floor, anchor)
         return state
 

@@ -77,7 +77,7 @@ class _Link:
 
 class Postgres(Database):
     def __init__(self, url: str) -> None:
-        self.name = without_password(url)
+        self.name, self.location = without_password(url), url
         self._campaign, self._settings = read_url(url)
         self._names = {table: f'public."{self._campaign}_{table}"' for table in ("events", "snapshots")}
         self._names |= {"position": "notification_id", "state": "COALESCE(state, '')"}

@@ -48,6 +48,7 @@ class SQLite(Database):
 
     def __init__(self, path: Path, name: str, *, is_draft: bool = False) -> None:
         self.name, self._path = name, path.absolute()
+        self.location = os.fspath(self._path)
         self._is_draft = is_draft  # nobody else knows of it, so it may be written to before the commit
         self._file: OpenFile | None = None
 

@@ -4,7 +4,17 @@ from msgspec.structs import replace
 
 from ledger.commands.declaring.spelling import advice_line
 from ledger.text.layout import style, wrap
-from ledger.text.shown.accounts import DEEPER, INDENT, body, heading, note_and_override, omissions, results, step_text
+from ledger.text.shown.accounts import (
+    DEEPER,
+    INDENT,
+    attack_lines,
+    body,
+    heading,
+    note_and_override,
+    omissions,
+    results,
+    step_text,
+)
 from ledger.text.shown.status import table
 from projections.refusal import advise, advise_with_blanks
 from projections.views.accounts import Account
@@ -55,11 +65,14 @@ def _steps(steps: list[Reason], indent: str = INDENT) -> list[str]:
 
 
 def _worked(account: Account) -> list[str]:
+    is_a_players = not account.command
     return [
         *_byline(account),
+        *attack_lines(account.attacks if is_a_players else []),
         *note_and_override(account),
         *_steps(account.steps),
-        *results(account.changes, []),
+        *results(account.changes, [], idle="" if is_a_players and account.verb == "do" else "no change"),
+        *(line for sight in account.sights for line in wrap(INDENT, sight)),
         *omissions("Skipped", account.skipped),
         *omissions("Stranded", account.stranded),
         *(line for told in account.told for line in wrap(f"{INDENT}Afterwards, ", told)),

@@ -39,7 +39,7 @@ def _reply(table: Table, typed: str, token: str, seen: int | None) -> tuple[Repl
         if box.takes_long(line):
             with table.aside() as campaign:
                 return Reply(True, answers.answer(campaign, line, seen, stop_if_abandoned).text(line.as_json)), 200
-        with table.lock:
+        with table.locked():
             return table.answered("box", token, typed) or _answered(table, line, typed, token, seen), 200
     except HelpWanted as wanted:
         return Reply(True, wanted.text), 200

@@ -1,6 +1,7 @@
 """What the GM can save: a backup, a table, a fight and a recap. And the seats' QR codes."""
 
 import io
+from functools import partial
 from tempfile import TemporaryFile
 from typing import BinaryIO, Literal, cast
 
@@ -9,6 +10,7 @@ from flask import Blueprint, Response, abort, request, send_file
 
 from ledger.formats.exports.html import fight_page
 from ledger.web.serving.network import ServedTable
+from projections import effort
 
 _RECAPS = {"html": "html", "md": "markdown", "txt": "text"}
 
@@ -25,7 +27,7 @@ def routes(table: ServedTable) -> Blueprint:
         # It is whole before any of it is sent, so that one that fails cannot pass for a backup.
         held = cast(BinaryIO, TemporaryFile())  # noqa: SIM115
         with table.held() as campaign:
-            entries = campaign.export(held, format)
+            entries = campaign.export(held, format, progress=partial(effort.report, total=campaign.newest))
         held.seek(0)
         return send_file(held, as_attachment=True, download_name=f"campaign-{entries}.{format}")
 

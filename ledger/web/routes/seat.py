@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import takewhile
 
 from flask import Blueprint, Response, request
 
@@ -17,16 +16,8 @@ from ledger.web.serving import guard
 from projections.refusal import Refusal
 from projections.rules.recovery.healing import SOURCES
 from projections.rulesets import RULE_SETS
-from projections.views.accounts import Account
 
 _PAGE = 10
-_SO_FAR = 30
-
-
-def _the_fight_so_far(table: Table) -> list[Account]:
-    """The newest first, back to where it began."""
-    entries = table.campaign.log(last=_SO_FAR, turns=False, for_players=True, asker=table.anyone)[::-1]
-    return list(takewhile(lambda each: each.round is not None, entries))
 
 
 def routes(table: Table) -> Blueprint:
@@ -50,7 +41,7 @@ def routes(table: Table) -> Blueprint:
             run=table.run,
             own=own,
             sheet=table.campaign.sheet(asker=asker).characters[0],
-            so_far=table.kept("so far", lambda: _the_fight_so_far(table)) if status.combat else [],
+            so_far=table.fight_so_far(),
             writes=table.seats_write,
             rules=RULE_SETS[status.rules],
             sources=SOURCES,

@@ -1,4 +1,4 @@
-"""The shared screen, which needs no key."""
+"""The shared screen, which needs a key only behind a public address."""
 
 from typing import Any
 
@@ -28,7 +28,8 @@ def routes(table: Table) -> Blueprint:
     @shared.get("/players")
     def screen() -> Response:
         def draw(edition: str) -> str:
-            return render("players", edition=edition, run=table.run, **order_of(table.as_players_see_it()))
+            order = order_of(table.as_players_see_it())
+            return render("players", edition=edition, run=table.run, so_far=table.fight_so_far(), **order)
 
         return following(
             table, lambda edition: table.kept(f"shared {edition}", lambda: draw(edition)), for_a_player=True

@@ -2,6 +2,7 @@
 
 import tempfile
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO, cast
 
@@ -14,6 +15,7 @@ from ledger.text.shown.comparison import COMPARISON
 from ledger.web.forms.submissions import WrongField
 from ledger.web.pages import render
 from ledger.web.routes.writes import Reply, replying
+from projections import effort
 from projections.gametime.calendars import CALENDARS
 from projections.refusal import LedgerError, Refusal
 from projections.rulesets import DEFAULT, RULE_SETS, rule_set
@@ -84,7 +86,11 @@ def _restore(location: str) -> Campaign:
         raise WrongField("backup", "Choose a backup.")
     try:
         return Campaign.restore(
-            location, cast(BinaryIO, upload.stream), name=upload.filename, salvage="salvage" in request.form
+            location,
+            cast(BinaryIO, upload.stream),
+            name=upload.filename,
+            salvage="salvage" in request.form,
+            progress=partial(effort.report, total=request.content_length or 0),
         )
     except LedgerError as error:
         way_on = "To keep its whole entries, tick “If it is damaged, keep what is sound”."
@@ -96,7 +102,7 @@ def routes(table: Table) -> Blueprint:
     start = Blueprint("start", __name__)
 
     def found(make: Callable[[str], Campaign]) -> Reply:
-        with table.lock:
+        with table.locked():
             if table.opened:
                 raise Refusal("A campaign has been started here already. Open this page again.", code="exists")
             table.opened = make(table.location)

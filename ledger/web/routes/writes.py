@@ -107,6 +107,9 @@ def _judged(table: Table, command: Command, asker: Player | None, values: Values
             return Reply(True)
         rolls = verb in ("hit", "crit", "heal") and blow.rolls_dice(values, RULE_SETS[campaign.rules().rules])
         return Reply(True, render("preview", answer=record(), rolls=rolls, left_out=left_out))
+    if not is_confirmed and asker and verb == "do" and table.has_acted(asker):
+        again = questions.Question("You have acted this turn. Act again?")
+        return Reply(True, render("question", question=again, seat=asker), confirms=campaign.newest)
     if not is_confirmed and (question := questions.question_for(command, record, heroes, is_a_player=bool(asker))):
         return Reply(True, render("question", question=question, seat=None), confirms=campaign.newest)
     owed = _owed_by(campaign.status().characters) if verb == "combat end" and asker is None else []
@@ -204,6 +207,12 @@ def routes(table: ServedTable) -> Blueprint:
     def close_to_phones() -> Response:
         table.let_phones_join(lets=False)
         return replying(lambda: said("From the next start, only this machine can reach the table."))
+
+    @writes.route("/working", methods=["GET", "POST"])
+    def working() -> Response:
+        if request.method == "POST":
+            table.long_work.stop()
+        return api.as_json(table.long_work.share())
 
     @writes.post("/foretell")
     def foretell() -> Response:

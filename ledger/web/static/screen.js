@@ -8,6 +8,7 @@ import { listenForWrites } from "./forms.js";
 import { listenToTheOrder } from "./order.js";
 import { listenToThePanel } from "./panel.js";
 import { listenToTheRooms } from "./rooms.js";
+import { watchLongWork } from "./working.js";
 
 listenForDialogs();
 listenForWrites();
@@ -20,3 +21,4 @@ if (document.getElementById("blow")) {
   listenForDrags();
 }
 follow();
+watchLongWork();

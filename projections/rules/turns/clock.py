@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from projections import effort
 from projections.rules.core import uses
 from projections.rules.damage import ticks
 from projections.rules.effects import effects, spans
@@ -41,6 +42,7 @@ def _jump_to(work: Workings, until: int) -> None:
     order, first_step = [*work.changes, *state.timed], len(work.steps)
     due = {who: _next_due(work, who, until) for who in (*state.timed, *by_the_hour)}
     while (moment := min(due.values(), default=until)) < until:
+        effort.report(moment - work.began, until - work.began)
         concerned = [who for who in due if due[who] == moment]
         _reach(work, moment, concerned, healing)
         due |= {who: _next_due(work, who, until) for who in concerned}

@@ -24,7 +24,8 @@ async def test_a_whole_fight(party):
         await table.presses(ana, anas_turn, "sword")
         [menu] = table.answers
         assert "Ana" in await table.chooses(ana, menu, "Ogre")
-        assert "You have used that menu" in await table.chooses(ana, menu, "Ogre")
+        assert "You have acted this turn" in await table.chooses(ana, menu, "Ogre")
+        assert "d20 [" in await table.says(ana, "why", entry=10)
         await table.presses(ana, anas_turn, "End the turn")
         assert "That turn is over" in await table.presses(ana, anas_turn, "End the turn")
         [ogres_turn] = table.posted("**Ogre**'s turn")
@@ -47,7 +48,7 @@ async def test_a_whole_fight(party):
         assert table.pinged("/gm resolve 16") == {table.gm.id}
         assert "Amended" in await table.types("amend 12 -- do ogre club ana --roll 2")
         await table.types("resolve 16 'so you had' --players")
-        assert "VP 11 -> 20" in table.posted("The GM corrected #12")[0].content.replace("\\", "")
+        assert "Ana · VP 11 -> 20" in table.posted("The GM corrected #12")[0].content.replace("\\", "")
         assert table.posted("dispute of #12: so you had")
 
         await table.presses(table.gm, ogres_turn, "End the turn")
@@ -151,8 +152,21 @@ async def test_an_undo_is_told_and_a_secret_one_is_not(party):
     async with playing(party, "Ana") as table:
         for line in ("hit ana 5", "undo"):
             await table.types(line)
-        assert "Ana VP 15 -> 20" in table.posted("The GM took back #9")[0].content.replace("\\", "")
+        assert "VP 15 -> 20" in table.posted("The GM took back #9 (Ana is hit for 5)")[0].content.replace("\\", "")
         before = table.text()
         for line in ("note hush", "undo", "condition ana cursed --secret", "undo", "set ogre --ac 3", "void 15"):
             assert "Refused" not in await table.types(line)
         assert table.text() == before
+
+
+@in_a_loop
+async def test_a_turn_that_passes_to_someone_hidden_calls_the_gm_and_an_unrolled_save_comes_up_again(party):
+    party.play("hide ogre\ncombat start ana=20 ogre=10 bo=5\neffect bo venom --save fort:30 --damage 1 --times 9")
+    async with playing(party, "Ana", "Bo") as table:
+        await table.wait()
+        await table.presses(table.players["Ana"], table.posted("**Ana**'s turn")[-1], "End the turn")
+        assert (table.pinged("over to you"), "Ogre" in table.text()) == ({table.gm.id}, False)
+        await table.types("next")
+        assert "Bo owes" in table.posts()[-1].content
+        said = await table.says(table.gm, "table seat", member=table.players["Bo"], character="Ana")
+        assert f"<@{table.players['Ana'].id}> has no seat now. Nobody plays Bo now." in said

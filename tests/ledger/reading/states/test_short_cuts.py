@@ -1,6 +1,7 @@
 """Checkpoints change no answer, and spare the folding that they are there to spare."""
 
 import tempfile
+from itertools import chain
 from pathlib import Path
 from unittest.mock import patch
 
@@ -9,9 +10,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ledger as w
+from ledger.reading.checking import in_parallel
 from ledger.reading.states import rerun, timeline
 from ledger.reading.states.view import View
 from ledger.store import codec
+from projections import effort
+from projections.rules.damage import ticks
 from tests import generated_play as play
 from tests.harness import RULE_SETS
 
@@ -27,7 +31,24 @@ coming_and_going = st.one_of(
     st.builds(w.Void, st.lists(play.entries, min_size=2, max_size=2)),
     st.builds(w.Insert, play.entries, st.builds(w.Retire, anyone)),
 )  # fmt: skip
-playing = play.plain | play.fighting | coming_and_going | coming_and_going
+ACTIONS = [
+    *(w.Set(name, ac=13) for name in play.NAMES),
+    w.Action("all", "claw", attack="+4", count=2, damage="1d4", rend="2", crit="17-20", gives="bleed:1"),
+    w.Action("all", "breath", damage="1d6:fire", save="ref:13", recharge="1d4"),
+    w.Action("all", "touch", attack="+5", touch=True, drain="1:12", gives="wyvern-poison"),
+    w.Action("all", "mend", heal="cure-light"),
+    w.Set("Ana", role="party"),
+]
+deeds = st.builds(
+    w.Do, play.names, st.sampled_from(["claw", "claw", "breath", "touch", "mend"]), anyone, free=st.booleans()
+)
+# These judge later attacks again.
+rejudging = st.builds(
+    w.Insert,
+    st.integers(10, 30),
+    st.builds(w.Set, play.names, ac=st.integers(5, 22)) | st.just(w.Effect("all", "bless")),
+)
+playing = play.plain | play.fighting | coming_and_going
 
 
 def or_refused(ask, *arguments, **more):
@@ -69,8 +90,8 @@ def from_the_first_entry():
 @pytest.mark.parametrize("rules", RULE_SETS)
 @settings(max_examples=12)
 @given(
-    first=st.lists(playing, min_size=25, max_size=40),
-    then=st.lists(playing | play.correcting | play.correcting, min_size=6, max_size=14),
+    first=st.lists(st.tuples(playing, playing, deeds), min_size=8, max_size=13),
+    then=st.lists(st.tuples(playing | deeds, play.correcting | rejudging), min_size=3, max_size=7),
     chapter=st.integers(2, 6),
 )
 def test_every_short_cut_gives_what_a_fold_from_the_first_entry_gives(rules, first, then, chapter):
@@ -80,9 +101,11 @@ def test_every_short_cut_gives_what_a_fold_from_the_first_entry_gives(rules, fir
         with close_together(chapter):
             with w.Campaign.create(path, rules) as campaign, campaign.transaction():
                 play.cast(campaign)
-                for command in first:
+                for command in ACTIONS:
+                    campaign.record(command)
+                for command in chain(*first):
                     play.attempt(campaign, command)
-            for command in then:
+            for command in chain(*then):
                 with w.Campaign.open(path) as campaign:
                     play.attempt(campaign, command)
             with w.Campaign.open(path) as campaign:
@@ -93,7 +116,8 @@ def test_every_short_cut_gives_what_a_fold_from_the_first_entry_gives(rules, fir
         no_snapshots = patch("ledger.store.snapshots.code_key", lambda: "none")
         one_chapter = patch.object(rerun, "_SHORTEST_STRETCH", 10**9)
         with no_states, no_checkpoints, no_snapshots, one_chapter, w.Campaign.open(path) as campaign:
-            assert list(about_the_past(campaign)) == with_short_cuts
+            for whole, short in zip(about_the_past(campaign), with_short_cuts, strict=True):
+                assert whole == short
             # So each correction also told its table what a whole fold would have.
             assert campaign.verify(outcomes=True).differences == []
 
@@ -106,6 +130,7 @@ def years(anywhere):
             "init\nadd Ana --level 3 --con 14 --vp 20\nadd Orc --level 1 --con 10 --vp 9 --npc\n"
             "hit ana 5\nhit orc 2\nretire orc\nrest\nsession\nnote rafters\nsession\n" + "hit ana 0\nwait 1h\n" * 100
         )
+        anywhere("log --search gathers-the-words")
         yield anywhere
 
 
@@ -124,6 +149,12 @@ def entries_read(game, line):
 def test_a_command_on_the_far_past_reads_only_a_few_chapters(years, line):
     assert entries_read(years, line) < 50
     assert entries_read(years, "why 155") < 25
+
+
+def test_a_correction_is_found_by_the_time_at_which_it_was_made_when_time_has_since_been_struck_out(ana):
+    with close_together(4):
+        ana.play("wait 2d\nhit ana 1\nvoid 4\n" + "hit ana 0\n" * 20 + "void 3\nwait 1d")
+        assert [each["entry"] for each in ana.json("log --since 'Day 2'")["entries"]] == [5, 27]
 
 
 def test_a_correction_that_never_heals_is_followed_to_the_end(years):
@@ -159,6 +190,72 @@ def test_checking_the_outcomes_does_not_read_the_past_again_for_each_undo(years)
 def test_checking_the_outcomes_keeps_a_state_that_is_still_needed_however_many_undos_come_between(years):
     years.play("hit ana 0\n" + "hit ana 0\nhit ana 1\nundo\n" * 20 + "amend 211 --amount 1")
     assert entries_read(years, "verify --outcomes") < 272 + 2 * 20 + 70
+
+
+@pytest.fixture
+def in_three_runs(monkeypatch):
+    """Gives what each verification's workers came to: None if it was then done again in one run."""
+    came_to, checked = [], in_parallel.checked
+    monkeypatch.setattr(in_parallel, "SHORTEST_RUN", 20)
+    monkeypatch.setattr(in_parallel.processes, "cores", lambda: 3)
+    monkeypatch.setattr(in_parallel, "checked", lambda *given: (came_to.append(checked(*given)), came_to[-1])[1])
+    return came_to
+
+
+def test_outcomes_are_checked_in_runs_whatever_reaches_across_their_borders(years, in_three_runs):
+    years.play("amend 139 --amount 3\nvoid 141\nundo\namend 4 --amount 6\n" + "hit ana 0\nundo\n" * 2)
+    years.play("hit ana 0\n" * 400 + "amend 5 --amount 3")
+    early = years.json("verify")["hash"]
+    years("hit ana 1")
+    verdict = years.json(f"verify --outcomes --hash {early}")
+    assert (verdict["entries"], verdict["noted_hash_entry"], verdict["differences"]) == (620, 619, [])
+    assert (len(in_three_runs[0]), verdict["hash"]) == (3, years.json("verify")["hash"])
+
+
+def test_a_cached_state_that_is_wrong_is_not_believed(years, in_three_runs, monkeypatch):
+    borders = in_parallel._borders
+
+    def wrong(*given):
+        for border in borders(*given):
+            border.state.now += 1
+            yield border
+
+    monkeypatch.setattr(in_parallel, "_borders", wrong)
+    assert (years.json("verify --outcomes")["differences"], in_three_runs) == ([], [None])
+
+
+@pytest.mark.parametrize("entry", [70, 71, 100])
+def test_damage_in_or_between_runs_is_named(years, in_three_runs, entry):
+    with w.Campaign.open(years.location) as campaign, campaign._store.transaction():
+        campaign._store.query("DELETE FROM {events} WHERE originator_id = 'campaign' AND originator_version = ?", entry)
+    assert f"entry {entry} is missing" in years.attempt("verify --outcomes").err
+
+
+def test_a_snapshot_is_taken_after_much_work_in_one_row(ana):
+    ana.play("add Rat --level 1 --con 10 --vp 9999 --npc\neffect rat burn --damage 1 --every 6s --times 1000")
+    ana("wait 1h")
+    with patch.object(ticks, "by_the_clock", wraps=ticks.by_the_clock) as tick:
+        ana("expect rat vp=9399")
+    assert tick.call_count == 0
+
+
+@pytest.mark.parametrize("long_work", [w.Wait("1h"), w.Amend(2, w.Add("Ana", 3, con=14, vp=30))])
+def test_long_work_reports_its_progress_and_can_be_stopped_with_nothing_lost(years, long_work):
+    years.play("set ana --resist fire:5\neffect ana burn --damage 1:fire --every 6s --times 1000")
+    shares = []
+
+    def onlooker(share):
+        shares.append(share)
+        if share > 0.5:
+            raise effort.Abandoned
+
+    with w.Campaign.open(years.location) as campaign:
+        before = campaign.status()
+        with effort.watched(onlooker), pytest.raises(w.Refusal, match="nothing was recorded"):
+            campaign.record(long_work)
+        assert (shares == sorted(shares), len(shares) > 5, campaign.status()) == (True, True, before)
+        campaign.record(long_work)
+    years("verify --outcomes")
 
 
 def on_the_cache(game, statement):

@@ -114,3 +114,16 @@ def test_a_confirmation_that_could_not_be_sent_is_sent_when_the_link_is_back(gm,
     button(gm, "Confirm").click()
     expect_entry(gm, 8)
     fight("expect ana vp=20")
+
+
+def test_long_work_shows_its_progress_and_is_stopped_with_nothing_recorded(ana, serve, visit):
+    ana("add Rat --level 1 --con 10 --vp 999999 --npc --count 400")
+    ana("effect npcs burn --damage 100d2 --every 6s --times 1000")
+    gm = visit(serve().links["gm"])
+    gm.evaluate("fetch('/command', {method: 'POST', body: new URLSearchParams({line: 'wait 2h'})})")
+    expect(gm.locator("#working progress")).to_be_visible()
+    gm.get_by_role("button", name="Stop").click()
+    expect(gm.locator("#working")).to_be_hidden()
+    gm.locator("#undo").click()
+    expect_entry(gm, 5)
+    assert ana.json("status")["clock"]["elapsed"] == 0

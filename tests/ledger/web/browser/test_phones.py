@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.ledger.web.browser.pages import blow, button, expect_entry, expect_said, row
+from tests.ledger.web.browser.pages import action, blow, button, expect_entry, expect_said, row, settle
 
 
 def test_a_gm_and_three_phones_play_a_round_and_go_on_after_a_restart(fight, serve, visit):
@@ -17,7 +17,7 @@ def test_a_gm_and_three_phones_play_a_round_and_go_on_after_a_restart(fight, ser
     expect_entry(gm, 12)
     gm.locator("#next").click()
     expect(bo).to_have_title("Your turn! Bo · wounds")
-    button(bo, "I take an action that is not listed").tap()
+    button(bo, "Record that I did something else").tap()
     expect(bo.locator(".owing")).to_be_in_viewport()
 
     table.start()
@@ -52,6 +52,21 @@ def test_a_player_takes_a_potion_disputes_a_blow_and_is_granted_a_rest(ana, serv
     button(gm, "Rest the party").click()
     expect_said(gm, "Ana rests")
     expect(seat.locator("#requested")).to_have_count(0)
+
+
+def test_two_taps_are_an_attack_and_a_second_in_one_turn_is_asked_about(fight, serve, visit):
+    fight.play("set troll --ac 10\naction ana sword --attack +30 --damage 4")
+    links = serve().links
+    seat, shared = visit(links["seats"]["Ana"]["url"], phone=True), visit(links["players"])
+    for _ in range(2):
+        action(seat, "sword").tap()
+        seat.locator("#target-Troll").tap()
+        expect(shared.locator("#just-now li").first).to_contain_text("Ana uses sword on Troll")
+        settle(seat)
+    expect(seat.locator("#dialog")).to_contain_text("You have acted this turn")
+    expect_entry(seat, 9)
+    button(seat, "Confirm").tap()
+    expect_entry(seat, 10)
 
 
 def test_a_replaced_key_stops_working_at_once(ana, serve, visit):
