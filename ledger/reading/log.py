@@ -177,6 +177,12 @@ def _is_wanted(wanted: Filter, work: Workings) -> bool:
     return True
 
 
+def _that_may_concern(timeline: Timeline, ids: set[str], numbers: set[int]) -> set[int]:
+    aims = {number: link.aims if (link := timeline.history.link(number)) else () for number in numbers}
+    naming = timeline.journal.naming(ids, numbers.union(*aims.values()))
+    return {number for number in numbers if not naming.isdisjoint((number, *aims[number]))}
+
+
 def _not_folded(timeline: Timeline, wanted: Filter, floor: int, through: int) -> Iterator[Account]:
     """Newest first: corrections and disputes, and if asked, what no longer stands."""
     survey = timeline.history.survey(floor)
@@ -184,7 +190,10 @@ def _not_folded(timeline: Timeline, wanted: Filter, floor: int, through: int) ->
     if wanted.everything or wanted.verb in JUMPS:
         numbers |= {*survey.voided, *survey.amended}
         numbers |= {number for first, last in survey.gaps for number in range(first, last + 1)}
-    for number in sorted((number for number in numbers if floor < number <= through), reverse=True):
+    numbers = {number for number in numbers if floor < number <= through}
+    if wanted.who is not None and numbers:
+        numbers = _that_may_concern(timeline, wanted.who, numbers)
+    for number in sorted(numbers, reverse=True):
         recorded = timeline.journal.entry(number)
         entry, reference = recorded.entry, recorded.entry.reference
         is_a_jump = reference is not None and reference.kind in JUMPS

@@ -8,6 +8,7 @@ from ledger.store.snapshots import Snapshots, checksum, code_key
 from projections.state import Archive
 
 _STREAM = "checkpoint"
+_PAGE = 32  # chapters that are read at once
 
 
 def chapter_of(anchor: int, length: int) -> int:
@@ -50,14 +51,18 @@ class Checkpoints:
         self._snapshots = snapshots
         self._known: dict[int, list[Checkpoint]] = {}
         self._unsaved: dict[int, list[Checkpoint]] = {}
-        self.are_read = False
+        self._pages_read: set[int] = set()
 
-    def known(self) -> dict[int, list[Checkpoint]]:
-        if self._snapshots and not (self.are_read or self._snapshots.is_locked()):
-            self.are_read = True
+    def of(self, number: int) -> list[Checkpoint]:
+        page = number // _PAGE
+        if self._snapshots and page not in self._pages_read and not self._snapshots.is_locked():
+            self._pages_read.add(page)
             with self._snapshots.or_do_without():
-                self._known |= self._read(self._snapshots) | self._unsaved
-        return self._known
+                self._known |= self._read(self._snapshots, page) | self._unsaved
+        return self._known.get(number, [])
+
+    def read_again(self) -> None:
+        self._pages_read = set()
 
     def add(self, laid: dict[int, Checkpoint], *, as_it_was: bool = False) -> None:
         for number, new in laid.items():
@@ -74,11 +79,12 @@ class Checkpoints:
                 return int(self._snapshots.database.query(sql, _STREAM)[0][0])
         return 0
 
-    def _read(self, snapshots: Snapshots) -> dict[int, list[Checkpoint]]:
+    def _read(self, snapshots: Snapshots, page: int) -> dict[int, list[Checkpoint]]:
         """Each names the newest entry that it was made under, and so is of this campaign only if that is there."""
         sql = "SELECT originator_version, topic, {state} FROM {snapshots} WHERE originator_id = ?"
+        sql += " AND originator_version >= ? AND originator_version < ?"
         decode, found = msgpack.Decoder(list[Checkpoint]).decode, []
-        for version, topic, stored in snapshots.database.query(sql, _STREAM):
+        for version, topic, stored in snapshots.database.query(sql, _STREAM, page * _PAGE, (page + 1) * _PAGE):
             with suppress(ValueError, TypeError, DecodeError):
                 (key, digest, newest, number), data = str(topic).split(), memoryview(stored)
                 if key == code_key() and int(number) == version and data[:4] == checksum(topic, data[4:]):

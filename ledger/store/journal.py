@@ -52,6 +52,13 @@ class Journal:
         found = self.database.query(f"{sql} AND originator_version IN ({among})", CAMPAIGN)
         return {number: codec.stored_hash(state or b"") for number, state in found}
 
+    def naming(self, ids: set[str], numbers: set[int]) -> set[int]:
+        """Those of these entries whose own row names one of those characters. It is quicker than reading each."""
+        among, wanted = ", ".join(map(str, numbers)) or "0", [each.encode() for each in ids]
+        sql = "SELECT originator_version, {state} FROM {events} WHERE originator_id = ?"
+        found = self.database.query(f"{sql} AND originator_version IN ({among})", CAMPAIGN)
+        return {number for number, state in found for who in wanted if who in state}
+
     def number_with_id(self, its_id: str, after: int) -> int | None:
         """An entry's id comes just after its hash and its number."""
         sql = "SELECT originator_version, substr({state}, 84, 60) FROM {events} WHERE originator_id = ?"

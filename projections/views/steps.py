@@ -8,6 +8,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
+from projections import effort
 from projections.gametime.durations import write_duration
 from projections.refusal import Advice
 from projections.rules.core.declarations import Amounts
@@ -18,6 +19,8 @@ from projections.stored.sheet import ABILITIES
 from projections.views import actions, attacks, ticks
 from projections.words import counted
 from projections.workings import Step
+
+_REPORTS_EVERY = 5000  # steps
 
 
 class Reason(Struct, frozen=True):
@@ -99,8 +102,10 @@ def points(state: State, amounts: Amounts) -> str:
 
 def reasons(state: State, steps: list[Step]) -> list[Reason]:
     words, names = _Words(state), {who: state.name_of(who) if who else "" for who in {step.who for step in steps}}
-    in_place_of, found = RULE_SETS[state.rules].in_place_of, []
+    in_place_of, found = RULE_SETS[state.rules].in_place_of, list[Reason]()
     for step in _folded(ticks.summed_up(steps)):
+        if len(found) % _REPORTS_EVERY == _REPORTS_EVERY - 1:
+            effort.report(len(found), len(steps))
         rule = in_place_of.get(step.rule, step.rule) if in_place_of else step.rule
         cited = (rule.id, rule.source_in(state.rules), rule.text)
         found.append(Reason(names[step.who], words.of(step), *cited, step.notable, step.advice, step.secret))

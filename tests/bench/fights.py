@@ -1,7 +1,7 @@
 """A simulation of four against four, with two attacks each."""
 
 import ledger as w
-from tests.bench.timing import FLOOR, side_by_side, timed, wounds
+from tests.bench.timing import against, against_the_floor, wounds
 
 
 def build(path):
@@ -14,5 +14,6 @@ def build(path):
 def simulation(rounds):
     build("fights.db")
     line = "simulate --against npcs --seed 1"
-    found = side_by_side({"floor": FLOOR, "fights": wounds("fights.db", line)}, rounds)
-    return found["fights"], found["floor"], timed(wounds("fights.db", f"{line} --runs 10000"))
+    against_the_floor({"1,000 simulated fights": wounds("fights.db", line)}, rounds)
+    more = {"10,000 simulated fights": wounds("fights.db", f"{line} --runs 10000")}
+    against("1,000", wounds("fights.db", line), more, 1)

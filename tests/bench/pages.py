@@ -10,7 +10,7 @@ from statistics import median
 
 from playwright.sync_api import sync_playwright
 
-from tests.bench.timing import LARGE, table, timed, wounds
+from tests.bench.timing import LARGE, row, timed, wounds
 
 # From the press to the frame that shows the new entry.
 BLOW = """() => new Promise((done) => {
@@ -94,17 +94,8 @@ def pages(rounds):
         history = max(opening(page, f"{site}/history?before={before}") for before in range(LARGE, 0, -LARGE // 10))
     # One who has missed an entry sees it with the next.
     delay = max(when - pressed[str(entry)] for entry, when in news if str(entry) in pressed)
-    rows = [
-        ("A blow, until it is on the screen", alone, "a fresh `wounds hit`", fresh),
-        ("The slowest of ten pages of history", history, "a fresh `wounds hit`", fresh),
-        (f"A blow with {len(seats)} seats and the shared screen open", watched, "a blow with none", alone),
-        ("The longest until a player has it", delay, "half a second", 0.5),
-        ("A blow while a seat floods the server", flooded, "a blow with none", alone),
-    ]
-    table(
-        ["In the browser", "Time", "Against", "Its time", "Ratio"],
-        [
-            [what, f"{s * 1000:.0f} ms", against, f"{other * 1000:.0f} ms", f"{s / other:.2f}"]
-            for what, s, against, other in rows
-        ],
-    )
+    row("A blow in the browser, until it is on the screen", alone, "a `hit`", fresh)
+    row(f"The same with {len(seats)} seats and the shared screen open", watched, "with none", alone)
+    row("The longest until one of those has it", delay, "the aim", 0.5)
+    row("The same blow while a seat floods the server", flooded, "with none", alone)
+    row("The slowest of ten pages of history", history, "a `hit`", fresh)

@@ -1,4 +1,4 @@
-"""`make bench`: whole processes, timed side by side. Prints the tables of docs/speed.md."""
+"""`make bench`: whole processes, timed side by side. Prints the table of docs/speed.md."""
 
 import argparse
 import compileall
@@ -17,24 +17,26 @@ import pexpect
 
 import ledger as w
 from tests.bench import campaigns
+from tests.bench.fights import simulation
 from tests.bench.pages import pages
-from tests.bench.past import far_past, growth
-from tests.bench.timing import FLOOR, LARGE, SMALL, side_by_side, stopwatch, table, timed, wounds
+from tests.bench.past import FIRST_SHEET, far_past, growth, whole_history
+from tests.bench.timing import (
+    LARGE,
+    SMALL,
+    against,
+    against_the_floor,
+    row,
+    side_by_side,
+    stopwatch,
+    timed,
+    wounds,
+)
 from tests.harness import ROOT, RULE_SETS, WOUNDS
 
 
 def present(rounds):
-    lines = ["hit Ana 1", "undo", "status", "log --last 20", "why {recent}", "amend {recent} --amount 1", "replay"]
-    commands = {
-        (line, size): wounds(f"{size}.db", line.format(recent=size - 1)) for line in lines for size in (SMALL, LARGE)
-    }
-    found = side_by_side({"floor": FLOOR, **commands}, rounds)
-    rows = [["The floor", f"{found['floor'][0] * 1000:.0f} ms", "", "", f"{found['floor'][1]:.0f} MB"]]
-    for line in lines:
-        seconds, peak = found[line, LARGE]
-        ratios = (f"{seconds / other[0]:.2f}" for other in (found["floor"], found[line, SMALL]))
-        rows.append([f"`{line.format(recent=LARGE - 1)}`", f"{seconds * 1000:.0f} ms", *ratios, f"{peak:.0f} MB"])
-    table(["At 100,000 entries", "Time", "Times the floor", "Times that at 10,000", "Peak"], rows)
+    lines = ["hit Ana 1", "undo", "status", "log", f"why {LARGE - 1}", "replay"]
+    against_the_floor({f"`{line}`": wounds(f"{LARGE}.db", line) for line in lines}, rounds)
 
 
 def bestiary(rounds, files):
@@ -43,27 +45,23 @@ def bestiary(rounds, files):
     timed([WOUNDS, "bestiary", "add", "--skip-bad", *map(str, files or ["beasts.txt"])])
     campaigns.build("spawn.db", 60)
     first = w.Bestiary().list("troll").creatures[0].name
-    commands = {"bestiary list troll": [WOUNDS, "bestiary", "list", "troll"]}
-    commands["spawn NAME"] = [*wounds("spawn.db", "spawn --as Copy"), first]
-    found = side_by_side({"floor": FLOOR, **commands}, rounds)
-    rows = [
-        [f"`{name}`", f"{found[name][0] * 1000:.0f} ms", f"{found[name][0] / found['floor'][0]:.2f}"]
-        for name in commands
-    ]
-    table([f"With {len(w.Bestiary().list().creatures):,} creatures in the bestiary", "Time", "Times the floor"], rows)
+    spawn = [*wounds("spawn.db", "spawn --as Copy"), first]
+    against_the_floor({f"`spawn` from a bestiary of {len(w.Bestiary().list().creatures):,}": spawn}, rounds)
 
 
 def rule_sets(rounds):
     """The same play under each. A hero's first sheet is amended, which changes all that follows."""
     for name in RULE_SETS:
         campaigns.build(f"{name}.db", SMALL, name)
-    refolds = {
-        name: wounds(f"{name}.db", "amend 2 --dry-run -- add Ana --level 8 --con 18 --vp 90 --ac 18")
-        for name in RULE_SETS
-    }
+    refolds = {name: wounds(f"{name}.db", f"amend 2 --dry-run {FIRST_SHEET}") for name in RULE_SETS}
     found = side_by_side(refolds, rounds)
-    rows = [[f"`{name}`", f"{s * 1000:.0f} ms", f"{s / found['bloodied'][0]:.2f}"] for name, (s, _) in found.items()]
-    table(["A refold of 10,000 entries under", "Time", "Times `bloodied`"], rows)
+    slowest = max(found, key=found.get)
+    row(
+        f"Refolding 10,000 under the slowest rule set, `{slowest}`",
+        found[slowest][0],
+        "`bloodied`",
+        found["bloodied"][0],
+    )
 
 
 @contextmanager
@@ -103,23 +101,17 @@ def with_actions():
 
 
 def other_ways_in(rounds):
-    def row(what, seconds, against, other):
-        return [what, f"{seconds * 1000:.1f} ms", against, f"{other * 1000:.1f} ms", f"{seconds / other:.2f}"]
 
     campaigns.build("new.db", 60)
     with shell("new.db") as blow:
         pairs = [(blow(), timed(wounds(f"{SMALL}.db", "hit Ana 0"))[0]) for _ in range(rounds)]
-    rows = [row("A blow in `shell`", median(a for a, _ in pairs), "a fresh `wounds hit`", median(b for _, b in pairs))]
+    row("A blow in `shell`", median(a for a, _ in pairs), "a `hit`", median(b for _, b in pairs))
     timed(wounds("new.db", "hit party 8"))
-    found = side_by_side({days: wounds("new.db", f"downtime --days {days} --dry-run") for days in (365_250, 7)}, rounds)
-    rows.append(row("1,000 years of `downtime` for six", found[365_250][0], "one week", found[7][0]))
-    found = side_by_side(with_effects(), rounds)
-    rows.append(
-        row("A year of `downtime` with a disease and ten effects", found["year"][0], "a `hit`", found["hit"][0])
-    )
-    found = side_by_side(with_actions(), rounds)
-    rows.append(row("A `do` of three attacks", found["do"][0], "a `hit`", found["hit"][0]))
-    table(["What", "Time", "Against", "Its time", "Ratio"], rows)
+    ages, week = (wounds("new.db", f"downtime --days {days} --dry-run") for days in (365_250, 7))
+    against("one week", week, {"1,000 years of `downtime`": ages}, rounds)
+    ill, armed = with_effects(), with_actions()
+    against("a `hit`", ill["hit"], {"A year of `downtime` with a disease and ten effects": ill["year"]}, rounds)
+    against("a `hit`", armed["hit"], {"A `do` of three attacks": armed["do"]}, rounds)
 
 
 def main():
@@ -151,13 +143,17 @@ def main():
             ","
         )[0]
         print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}, {hledger}")
+        print("| What | Time | Against | Ratio | Peak |", "|---|---|---|---|---|", sep="\n")
+        some, few = max(1, options.rounds // 3), max(1, options.rounds // 8)
         present(options.rounds)
+        for size in sizes[1:]:
+            far_past(size, some)
+            whole_history(size, few if size == LARGE else 1)
+        simulation(few)
         other_ways_in(options.rounds)
         pages(options.rounds)
         bestiary(options.rounds, options.blocks)
-        rule_sets(max(1, options.rounds // 3))
-        for size in sizes:
-            far_past(size, max(1, options.rounds // 3), max(1, options.rounds // 8) if size <= LARGE else 1)
+        rule_sets(few)
         growth()
 
 

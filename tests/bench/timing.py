@@ -38,8 +38,24 @@ def side_by_side(commands, rounds):
     return {name: (min(run[name][0] for run in runs), max(run[name][1] for run in runs)) for name in commands}
 
 
-def table(headings, rows):
-    print("", *(f"| {' | '.join(row)} |" for row in (headings, ["---"] * len(headings), *rows)), sep="\n", flush=True)
+def row(what, seconds, against, its_seconds, peak=None):
+    def written(seconds):
+        return f"{seconds:.1f} s" if seconds >= 1 else f"{seconds * 1000:.0f} ms"
+
+    memory = f"{peak:.0f} MB" if peak else ""
+    ratio = f"{seconds / its_seconds:.2f}"
+    print(f"| {what} | {written(seconds)} | {against}, {written(its_seconds)} | {ratio} | {memory} |", flush=True)
+
+
+def against(name, command, commands, rounds):
+    """A row for each of the commands, timed side by side with that one."""
+    found = side_by_side({name: command, **commands}, rounds)
+    for what in commands:
+        row(what, found[what][0], name, found[name][0], found[what][1])
+
+
+def against_the_floor(commands, rounds):
+    against("the floor", FLOOR, commands, rounds)
 
 
 def stopwatch(happening):

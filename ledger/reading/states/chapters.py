@@ -67,7 +67,7 @@ class Walk:
     """Through one view of the history. Chapter 1 is the first `length` anchors."""
 
     def __init__(
-        self, history: History, newest: int, slots: Slots, length: int, known: dict[int, list[Checkpoint]]
+        self, history: History, newest: int, slots: Slots, length: int, known: Callable[[int], list[Checkpoint]]
     ) -> None:
         self.length, self.count = length, newest // length
         self.laid: dict[int, Checkpoint] = {}  # those that had to be worked out
@@ -94,7 +94,7 @@ class Walk:
     def _next(self, number: int) -> Checkpoint:
         packed = self._passed[-1].state if self._passed else b""
         premise = sha256(msgpack.encode((self.length, packed, self._corrections.get(number)))).digest()
-        for known in self._known.get(number, ()):
+        for known in self._known(number):
             if known.premise == premise and self._can_stand_in(known):
                 _take_in(self._archive, known)
                 return known

@@ -132,7 +132,8 @@ class Timeline:
         if entry.reference:
             if entry.reference.kind in JUMPS + CORRECTIONS:
                 # Its writer may have stored new checkpoints.
-                self._present, self.checkpoints.are_read = None, False
+                self._present = None
+                self.checkpoints.read_again()
         elif self._present is not None:
             work = fold(self._present, recorded, entry.number, explains=False)
         self._rows += work_of(recorded, work)

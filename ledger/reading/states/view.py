@@ -1,6 +1,5 @@
 """One history of a campaign, and the quickest way to any point of it."""
 
-from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from itertools import chain
 from typing import TYPE_CHECKING, Protocol
@@ -64,9 +63,7 @@ class View:
             from ledger.reading.states.chapters import Walk
 
             timeline = self.timeline
-            self._walk = Walk(
-                self.history, self.newest, self.slots, timeline.chapter_length, timeline.checkpoints.known()
-            )
+            self._walk = Walk(self.history, self.newest, self.slots, timeline.chapter_length, timeline.checkpoints.of)
             # A GM is waiting for a correction or an upgrade, and a search can gather the words later.
             self._walk.gathers_words = self._is_the_present() and timeline.is_stored
         return self._walk
@@ -111,10 +108,10 @@ class View:
         chapter = self.timeline.chapter_length
         if near := self._known(lambda label: label.now <= moment and label.through >= self.newest - chapter):
             return near
-        count = self.newest // chapter
-        if count:
-            self.checkpoint(count)
-        return self._after_chapter(bisect_right(range(1, count + 1), moment, key=lambda at: self.checkpoint(at).now))
+        number = 0
+        while number < self.newest // chapter and self.checkpoint(number + 1).now <= moment:
+            number += 1
+        return self._after_chapter(number)
 
     def slots(self, floor: int, through: int) -> Iterator[tuple[int, Recorded]]:
         """What stands with an anchor in (floor, through], in order: its number, and the entry with its command."""

@@ -192,6 +192,8 @@ class SQLite(Database):
         return next(name for name in names if not os.path.lexists(name))
 
     def check(self) -> None:
+        # It looks each row up in the index, which is slow once that outgrows the usual 2 MB.
+        self.query("PRAGMA cache_size = -128000")
         if (found := self.query("PRAGMA integrity_check({events})")) != [("ok",)]:
             raise Damaged(f"SQLite finds fault with the file ({str(found[0][0])[:200]!r})")
 
