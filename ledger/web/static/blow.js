@@ -80,8 +80,9 @@ async function showChances() {
   const action = armed();
   const query = queryOf(panel());
   for (const name of ["targets", "roll", "dealt"]) query.delete(name);
-  const foesFirst = boxes().sort((box) => (box.dataset.role === action?.dataset.role ? 1 : -1));
-  for (const box of foesFirst.filter((each) => each.dataset.side)) query.append("at", box.value);
+  const inPlay = boxes().filter((box) => box.dataset.side);
+  const opponents = inPlay.filter((box) => box.dataset.role !== action?.dataset.role);
+  for (const box of opponents.length ? opponents : inPlay) query.append("at", box.value);
   const asked = action?.hasAttribute("data-harms") ? `${query} ${one("#live", HTMLElement).dataset.entry}` : "";
   if (asked === weighed) return;
   weighed = asked;

@@ -104,3 +104,11 @@ def test_nothing_is_made_if_it_is_refused(game, tmp_path):
     for flags in ("--from none.db", "--from old.db --calendar golarion", "--from old.db --set edition=3.5"):
         assert game.attempt(f"init {flags}").code == 1
         assert not Path(game.location).exists()
+
+
+def test_a_summoned_creature_is_left_behind(game):
+    Game("old.db").play(
+        "init\nadd Val --level 5 --con 14 --vp 40\nadd Wolf --level 2 --con 12 --vp 9\neffect wolf summoned"
+    )
+    game("init --from old.db --rules hit-points")
+    assert [each["name"] for each in game.json("status")["characters"]] == ["Val"]

@@ -150,3 +150,14 @@ def test_odds_are_refused_as_the_command_is_and_to_a_player(duel):
     assert "none for status" in duel.refused("odds -- status")
     with w.Campaign.open(duel.location) as campaign, pytest.raises(w.Refusal, match="Only the GM"):
         campaign.odds(w.Do("Val", "sword", "Orc"), asker=w.Player("Val"))
+
+
+def test_odds_count_ability_damage(game):
+    game.play("""
+        init
+        add Val --level 5 --con 14 --vp 40 --ac 11
+        add Shadow --level 3 --con 10 --vp 19 --npc
+        action shadow touch --attack +0 --damage 1d6:str
+    """)
+    [lost] = game.json("odds -- do shadow touch val")["targets"][0]["also_lost"].values()
+    assert lost["mean"] == pytest.approx(0.5 * 3.5)
