@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from ledger import access
 from ledger.access import Player
-from ledger.checked_calls import FileOrPath, Function, Progress, Watcher, public, require_type, unwatched
+from ledger.checked_calls import FileOrPath, Function, Progress, Watcher, public, require_type, unwatched, was_stopped
 from ledger.commands.declaring.command import Command
 from ledger.reading.states.timeline import Timeline
 from ledger.store.codec import StoredEvent
@@ -26,6 +26,7 @@ from ledger.writing.context import Leniency
 from ledger.writing.drafts import signature_of
 from ledger.writing.lookup import Targets
 from projections.character import Character
+from projections.effort import Abandoned
 from projections.refusal import Refusal
 from projections.rulesets import DEFAULT, RULE_SETS
 from projections.state import State
@@ -245,6 +246,9 @@ class Campaign:
             # It may have struck between two halves of taking an entry in.
             self._timeline.forget()
             raise
+        except Abandoned:
+            self._timeline.forget()
+            raise was_stopped() from None
         except Refusal as refusal:
             if refusal.code == "stopped":
                 self._timeline.forget()

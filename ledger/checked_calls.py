@@ -45,6 +45,10 @@ def unwatched(_: object) -> None:
     pass
 
 
+def was_stopped() -> Refusal:
+    return Refusal("It was stopped, and nothing was recorded.", code="stopped")
+
+
 def public(function: Function) -> Function:
     """Holds arguments to their annotations, since a bot's come from chat and "no" would count as true."""
     code, kinds = function.__code__, function.__annotations__
@@ -58,7 +62,7 @@ def public(function: Function) -> Function:
                     require_type(function.__name__, name, value, kinds[name])
             return function(*values, **named)
         except Abandoned:
-            raise Refusal("It was stopped, and nothing was recorded.", code="stopped") from None
+            raise was_stopped() from None
         except LedgerError as error:
             from ledger.commands.declaring import suggestions
 

@@ -124,7 +124,7 @@ def test_the_tactics(duel):
 def test_the_answer_is_the_same_on_any_number_of_cores(sample, monkeypatch):
     answers = []
     for cores in (1, 3):
-        monkeypatch.setattr(simulating, "cores", lambda cores=cores: cores)
+        monkeypatch.setattr(simulating.processes, "cores", lambda cores=cores: cores)
         answers.append(sample.json("simulate --encounter ogres --runs 100 --seed 4 --rules unearthed,bloodied"))
     assert answers[0] == answers[1]
     assert answers[0] != sample.json("simulate --encounter ogres --runs 100 --seed 5 --rules unearthed,bloodied")

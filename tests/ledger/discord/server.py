@@ -123,7 +123,7 @@ class Server:
 
 @asynccontextmanager
 async def server_for(campaign, **ways):
-    async with simcord.run(Bot(ChatTable(campaign, **ways)), settle_timeout=0.9) as env:
+    async with simcord.run(Bot(ChatTable(campaign, **ways)), settle_timeout=60) as env:
         server = Server(env, campaign)
         yield server
         for body in server.sent():

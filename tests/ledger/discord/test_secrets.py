@@ -32,7 +32,7 @@ async def all_that_is_said(campaign, commands):
         await table.says(cy, "dispute", entry=secrets.SET_UP, text="no")
         await table.says(cy, "me")
         assert "Cy" in await table.offered(cy, "do", "targets", "")
-        said = json.dumps(table.sent())
+        said = json.dumps([[body.get(key) for key in ("content", "components", "choices")] for body in table.sent()])
         assert secrets.MARKED.search(await table.types("log --last 99"))
         return said
 

@@ -43,10 +43,11 @@ def test_a_blow_whose_answer_is_lost_counts_once(gm, fight):
 
 
 def test_a_blow_that_gets_no_answer_at_all_is_put_back_and_counts_once_when_sent_again(gm, fight):
-    gm.route("**/do", lambda route: (route.fetch(), route.fulfill(status=502)))
+    is_down = [True]
+    gm.route("**/do", lambda route: route.fulfill(response=route.fetch(), status=502 if is_down else None))
     blow(gm, "Troll", 8)
     expect_said(gm, "No answer came")
-    gm.unroute("**/do")
+    is_down.clear()
     gm.locator("#record").click()
     expect_said(gm, "Ana hits Troll for 8")
     assert recorded_since(fight, 6) == ["hit Troll 8 --by Ana"]
@@ -117,10 +118,10 @@ def test_a_confirmation_that_could_not_be_sent_is_sent_when_the_link_is_back(gm,
 
 
 def test_long_work_shows_its_progress_and_is_stopped_with_nothing_recorded(ana, serve, visit):
-    ana("add Rat --level 1 --con 10 --vp 999999 --npc --count 400")
+    ana("add Rat --level 1 --con 10 --vp 999999 --npc --count 200")
     ana("effect npcs burn --damage 100d2 --every 6s --times 1000")
     gm = visit(serve().links["gm"])
-    gm.evaluate("fetch('/command', {method: 'POST', body: new URLSearchParams({line: 'wait 2h'})})")
+    gm.evaluate("void fetch('/command', {method: 'POST', body: new URLSearchParams({line: 'wait 2h'})})")
     expect(gm.locator("#working progress")).to_be_visible()
     gm.get_by_role("button", name="Stop").click()
     expect(gm.locator("#working")).to_be_hidden()

@@ -246,7 +246,8 @@ WITNESS = """() => {
 def as_a_line(shown):
     targets = ",".join(shown.get("targets", ()))
     if shown["mode"] == "heal":
-        return rf"heal {targets} potion{' ' + str(int(shown['amount'])) if shown['amount'] else ''}"
+        by = f"--by {shown['by']}" if shown["by"] else ""
+        return " ".join(filter(None, [f"heal {targets} potion", shown["amount"], by]))
     if shown["mode"] in ("hit", "crit"):
         return f"{shown['mode']} {targets} {shown['amount']} " + (
             f"--by {shown['by']}" if shown["by"] else "--by-nobody"
