@@ -3,6 +3,7 @@
 import os
 
 from ledger.campaign import Campaign
+from ledger.checked_calls import Progress, unwatched
 from ledger.cli import terminal
 from ledger.cli.progress import progress
 from ledger.commands.declaring.declaration import verb_of
@@ -39,17 +40,21 @@ class Sitting:
             self.opened.close()
 
     def answer(self, line: Line) -> Answer:
-        if answers.is_for_the_bestiary(line):
-            return answers.of_the_bestiary(line, terminal.read_file)
         if effort.is_watched():
-            answer = answers.answer(self.campaign, line, self.seen)
+            answer = self._answer(line, unwatched)
         else:
             label = _SLOW.get(verb_of(type(line.request)), "Working it out")
-            with progress(label, self._amount_of_work(line)) as done:
-                answer = answers.answer(self.campaign, line, self.seen, done)
+            # Not while the user may be pasting into standard input.
+            with progress(label, self._amount_of_work(line), shown="-" not in line.words) as done:
+                answer = self._answer(line, done)
         if self.seen and answer.entry:
             self.seen = answer.entry
         return answer
+
+    def _answer(self, line: Line, done: Progress) -> Answer:
+        if answers.is_for_the_bestiary(line):
+            return answers.of_the_bestiary(line, terminal.read_file)
+        return answers.answer(self.campaign, line, self.seen, done)
 
     def _amount_of_work(self, line: Line) -> int | None:
         return self.campaign.newest if verb_of(type(line.request)) == "verify" else getattr(line.request, "runs", None)

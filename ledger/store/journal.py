@@ -12,9 +12,11 @@ from ledger.store.codec import CAMPAIGN, Row, StoredEvent
 from ledger.store.commits import watch
 from ledger.store.database import Database
 from ledger.store.errors import Collision, Damaged, Gone, Locked, StoreError, Unconfirmed
+from projections import effort
 from projections.stored.entries import Recorded
 
 _LARGEST_PAGE = 256
+_REPORTS_EVERY = 1000  # entries
 _WITHOUT_POSITION = itemgetter(1, 2, 3, 4)
 
 
@@ -118,6 +120,8 @@ class Journal:
                 next(entries, None)
                 return
             number += 1
+            if (number - first) % _REPORTS_EVERY == 0:
+                effort.report(number - first, last - first)
         raise Damaged(f"entry {number} is missing or out of place", number)
 
     def entry(self, number: int) -> Recorded:

@@ -11,6 +11,7 @@ from ledger.text.result import Answer
 from ledger.text.shown import downtime, history, rules, status
 from ledger.text.typed.values import UsageError
 from ledger.writing import limits
+from projections import effort
 from projections.refusal import Refusal, advise_with_blanks
 from projections.views.reports import Log
 
@@ -88,7 +89,13 @@ def _log(campaign: Campaign, question: q.ShowLog, asker: Player | None) -> Log:
 
 
 def _verify(campaign: Campaign, question: q.Verify, progress: Callable[[int], None]) -> Answer:
-    verdict, failure = campaign.verify(hash=question.hash, outcomes=question.outcomes, progress=progress), None
+    newest = campaign.newest
+
+    def note(done: int) -> None:
+        progress(done)
+        effort.report(done, newest)
+
+    verdict, failure = campaign.verify(hash=question.hash, outcomes=question.outcomes, progress=note), None
     if verdict.different_outcomes:
         failure = Refusal(
             f"{len(verdict.different_outcomes):,} of the stored outcomes differ from what this release works out.",

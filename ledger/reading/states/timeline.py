@@ -109,8 +109,7 @@ class Timeline:
             self._present = None
         for recorded in self.journal.read(self.newest + 1, newest):
             self._follow(recorded)
-            if is_far_behind:
-                effort.report(self.newest, newest)
+
         if is_far_behind:
             self._keep()
             self.save()

@@ -108,3 +108,13 @@ def test_a_name_that_bash_completes_can_be_entered_as_it_stands(ana, name):
         tty.sendline(f'unset HISTFILE; PATH="{os.path.dirname(WOUNDS)}:$PATH"')
         type_in(tty, 'eval "$(_WOUNDS_COMPLETE=bash_source wounds)"; echo $((6 * 7))!\r', "42!")
         type_in(tty, "wounds hit ana,d\t 2\r", "VP 9 -> 7")
+
+
+def test_long_work_shows_a_bar_and_ctrl_c_loses_nothing(ana):
+    ana("add Rat --level 1 --con 10 --vp 999999 --npc --count 200")
+    ana("effect npcs burn --damage 100d2 --every 6s --times 1000")
+    with terminal("wait", "2h") as tty:
+        tty.expect(r"Ctrl-C stops it.*\d%")
+        tty.sendintr()
+        tty.expect_exact("Nothing was recorded")
+    assert ana.json("verify")["entries"] == 4
