@@ -25,7 +25,7 @@ PLAYERS = """
 import re, sys, threading, time, urllib.request as u
 def follow(url):
     get, edition = u.build_opener(u.ProxyHandler({})).open, ""
-    while True:
+    for _ in range(500):
         if found := re.search(r'edition="(.*?)" data-entry="(\\d+)', get(u.Request(url, headers={"X-Edition": edition})).read().decode()):
             edition = found[1]
             sys.stdout.write(f"{found[2]} {time.time()}\\n")
@@ -36,8 +36,11 @@ for url in sys.argv[1:]:
     time.sleep(0.045)
 """  # noqa: E501
 FLOOD = """
-import contextlib, sys, urllib.request as u
-while True:
+import contextlib, sys, time, urllib.request as u
+until = time.monotonic() + 120
+for _ in range(200_000):
+    if time.monotonic() > until:
+        break
     with contextlib.suppress(OSError):
         u.build_opener(u.ProxyHandler({})).open(sys.argv[1]).read()
 """

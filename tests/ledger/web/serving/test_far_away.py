@@ -7,6 +7,7 @@ import shutil
 import socket
 import ssl
 import subprocess
+import sys
 import threading
 import time
 from contextlib import closing, contextmanager, suppress
@@ -15,10 +16,10 @@ from urllib.parse import urlencode, urlsplit
 
 import pytest
 
-from ledger.web.serving.network import own_address
 from tests.harness import needs
 from tests.ledger.web.browser.pages import RunningTable
 
+ADDRESS = "192.0.2.10"
 CADDYFILE = """{{
     admin off
     skip_install_trust
@@ -159,10 +160,21 @@ def test_wrong_keys_are_slowed_for_each_asker_and_the_right_one_is_not(table):
     assert (status(key, "198.51.100.1"), status(key, "198.51.100.1", "other.example")) == (200, 403)
 
 
-def test_a_phone_that_joined_over_the_network_keeps_its_link_and_its_request_over_a_restart(table):
-    address = needs(own_address(), "A network address")
+def test_a_phone_that_joined_over_the_network_keeps_its_link_and_its_request_over_a_restart():
+    """In a network of its own, so that no real one is listened on or reached."""
+    needs(shutil.which("ip"), "iproute2")
+    apart = [needs(shutil.which("unshare"), "unshare"), "--map-root-user", "--net"]
+    needs(subprocess.run([*apart, "true"]).returncode == 0, "A kernel that lets a user make a network")
+    network = f"ip link set lo up && ip link add near type veth peer far && ip addr add {ADDRESS}/24 dev near"
+    script = f'{network} && ip link set near up && ip link set far up && exec "$@"'
+    test = [sys.executable, "-m", "pytest", "-o", "python_functions=joins_*", "--basetemp=inner", __file__]
+    done = subprocess.run([*apart, "sh", "-c", script, "sh", *test], capture_output=True, text=True)
+    assert (done.returncode, "1 passed" in done.stdout) == (0, True), done.stdout + done.stderr
+
+
+def joins_and_restarts(table):
     gm = {"Authorization": f"Bearer {table.start().links['key']}"}
-    key, site = table.links["seats"]["Ana"]["key"], f"http://{address}:{table.port}"
+    key, site = table.links["seats"]["Ana"]["key"], f"http://{ADDRESS}:{table.port}"
     with pytest.raises(ConnectionRefusedError):
         ask(f"{site}/players")
     assert ask(f"{table.site}/seats/open", {"": ""}, **gm)[0] == 200
