@@ -44,10 +44,15 @@ function sweep(first, down) {
     // A click follows the letting go.
     setTimeout(() => ended.abort());
   };
+  /** @param {MouseEvent} event */
+  const ignoreThatClick = (event) => {
+    // Enter makes a click too, with no detail, and may come before the timer.
+    if (hasSwept && event.detail) event.preventDefault();
+  };
   const { signal } = ended;
   document.addEventListener("pointermove", follow, { signal });
   document.addEventListener("pointerup", end, { signal });
-  document.addEventListener("click", (event) => hasSwept && event.preventDefault(), { signal, capture: true });
+  document.addEventListener("click", ignoreThatClick, { signal, capture: true });
 }
 
 /**

@@ -55,6 +55,7 @@ def test_axe_finds_nothing_on_any_page(fight, serve, visit, look):
     faults += faults_in(page)
     for letters in ("add a char", "join the", "downtime"):
         page.keyboard.press("Escape")
+        settle(page)
         open_form(page, letters)
         faults += faults_in(page)
     assert faults == []

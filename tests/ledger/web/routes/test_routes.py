@@ -63,11 +63,12 @@ def test_another_sites_name_cannot_read_even_the_players_page(client):
     assert client.get("/players", headers={"Host": "rebound.example"}).status_code == 403
 
 
-def test_the_players_get_no_npcs_number_and_no_note(client):
+def test_the_players_get_the_damage_rolled_but_no_npcs_number_and_no_note(client):
     page = client.get("/players").text
     assert "Lich" in page
     assert "<b>20</b>" in page
-    assert [secret for secret in ("7351", "6234", "1117", "947", "83", "phylactery") if secret in page] == []
+    assert "Lich is hit for 1117" in page
+    assert re.findall(r"\b(?:7351|6234|947|83|phylactery)\b", page) == []
 
 
 @pytest.mark.parametrize(
