@@ -5,7 +5,7 @@ from projections.rules.core import doubts
 from projections.state import State
 from projections.stored import entries as a
 from projections.views import status
-from projections.views.recap import DOWN, Deeds, Fate, Fight, HardestBlow
+from projections.views.recap import Deeds, Fate, Fight, HardestBlow
 from projections.views.sight import Sight
 from projections.workings import Harmed, Workings
 
@@ -98,13 +98,15 @@ class Chronicle:
     def _what_befell(self, work: Workings, before: Character, after: Character) -> list[Fate]:
         state, is_a_hero = work.state, after.role == "party"
         fates = []
-        if what := _turn_of_fate(self._how(state, before), self._how(state, after), after.living):
+        was, is_now = self._how(state, before), self._how(state, after)
+        if what := _turn_of_fate(was, is_now, after.living):
             doer = state.find(next((harm.by for harm in work.harms if harm.who == after.id), ""))
             round_, now = state.combat.round if state.combat else None, status.clock(state, state.now)
             fates.append(Fate(self._name_of(after), is_a_hero, what, round_, self._name_of(doer), now))
-            if what not in DOWN:
+            # One who was down already has paid their XP, perhaps in an earlier session.
+            if not is_now:
                 self.fallen.pop(after.id, None)
-            elif not (is_a_hero or before.is_summoned):
+            elif not (was or is_a_hero or before.is_summoned):
                 self.fallen[after.id] = self._known(after)
         if after.level > before.level and is_a_hero:
             fates.append(Fate(after.name, is_a_hero, f"reached level {after.level}"))

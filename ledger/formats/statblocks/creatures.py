@@ -43,6 +43,7 @@ _PARAGRAPH = re.compile(
     r"(?m)^((?:\w{2,12} )?(?:Immunit(?:y|ies)|Resistances?|Fast Healing|Regeneration))"
     r"\s\((?:Ex|Su)\):?([^.]{1,300}(?:\.[^.:]{1,300})?)"
 )
+_AC_LINE = re.compile(r"(?m)^AC \d+, touch \d+, flat-footed \d+(?:\s\([^()]{0,200}\))?")
 _NEXT_FIELD = r"^[a-z][a-z /]{1,30}:|^[^\n,(]{1,40}\((?:Ex|Su|Sp)\):"
 _LONGEST = 10 * limits.MOST_TEXT
 _LONGEST_KEPT = 2 * limits.MOST_TEXT
@@ -72,7 +73,8 @@ class Block:
 
     def defences(self, start: int, end: int, found: Protections) -> None:
         self.flat(start, end)
-        defence_lines.read(self.text[start:end], found)
+        # Some books put AC under the hit points. It is read with the offences.
+        defence_lines.read(_AC_LINE.sub("", self.text[start:end]), found)
 
     def bonus(self, label: str, start: int, end: int) -> int | None:
         found = self.find(rf"\b(?:{label})\b(?: ?:)?\s?(?:([+-]?)\s?(\d{{1,9}})(?![\dd]| \d+(?:[,;]|$)))?", start, end)

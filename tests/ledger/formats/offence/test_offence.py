@@ -310,3 +310,9 @@ def test_pcgens_weapons():
         "greatsword": "+7/+2 melee, 2d6+4 slashing, 19-20/x2",
         "disc": "+7/+2 ranged, 2d6+4 slashing, 19-20/x2",
     }
+
+
+def test_an_armor_class_under_the_hit_points_is_read_and_not_listed_as_left_out():
+    lines = ["Gnasher CR 4", "CE Large aberration", "hp 30 (4d8+12)", "AC 17, touch 9, flat-footed 16 (+1 Dex,"]
+    [record] = read_records("\n".join([*lines, "+8 natural)", "Fort +4, Ref +2, Will +5; SR 9", "Str 18, Con 16"]))
+    assert (record.creature().fields["ac"], record.left_out) == (17, ["SR 9"])

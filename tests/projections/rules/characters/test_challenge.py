@@ -46,3 +46,8 @@ def test_a_recap_has_the_xp_of_those_who_stayed_down_and_players_none_of_the_hid
     asked = ("--session 0", "", "--players", "--session all")
     assert [ana.json(f"recap {flags}")["xp"] for flags in asked] == [200, 800, 200, 1000]
     assert "The whole campaign" in ana("recap --session all")
+
+
+def test_a_foe_who_falls_in_one_session_and_dies_in_the_next_pays_once(ana):
+    ana.play("add Orc --level 1 --con 10 --vp 5 --mook --cr 1/2\nhit orc 16\nsession\nkill orc")
+    assert [ana.json(f"recap --session {session}")["xp"] for session in (0, 1, "all")] == [200, 0, 200]
