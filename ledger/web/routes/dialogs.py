@@ -93,9 +93,11 @@ def routes(table: Table) -> Blueprint:
     def find() -> str:
         with table.held() as campaign:
             status, effects = campaign.status(), _effects_in(campaign)
+            fighters = [each.name for each in status.combat.order] if status.combat else []
+            sheets = campaign.sheet(fighters).characters if fighters else []
         commands = [(verb_of(kind), forms.summary_of(kind)) for kind in forms.commands_under(RULE_SETS[status.rules])]
         known = {"effects": effects, "conditions": USUAL_CONDITIONS, "sources": SOURCES}
-        return render("find", commands=commands, characters=status.characters, **known)
+        return render("find", commands=commands, characters=status.characters, sheets=sheets, **known)
 
     @dialogs.get("/sheet")
     def sheet() -> str:

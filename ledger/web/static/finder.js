@@ -28,7 +28,11 @@ export function listenToTheFinder() {
   });
   on("keydown", "#finding", (_, event) => {
     const [best] = all("#found li:not([hidden]) .entry", HTMLElement);
-    if (event.key === "Enter" && !event.repeat) best?.click();
+    if (event.key === "Enter" && !event.repeat) {
+      // If the dialog closes, this same key would press the button that opened it.
+      event.preventDefault();
+      best?.click();
+    }
     if (event.key === "ArrowDown") best?.focus();
   });
 }

@@ -149,3 +149,15 @@ def test_an_encounter_shows_its_difficulty_and_is_simulated(ambush, serve, visit
     button(gm, "Stop").click()
     expect(gm.locator("#foretelling progress")).to_have_count(0)
     expect(gm.locator("#foretelling")).to_contain_text("Ezren")
+
+
+def test_the_finder_arms_anyones_action_out_of_turn(ambush, serve, visit):
+    gm = visit(serve().links["gm"])
+    gm.locator("#find").click()
+    gm.locator("#finding").fill("fireb")
+    gm.keyboard.press("Enter")
+    expect(action(gm, "fireball").get_by_role("radio")).to_be_checked()
+    choose(gm, "Wyvern")
+    gm.keyboard.type("21\n")
+    expect_said(gm, "deals 21")
+    assert recorded_since(ambush, SET_UP) == ["do Ezren fireball Wyvern --amount 21"]

@@ -270,3 +270,8 @@ def test_what_was_struck_out_can_be_brought_back(client, ana):
     ana.play("hit ana 7\nvoid 3")
     assert "verb=void&amp;entry=4" in get(client, "/why/3")
     assert "Voided" not in get(client, "/history")
+
+
+def test_a_stranded_entry_can_be_amended_from_the_list_of_what_waits(client, ana):
+    ana.play("hit ana 1\ninsert --after 2 -- kill ana")
+    assert "verb=amend&amp;entry=3" in get(client, "/history?show=open")
