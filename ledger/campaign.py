@@ -25,8 +25,8 @@ from ledger.writing import drafts, limits, lookup, recording
 from ledger.writing.context import Leniency
 from ledger.writing.drafts import signature_of
 from ledger.writing.lookup import Targets
+from projections import effort
 from projections.character import Character
-from projections.effort import Abandoned
 from projections.refusal import Refusal
 from projections.rulesets import DEFAULT, RULE_SETS
 from projections.state import State
@@ -186,11 +186,15 @@ class Campaign:
         from ledger.store import backup
 
         with cls._new(location) as campaign:
-            if isinstance(source, str | os.PathLike):
-                campaign._salvaged = backup.restore_from_path(campaign._journal, os.fspath(source), progress, salvage)
-            else:
-                campaign._salvaged = backup.restore(campaign._journal, source, name, progress, salvage)
-            campaign._timeline.catch_up()
+            journal = campaign._journal
+            # Copying the entries is about a fifth of the work, and folding them the rest.
+            with effort.part(0, 1, 5):
+                if isinstance(source, str | os.PathLike):
+                    campaign._salvaged = backup.restore_from_path(journal, os.fspath(source), progress, salvage)
+                else:
+                    campaign._salvaged = backup.restore(journal, source, name, progress, salvage)
+            with effort.part(1, 5, 5):
+                campaign._timeline.catch_up()
             yield campaign
 
     @property
@@ -246,7 +250,7 @@ class Campaign:
             # It may have struck between two halves of taking an entry in.
             self._timeline.forget()
             raise
-        except Abandoned:
+        except effort.Abandoned:
             self._timeline.forget()
             raise was_stopped() from None
         except Refusal as refusal:

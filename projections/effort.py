@@ -17,6 +17,18 @@ def report(done: int, total: int) -> None:
         onlooker(min(1, done / max(1, total)))
 
 
+@contextmanager
+def part(begins: int, ends: int, total: int) -> Iterator[None]:
+    """What is reported inside counts as that part of the whole, so that a long job's steps do not make its bar jump."""
+    whole = _onlooker.get()
+    if whole is None:
+        yield
+        return
+    report(begins, total)
+    with watched(lambda share: whole(min(1, (begins + share * (ends - begins)) / max(1, total)))):
+        yield
+
+
 def is_watched() -> bool:
     return _onlooker.get() is not None
 

@@ -18,7 +18,7 @@ from projections.dice import SEEDS
 from projections.refusal import Refusal
 
 MOST_RUNS = 1_000_000
-_FIGHTS_IN_A_BATCH = 24
+_FIGHTS_IN_A_BATCH = 8
 
 
 def simulate(setups: list[Setup], runs: int, seed: int | None, progress: Callable[[Simulation], None]) -> Simulation:

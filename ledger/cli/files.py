@@ -38,8 +38,8 @@ def run(sitting: Sitting, task: Run, line: Line) -> Answer:
     # Its output is held back until all of it is recorded, or it would tell of entries that never were.
     with SpooledTemporaryFile(2**20, "w+", encoding="utf-8") as held:
         script = Script(text, values.file_name(task.file), line, lambda said: held.write(f"{said}\n"))
-        with progress("Running", len(text)) as done:
-            script.run(sitting, done)
+        with progress("Running", None):
+            script.run(sitting)
         if not (task.quiet or line.as_json):
             held.seek(0)
             shutil.copyfileobj(held, sys.stdout)
@@ -56,7 +56,7 @@ def demo(sitting: Sitting, line: Line) -> Answer:
     stage = Sitting(sitting.named or outfiles.free_name("demo"))
     text, write = (_CAMPAIGNS / _DEMO).read_text("utf-8"), (lambda _: None) if line.as_json else click.echo
     script = Script(text, _DEMO, replace(line, author="GM"), write, narrate=True)
-    script.run(stage, lambda _: None)
+    script.run(stage)
     where = without_password(stage.location)
     hints = [f"  wounds -c {quote(where)} {verb}" for verb in ("replay", "audit", "serve")]
     return Answer(

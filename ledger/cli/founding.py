@@ -3,10 +3,12 @@
 import os
 import sys
 from contextlib import AbstractContextManager, suppress
+from functools import partial
 
 from msgspec.structs import asdict, replace
 
 from ledger.campaign import Campaign
+from ledger.checked_calls import unwatched
 from ledger.cli.progress import progress
 from ledger.cli.sitting import Rehearsal, Sitting
 from ledger.commands.questions.tasks import Init, Restore
@@ -15,6 +17,7 @@ from ledger.text.result import Answer
 from ledger.text.shown import analysis, receipts
 from ledger.text.typed import values
 from ledger.text.typed.verbs import Line
+from projections import effort
 from projections.refusal import Refusal, advise_with_blanks
 from projections.words import quoted
 
@@ -61,9 +64,10 @@ def restore(sitting: Sitting, task: Restore, line: Line) -> Answer:
         )
     size = os.path.getsize(task.file) if os.path.isfile(task.file) else None
     source = sys.stdin.buffer if task.file == "-" else task.file
+    done = partial(effort.report, total=size) if size else unwatched
     with (
         suppress(Rehearsal),
-        progress("Restoring", size) as done,
+        progress("Restoring", None),
         Campaign.restoring(sitting.location, source, name=task.file, progress=done, salvage=task.salvage) as campaign,
     ):
         entries = campaign.newest

@@ -1,7 +1,7 @@
 """Runs a script: many commands, one transaction."""
 
 import io
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import ExitStack, suppress
 
 from msgspec.structs import replace
@@ -17,6 +17,7 @@ from ledger.text.layout import style
 from ledger.text.result import Answer
 from ledger.text.typed import lines, parsing
 from ledger.text.typed.verbs import HelpWanted, Line
+from projections import effort
 from projections.refusal import LedgerError, Refusal
 
 _PLACE = "a script"
@@ -33,24 +34,19 @@ class Script:
         self._campaign: Campaign | None = None
         self._first_entry = 1
 
-    def run(self, sitting: Sitting, progress: Callable[[int], None]) -> None:
+    def run(self, sitting: Sitting) -> None:
         with suppress(Rehearsal), ExitStack() as transaction:
-            for number, text, done in self._lines():
-                self._run_line(sitting, transaction, number, text)
-                progress(done)
+            line_count = self.text.count("\n")
+            for number, text in enumerate(io.StringIO(self.text, newline=None), 1):
+                with effort.part(number - 1, number, line_count):
+                    # A spreadsheet pads rows with empty cells.
+                    self._run_line(sitting, transaction, number, text.strip().rstrip(";,\t "))
             if not self.commands:
                 hint = "A script has one command a line, such as: hit Ana 6"
                 raise Refusal(f"{self.name} has no commands.", hint, code="bad-file")
             self.entries = range(self._first_entry, self._opened(sitting, transaction).newest + 1)
             if self.defaults.dry_run:
                 raise Rehearsal
-
-    def _lines(self) -> Iterator[tuple[int, str, int]]:
-        done = 0
-        for number, line in enumerate(io.StringIO(self.text, newline=None), 1):
-            done += len(line)
-            # A spreadsheet pads rows with empty cells.
-            yield number, line.strip().rstrip(";,\t "), done
 
     def _opened(self, sitting: Sitting, transaction: ExitStack) -> Campaign:
         if self._campaign is None:

@@ -12,6 +12,7 @@ from ledger.reading.states.searching import aimed_at, are_among, headline_of, se
 from ledger.reading.states.timeline import Timeline
 from ledger.reading.states.view import View
 from ledger.store.checkpoints import Checkpoint
+from projections import effort
 from projections.fold import fold
 from projections.history import JUMPS, Survey
 from projections.refusal import Refusal
@@ -109,15 +110,17 @@ def latest(
     if state is None:
         return []
     slots, ahead = list(view.slots(floor, through)), state.copy()
-    places = [place for place, recorded in slots if wanted(fold(ahead, recorded, place, explains=False))][-most:]
+    with effort.part(0, 1, 2):
+        places = [place for place, recorded in slots if wanted(fold(ahead, recorded, place, explains=False))][-most:]
     made, waiting = [], set(places)
-    for place, recorded in slots:
-        if not waiting:
-            break
-        work = fold(state, recorded, place, explains=place in waiting)
-        if place in waiting:
-            waiting.remove(place)
-            made.append(make(work))
+    with effort.part(1, 2, 2):
+        for place, recorded in slots:
+            if not waiting:
+                break
+            work = fold(state, recorded, place, explains=place in waiting)
+            if place in waiting:
+                waiting.remove(place)
+                made.append(make(work))
     return made
 
 
@@ -142,7 +145,8 @@ def log(timeline: Timeline, wanted: Filter, last: int, own: OwnAccounts | None =
         view.walk().needs_words = True
     for floor, through, state in view.backwards(last_anchor, wanted.may_be_in):
         missing, reaches_back_far_enough = last - len(found), state is not None and state.now < wanted.since
-        folded = latest(view, (floor, through, state), is_wanted, missing, with_its_anchor)
+        with effort.part(last_anchor - through, last_anchor - floor, last_anchor):
+            folded = latest(view, (floor, through, state), is_wanted, missing, with_its_anchor)
         # A correction keeps the time at which it was made, which may be later than its place has now.
         lowest = first - 1 if reaches_back_far_enough else max(floor, first - 1)
         unfolded = () if own else _not_folded(timeline, wanted, lowest, through)

@@ -52,6 +52,8 @@ class Checkpoints:
         self._known: dict[int, list[Checkpoint]] = {}
         self._unsaved: dict[int, list[Checkpoint]] = {}
         self._pages_read: set[int] = set()
+        # Of the last correction that was worked out, so that confirming it or trying again need not repeat the work.
+        self.tried: dict[int, Checkpoint] = {}
 
     def of(self, number: int) -> list[Checkpoint]:
         page = number // _PAGE

@@ -129,6 +129,7 @@ class Corrector:
         outcome = tuple(status.outcome(new, after) for _, after in changes.differing(old, new) if after)
         recorded = Recorded(replace(recorded.entry, clock_after=new.now, outcome=outcome), recorded.events)
         answer = receipts.of_reference(view, recorded, old, new, about)
+        view.keep_for_another_try()
         worth_a_snapshot = kind in CORRECTIONS or view.laid() or view.work_done > ROWS_PER_SNAPSHOT
         return Draft(recorded, new, answer, view.laid() if worth_a_snapshot else None)
 

@@ -12,7 +12,7 @@ from msgspec import msgpack
 from msgspec.structs import replace
 
 from ledger.reading.states import searching
-from ledger.store.checkpoints import Checkpoint, Consulted, chapter_of
+from ledger.store.checkpoints import Checkpoint, Checkpoints, Consulted, chapter_of
 from projections import effort
 from projections.fold import fold
 from projections.history import History
@@ -66,12 +66,10 @@ def _still_gives(part: dict[str, Any], answers: dict[str, Any]) -> bool:
 class Walk:
     """Through one view of the history. Chapter 1 is the first `length` anchors."""
 
-    def __init__(
-        self, history: History, newest: int, slots: Slots, length: int, known: Callable[[int], list[Checkpoint]]
-    ) -> None:
+    def __init__(self, history: History, newest: int, slots: Slots, length: int, checkpoints: Checkpoints) -> None:
         self.length, self.count = length, newest // length
         self.laid: dict[int, Checkpoint] = {}  # those that had to be worked out
-        self._slots, self._known = slots, known
+        self._slots, self._known, self._tried = slots, checkpoints.of, checkpoints.tried
         self._corrections = _by_chapter(history, newest, length)
         self._passed: list[Checkpoint] = []
         self._archive = Archive()
@@ -98,8 +96,14 @@ class Walk:
             if known.premise == premise and self._can_stand_in(known):
                 _take_in(self._archive, known)
                 return known
-        self.laid[number] = self._folded(number, packed, premise)
-        return self.laid[number]
+        found = self._tried.get(number)
+        if found and found.premise == premise and self._can_stand_in(found):
+            _take_in(self._archive, found)
+        else:
+            with effort.part(number - 1, number, self.count):
+                found = self._folded(number, packed, premise)
+        self.laid[number] = found
+        return found
 
     def _can_stand_in(self, checkpoint: Checkpoint) -> bool:
         consulted = checkpoint.consulted
@@ -111,7 +115,6 @@ class Walk:
         )
 
     def _folded(self, number: int, packed: bytes, premise: bytes) -> Checkpoint:
-        effort.report(number, self.count)
         whole = self._archive
         gathers_words = self.gathers_words and (self.needs_words or number > self.count - _CHAPTERS_WITH_WORDS)
         retired, names, numbers = _ByKey(whole.retired), _ByKey(whole.names), _ByKey(whole.numbers)

@@ -102,17 +102,20 @@ class Timeline:
             self.forget()
         if not self.newest:
             self._resume()
-        behind = newest - self.newest
-        # If so, the snapshots were missing, damaged, or made by another release.
-        is_far_behind = behind > 2 * ROWS_PER_SNAPSHOT
-        if is_far_behind:
-            self._present = None
-        for recorded in self.journal.read(self.newest + 1, newest):
-            self._follow(recorded)
-
-        if is_far_behind:
+        if newest - self.newest <= 2 * ROWS_PER_SNAPSHOT:
+            self._read_up_to(newest)
+            return
+        # The snapshots were missing, damaged, or made by another release.
+        self._present = None
+        with effort.part(0, 1, 4):
+            self._read_up_to(newest)
+        with effort.part(1, 4, 4):
             self._keep()
             self.save()
+
+    def _read_up_to(self, newest: int) -> None:
+        for recorded in self.journal.read(self.newest + 1, newest):
+            self._follow(recorded)
 
     def _resume(self) -> None:
         for stored in self._snapshots.listed():

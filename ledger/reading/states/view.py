@@ -63,7 +63,7 @@ class View:
             from ledger.reading.states.chapters import Walk
 
             timeline = self.timeline
-            self._walk = Walk(self.history, self.newest, self.slots, timeline.chapter_length, timeline.checkpoints.of)
+            self._walk = Walk(self.history, self.newest, self.slots, timeline.chapter_length, timeline.checkpoints)
             # A GM is waiting for a correction or an upgrade, and a search can gather the words later.
             self._walk.gathers_words = self._is_the_present() and timeline.is_stored
         return self._walk
@@ -74,6 +74,14 @@ class View:
     def laid(self) -> dict[int, Checkpoint]:
         """The checkpoints that had to be worked out."""
         return self._walk.laid if self._walk else {}
+
+    def keep_for_another_try(self) -> None:
+        """A premise names the pending entry only by its number, which another may take. So its chapters stay out."""
+        length = self.timeline.chapter_length
+        its_own = {chapter_of(self.newest, length), chapter_of(self.history.anchor(self.newest), length)}
+        self.timeline.checkpoints.tried = {
+            number: each for number, each in self.laid().items() if number not in its_own
+        }
 
     def checkpoint(self, number: int) -> Checkpoint:
         walk = self.walk()

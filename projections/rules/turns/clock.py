@@ -10,6 +10,8 @@ from projections.rules.recovery import hours, mending, rest
 from projections.rules.turns import endings
 from projections.workings import Workings
 
+_REPORTS_EVERY = 50  # things that fall due. An ordinary night then leaves the bar to the work around it
+
 
 class _Healing(Struct):
     """For those who heal as time passes, the moment up to which that has been counted."""
@@ -41,9 +43,13 @@ def _jump_to(work: Workings, until: int) -> None:
     healing = _Healing(dict.fromkeys(by_the_round, state.now), dict.fromkeys(by_the_hour, state.now))
     order, first_step = [*work.changes, *state.timed], len(work.steps)
     due = {who: _next_due(work, who, until) for who in (*state.timed, *by_the_hour)}
+    unreported = 0
     while (moment := min(due.values(), default=until)) < until:
-        effort.report(moment - work.began, until - work.began)
         concerned = [who for who in due if due[who] == moment]
+        unreported += len(concerned)
+        if unreported >= _REPORTS_EVERY:
+            effort.report(moment - work.began, until - work.began)
+            unreported = 0
         _reach(work, moment, concerned, healing)
         due |= {who: _next_due(work, who, until) for who in concerned}
     everyone = list(dict.fromkeys([*by_the_round, *work.resting, *state.timed, *by_the_hour]))

@@ -185,7 +185,7 @@ def test_ctrl_c_gives_the_answer_of_a_shorter_simulation(duel):
     with w.Campaign.open(duel.location) as campaign:
         stopped = analysis.answer(campaign, question, interrupt, None)
         assert stopped.view.results == campaign.simulate(against="orc", seed=1, runs=stopped.view.runs).results
-    assert "72 fights (stopped short of 1,000,000)" in stopped.text()
+    assert "56 fights (stopped short of 1,000,000)" in stopped.text()
 
 
 def test_a_simulation_holds_up_neither_the_table_nor_the_campaign(duel, monkeypatch):

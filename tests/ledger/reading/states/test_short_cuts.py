@@ -1,7 +1,7 @@
 """Checkpoints change no answer, and spare the folding that they are there to spare."""
 
 import tempfile
-from itertools import chain
+from itertools import chain, pairwise
 from pathlib import Path
 from unittest.mock import patch
 
@@ -107,6 +107,7 @@ def test_every_short_cut_gives_what_a_fold_from_the_first_entry_gives(rules, fir
                     play.attempt(campaign, command)
             for command in chain(*then):
                 with w.Campaign.open(path) as campaign:
+                    or_refused(campaign.record, then[0][1], dry_run=True)
                     play.attempt(campaign, command)
             with w.Campaign.open(path) as campaign:
                 with_short_cuts = list(about_the_past(campaign))
@@ -256,6 +257,55 @@ def test_long_work_reports_its_progress_and_can_be_stopped_with_nothing_lost(yea
         assert (shares == sorted(shares), len(shares) > 5, campaign.status()) == (True, True, before)
         campaign.record(long_work)
     years("verify --outcomes")
+
+
+def shares_reported_by(work):
+    shares = []
+    with effort.watched(shares.append):
+        work()
+    return shares
+
+
+def test_the_steps_of_a_long_job_do_not_throw_its_bar_back(years, tmp_path):
+    years.play("set ana --resist fire:5\n" + "effect ana burn --damage 1:fire --every 6s --times 150\nwait 1h\n" * 100)
+    years.play("hit ana 0\n" * 10)
+    with w.Campaign.open(years.location) as campaign:
+        campaign.export(tmp_path / "backup.jsonl")
+        jobs = [
+            lambda: campaign.record(w.Amend(2, w.Add("Ana", 3, con=14, vp=30))),
+            lambda: campaign.log("ana", last=1000),
+            lambda: w.Campaign.restore(tmp_path / "copy.db", tmp_path / "backup.jsonl").close(),
+        ]
+        for job in jobs:
+            shares = shares_reported_by(job)
+            longest_step_back = max(before - after for before, after in pairwise(shares))
+            assert (longest_step_back < 0.01, len(shares) > 200, shares[-1] > 0.9) == (True, True, True)
+
+
+def test_confirming_a_correction_does_not_repeat_the_work_of_its_preview(years):
+    stronger = w.Amend(2, w.Add("Ana", 3, con=14, vp=30))
+    with w.Campaign.open(years.location) as campaign:
+        campaign.record(stronger, dry_run=True)
+        years("hit ana 1")
+        with patch.object(codec, "decode", wraps=codec.decode) as decode:
+            campaign.record(stronger)
+    assert decode.call_count < 50
+    assert entries_read(years, "why 105") < 50
+    years.play("expect ana vp=29")
+    years("verify --outcomes")
+
+
+def test_a_preview_lends_nothing_to_the_entry_that_takes_its_number(years):
+    with w.Campaign.open(years.location) as campaign:
+        campaign.record(w.Amend(2, w.Add("Ana", 3, con=14, vp=30)), dry_run=True)
+        campaign.record(w.Amend(2, w.Add("Ana", 3, con=14, vp=40)))
+        assert campaign.character("ana").vp == 40
+        while campaign.newest % 10 != 9:
+            campaign.record(w.Hit("Ana", 0))
+        campaign.record(w.Amend(2, w.Add("Ana", 3, con=14, vp=50)), dry_run=True)
+        campaign.record(w.Hit("Ana", 7))
+        campaign.record(w.Amend(2, w.Add("Ana", 3, con=14, vp=50)))
+        assert campaign.character("ana").vp == 43
 
 
 def on_the_cache(game, statement):
