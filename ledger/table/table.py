@@ -129,7 +129,8 @@ class Table:
 
         def read() -> list[Account]:
             entries = self.campaign.log(last=_SO_FAR, turns=False, for_players=True, asker=self.anyone)[::-1]
-            return list(takewhile(lambda each: each.round is not None, entries))
+            of_the_fight = takewhile(lambda each: each.round is not None, entries)
+            return [each for each in of_the_fight if each.verb != "action"]
 
         return self.kept("so far", read) if self.as_players_see_it().combat else []
 

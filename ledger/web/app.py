@@ -1,6 +1,6 @@
 """Puts the routes together. They hold no rules: all goes through `Campaign`."""
 
-from flask import Flask, Response, request
+from flask import Flask, Response, current_app, request
 from werkzeug.exceptions import HTTPException
 
 from ledger.store.errors import StoreError
@@ -19,6 +19,7 @@ _CODES: dict[int | None, Code] = {403: "forbidden", 413: "past-limit", 429: "pas
 def make_app(table: ServedTable) -> Flask:
     app, keeper = Flask(__name__), guard.Guard(table)
     app.config.update(MAX_CONTENT_LENGTH=MOST_BYTES, MAX_FORM_MEMORY_SIZE=MOST_BYTES, MAX_FORM_PARTS=5000)
+    app.config["TABLE"] = table
     app.before_request(keeper.before)
     app.before_request(_make_room_for_uploads)
     app.after_request(keeper.after)
@@ -43,6 +44,9 @@ def _refused(error: LedgerError) -> Response:
         error = StoreError("The campaign cannot be read just now.")
     if request.path.startswith("/api/"):
         return api.problem(error)
+    if error.code == "stopped" and request.accept_mimetypes.best == "text/html":
+        # The browser then stays on the page where Stop was pressed.
+        return Response(status=204)
     return _in_words(in_plain_words(" ".join([error.message, *error.details])), api.status_of(error))
 
 
@@ -60,5 +64,6 @@ def _denied(error: HTTPException) -> Response:
 def _in_words(said: str, status: int) -> Response:
     """A page if the browser is to show it whole, and else text for a script to show."""
     if request.method == "GET" and "X-Part" not in request.headers:
-        return Response(pages.render("trouble", said=said, is_a_stranger=status in (403, 404)), status)
+        is_a_stranger, is_public = status in (403, 404), current_app.config["TABLE"].network.public
+        return Response(pages.render("trouble", said=said, is_a_stranger=is_a_stranger, is_public=is_public), status)
     return Response(said, status, mimetype="text/plain")

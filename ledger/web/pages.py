@@ -26,6 +26,7 @@ _TEMPLATES.filters.update(percent=percent, crowds=crowds, plain=wording.in_plain
 
 
 _DEFENCES = ("DR ", "resist", "immune", "vulnerable", "armor", "hardness", "fast", "regeneration", "Threat", "Hit DC")
+_TEMPLATES.tests["holding"] = lambda items, item: item in items
 _TEMPLATES.tests["defence"] = lambda phrase: phrase.startswith(_DEFENCES)
 
 

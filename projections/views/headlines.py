@@ -220,7 +220,8 @@ class Headline:
             case e.Did(title, _, targets) as did:
                 shown = [who for who in targets if who not in self.unnamed] or targets[:1]
                 on_whom = f" on {listed(map(self.name, shown), most=4)}" if targets else ""
-                return f"{self.does('uses', 'use')} {title}{on_whom}{self._if_typed(did)}"
+                if_free = " as a free action" if did.free else ""
+                return f"{self.does('uses', 'use')} {title}{on_whom}{if_free}{self._if_typed(did)}"
             case e.Acted():
                 return self.does("acts", "act")
             case e.Checked(check):

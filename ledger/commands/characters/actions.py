@@ -10,6 +10,7 @@ from ledger.commands.declaring.declaration import Excepting, Whom, argument, fla
 from ledger.commands.play.care import source_name
 from ledger.commands.play.doing import WithBlowFlags
 from ledger.formats.offence.armoury import Armoury
+from ledger.formats.offence.attack_lines import as_a_book_prints
 from ledger.writing import action_words, blow_words, limits, terms
 from ledger.writing.action_words import Several
 from ledger.writing.context import Context, Plan
@@ -125,7 +126,7 @@ class Action(WithBlowFlags, frozen=True, tag="action"):
         limits.at_most_one(**{name: True for name in given_in(self) if name not in ("targets", "excepting", "ranged")})
         from ledger.formats.statblocks.blocks import plain
 
-        line = plain(limits.text(line, "a line", needed=True)).strip()
+        line = as_a_book_prints(plain(limits.text(line.expandtabs(1), "a line", needed=True)).strip())
         heading, _, rest = line.partition(" ")
         is_headed = heading.lower().rstrip(":") in ("melee", "ranged") and not rest.startswith(("+", "-"))
         left_out: list[str] = []
@@ -134,7 +135,7 @@ class Action(WithBlowFlags, frozen=True, tag="action"):
         armoury.take_line(rest if is_headed else line, ranged=self.ranged or is_ranged)
         actions = [replace(each, imported=False) for each in armoury.finished()]
         if not actions:
-            raise Refusal("No attack can be read in that line. Type it like: bite +8 (1d8+5 plus grab)")
+            raise Refusal("No attack can be read in that line. Type it like: longsword +7/+2 (1d8+4/19-20)")
         if left_out:
             context.remarks.append(limits.printable(f"Not played: {'; '.join(left_out)[:2000]}."))
         doers = context.targets(self.targets, self.excepting)

@@ -190,7 +190,8 @@ class Do(WithBlowFlags, Limited, frozen=True, tag="do"):
         ):
             if len(typed) > most:
                 made = f"makes {counted(attacks, 'attack')}" if attacks or name != "amount" else "lands once"
-                raise Refusal(f"`{name}` has {counted(len(typed), 'value')}, and this {made}.", code="conflict")
+                hints = ["A threat and its confirmation are one value, as in 19:12."] if name != "amount" else []
+                raise Refusal(f"`{name}` has {counted(len(typed), 'value')}, and this {made}.", *hints, code="conflict")
         for stroke, amount in zip(strokes, did.amounts, strict=False):
             action = stroke.action
             spell = healing_of(doer, action)[0] if action.heals else None

@@ -30,6 +30,14 @@ _NAME = re.compile(r"(?:(?P<count>\d{1,2}) )?(?P<name>.*)")
 _CRITICAL = re.compile(r"(?i)[/,] ?(?:(?P<threat>\d\d) ?- ?20|20(?= ?/))|[/,]? ?(?<![a-z])[x×] ?(?P<multiplier>[2-9])")
 
 
+_SHEET_ROW = re.compile(
+    rf"(?i)(?P<name>[^()]{{1,80}}?)[ ,]+(?P<bonuses>{_BONUSES})[ ,]+(?P<damage>(?=\d+d){amounts.DICE})"
+    r"(?:[ ,/]+(?P<threat>\d\d ?- ?20|20))?(?:[ ,/]*[x×] ?(?P<multiplier>\d))?"
+    r"(?:[ ,]+(?P<kind>[BPS]|bludgeoning|piercing|slashing))?"
+)
+_KINDS = {"b": "bludgeoning", "p": "piercing", "s": "slashing"}
+
+
 class Attack(Struct):
     """One attack as it is printed. Its riders are words, whose numbers are printed elsewhere."""
 
@@ -66,6 +74,16 @@ def read(printed: str, *, ranged: bool = False) -> Line:
     if rest := re.sub(r"(?i)^(?:[,; ]|or\b|and\b)*", "", text[at:]).strip(" ,;-"):
         _keep_remark(line, rest)
     return Line([group for group in line.groups if group], line.unread)
+
+
+def as_a_book_prints(typed: str) -> str:
+    """A row of a character sheet, as in "Dagger +5 1d4+1 19-20/x2 P". Anything else is left as it is."""
+    row = _SHEET_ROW.fullmatch(" ".join(typed.split()))
+    if row is None:
+        return typed
+    kind = f" {_KINDS[row['kind'][0].lower()]}" if row["kind"] else ""
+    critical = f"/{row['threat'] or 20}/x{row['multiplier'] or 2}"
+    return f"{row['name']} {row['bonuses']} ({row['damage']}{kind}{critical})"
 
 
 def _keep_remark(line: Line, words: str) -> None:

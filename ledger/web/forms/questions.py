@@ -1,14 +1,18 @@
-"""What the GM is shown and asked before it is recorded."""
+"""What the GM or a player is shown and asked before it is recorded."""
 
 from collections.abc import Callable
 
 from msgspec import Struct
 
+from ledger.access import Player
 from ledger.commands.declaring.command import Command
 from ledger.commands.declaring.declaration import verb_of
+from ledger.commands.play.doing import Do
+from ledger.table.table import Table
 from ledger.web.forms.forms import CORRECTIONS
 from projections.rules.core.checks import ONCE_A_ROUND
 from projections.views.reports import Receipt
+from projections.words import listed, many
 
 # Whoever records one of these means to do harm, or has been shown that it may.
 _MEANT_TO_HARM = (
@@ -51,6 +55,16 @@ def question_for(
     if fates := _heroes_felled(answer):
         return Question(f"{' '.join(fates)} Nothing is recorded yet.", answer)
     return None
+
+
+def of_a_deed(table: Table, do: Do, asker: Player) -> Question | None:
+    """A player cannot undo, so a slip of the thumb is asked about."""
+    doubts = ["You have acted this turn."] if table.has_acted(asker) else []
+    actions = table.campaign.sheet(asker=asker).characters[0].actions
+    heroes = [c.name for c in table.as_players_see_it().characters if c.name in many(do.targets or ())]
+    if heroes and any(each.title == do.title and each.harms for each in actions):
+        doubts.append(f"This may harm {listed(heroes)}.")
+    return Question(" ".join([*doubts, "Go ahead?"])) if doubts else None
 
 
 def _heroes_felled(answer: Receipt) -> list[str]:

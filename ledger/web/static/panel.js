@@ -1,6 +1,6 @@
 // The panel that the GM and a seat share: one press on an action and one on a target is the whole attack.
 import { all, on, one } from "./dom.js";
-import { clear, goHome, noteAChange, typeOver } from "./entering.js";
+import { clear, goHome, noteAChange, noteThePress, typeOver } from "./entering.js";
 import { enter } from "./forms.js";
 
 let wasArmed = false;
@@ -54,6 +54,8 @@ export function listenToThePanel() {
   on("click", "#blow :is([type=radio], [type=checkbox])", (_, event) => {
     if (event.detail) setTimeout(goHome);
   });
+  // On a phone the targets then open under the finger, and a double tap must not strike one.
+  on("change", ".action input", noteThePress);
   on("click", "[data-cancels]", () => clear(panel()));
   on("keydown", "#blow, #order", (_, event) => {
     if (event.key === "Escape") clear(panel());

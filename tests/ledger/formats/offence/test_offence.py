@@ -316,3 +316,22 @@ def test_an_armor_class_under_the_hit_points_is_read_and_not_listed_as_left_out(
     lines = ["Gnasher CR 4", "CE Large aberration", "hp 30 (4d8+12)", "AC 17, touch 9, flat-footed 16 (+1 Dex,"]
     [record] = read_records("\n".join([*lines, "+8 natural)", "Fort +4, Ref +2, Will +5; SR 9", "Str 18, Con 16"]))
     assert (record.creature().fields["ac"], record.left_out) == (17, ["SR 9"])
+
+
+@pytest.mark.parametrize(
+    ("row", "expected"),
+    [
+        ("Dagger +5 1d4+1 19-20/x2", "+5 melee, 1d4+1 piercing slashing, 19-20/x2"),
+        ("+1 Longbow\t+9/+4\t1d8+3\t×3", "+9/+4 ranged, 1d8+3 piercing (+1 weapon), 20/x3"),
+        ("Grandfather, +7, 2d6 + 4, 18–20, S", "+7 melee, 2d6+4 slashing, 18-20/x2"),
+        ("pick -1 1d6-1 20/x4 p", "-1 melee, 1d6-1 piercing, 20/x4"),
+    ],
+)
+def test_a_row_of_a_character_sheet_gives_an_action(ana, row, expected):
+    ana(["action", "ana", "--line", row])
+    assert [each["text"] for each in ana.json("sheet ana")["characters"][0]["actions"]] == [expected]
+
+
+@pytest.mark.parametrize("row", ["Dagger +5 1d4+1 19-20/x2 10 ft.", "Dagger +5 19-20 1d4", "Dagger +5 +3 1d4 x"])
+def test_a_row_with_anything_more_is_refused_and_not_guessed_at(ana, row):
+    assert "No attack can be read" in ana.refused(["action", "ana", "--line", row])

@@ -69,6 +69,20 @@ def test_a_double_tap_in_a_seat_is_one_press(fight, serve, visit):
     assert recorded_since(fight, 7) == ["use Ana rage"]
 
 
+def test_a_double_tap_on_an_action_strikes_nobody_who_comes_under_the_finger(fight, serve, visit):
+    fight.play("set bo --ac 10\nset troll --ac 10\naction ana sword --attack +30 --damage 4")
+    seat = visit(serve().links["seats"]["Ana"]["url"], phone=True)
+    place = action(seat, "sword").bounding_box()
+    x, y = place["x"] + 40, place["y"] + 20
+    seat.touchscreen.tap(x, y)
+    assert seat.evaluate("([x, y]) => Boolean(document.elementFromPoint(x, y).closest('.target'))", [x, y])
+    seat.touchscreen.tap(x, y)
+    settle(seat)
+    expect(action(seat, "sword").get_by_role("radio")).to_be_checked()
+    expect(seat.locator("#dialog")).to_be_hidden()
+    assert recorded_since(fight, 9) == []
+
+
 @pytest.mark.parametrize("first", ["8", "x"])
 def test_the_next_blow_outlives_the_answer_to_the_last(gm, fight, first):
     held = hold_back_a_write(gm)

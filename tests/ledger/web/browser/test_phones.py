@@ -69,6 +69,21 @@ def test_two_taps_are_an_attack_and_a_second_in_one_turn_is_asked_about(fight, s
     expect_entry(seat, 10)
 
 
+def test_a_seat_asks_before_it_harms_a_hero_and_marks_what_the_gm_corrected(fight, serve, visit):
+    fight.play("set bo --ac 10\nset troll --ac 10\naction ana sword --attack +30 --damage 4")
+    seat = visit(serve().links["seats"]["Ana"]["url"], phone=True)
+    action(seat, "sword").tap()
+    settle(seat)
+    seat.locator("#target-Bo").tap()
+    expect(seat.locator("#dialog")).to_contain_text("This may harm Bo.")
+    settle(seat)
+    button(seat, "Confirm").tap()
+    expect_entry(seat, 10)
+    fight("amend 10 -- do ana sword troll --free")
+    expect(seat.locator("#told-10")).to_contain_text("Ana uses sword on Troll as a free action corrected by the GM")
+    expect(seat.locator("#so-far")).not_to_contain_text("has sword")
+
+
 def test_a_replaced_key_stops_working_at_once(ana, serve, visit):
     table = serve()
     gm, seat = visit(table.links["gm"]), visit(table.links["seats"]["Ana"]["url"], phone=True)

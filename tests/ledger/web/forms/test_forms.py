@@ -13,6 +13,7 @@ from ledger.commands.declaring.declaration import fields_of, verb_of
 from ledger.web.app import make_app
 from ledger.web.serving.network import ServedTable
 from projections import rulesets
+from projections.effort import Abandoned
 from tests.harness import ROOT, RULE_SETS
 from tests.ledger.web.visiting import as_gm
 
@@ -275,3 +276,14 @@ def test_what_was_struck_out_can_be_brought_back(client, ana):
 def test_a_stranded_entry_can_be_amended_from_the_list_of_what_waits(client, ana):
     ana.play("hit ana 1\ninsert --after 2 -- kill ana")
     assert "verb=amend&amp;entry=3" in get(client, "/history?show=open")
+
+
+def test_work_that_is_stopped_gives_no_false_answer_and_leaves_the_page_where_it_is(client, table, monkeypatch):
+    def stop(_):
+        raise Abandoned
+
+    monkeypatch.setattr(table.long_work, "note", stop)
+    searched = get(client, "/history?search=ana")
+    assert ("It was stopped" in searched, "No entry fits" in searched) == (True, False)
+    assert client.get("/files/campaign.csv", headers=as_gm() | {"Accept": "text/html,*/*;q=0.8"}).status_code == 204
+    assert client.get("/files/campaign.csv", headers=as_gm()).status_code == 400

@@ -175,3 +175,13 @@ def test_on_every_address_the_links_use_one_that_a_phone_can_reach(table, monkey
     monkeypatch.setattr(network, "own_address", lambda: "192.168.1.20")
     table.network.listening_on("0.0.0.0")
     assert table.link(table.seats()[0]).startswith("http://192.168.1.20:80/seat?key=")
+
+
+def test_with_no_word_for_health_a_seat_still_marks_the_fallen_and_lists_them_last(table, ana):
+    ana.play("add Orc --level 1 --con 10 --vp 5 --mook --count 2\naction ana sword --attack +1 --damage 1\nhit o1 16")
+    table.foe_health = False
+    page = make_app(table).test_client().get("/seat", headers=as_player(table, "Ana")).text
+    assert re.findall(r"<b>(Orc \d)</b> <small>(\w*)</small></label>", page) == [
+        ("Orc 2", ""),
+        ("Orc 1", "unconscious"),
+    ]

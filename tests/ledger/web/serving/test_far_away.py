@@ -154,6 +154,7 @@ def test_wrong_keys_are_slowed_for_each_asker_and_the_right_one_is_not(table):
     def status(key, asker, host="table.example"):
         return ask(f"{links['local']}/seat?key={key}", Host=host, **{"X-Forwarded-For": asker})[0]
 
+    assert "open the link that your GM sent you" in ask(links["local"], Host="table.example")[1]
     guesses = [status("x" * 32, "198.51.100.1") for _ in range(40)]
     assert (guesses[0], 429 in guesses, status("x" * 32, "198.51.100.2")) == (403, True, 403)
     key = links["seats"]["Ana"]["key"]
