@@ -87,7 +87,10 @@ def test_a_burst_takes_its_targets_with_one_drag(ambush, serve, visit):
     ambush("next --to ezren")
     gm = visit(serve().links["gm"])
     # A busy browser takes the keys before it runs its timers.
-    gm.evaluate("() => { const later = setTimeout; window.setTimeout = (job, wait) => later(job, wait ?? 400); }")
+    gm.evaluate("""() => {
+        const later = setTimeout;
+        window.setTimeout = (job, wait, ...given) => later(job, wait ?? 400, ...given);
+    }""")
     action(gm, "fireball").click()
     row(gm, "Goblin 1").locator(".pools").drag_to(row(gm, "Goblin 6").locator(".pools"))
     gm.keyboard.type("21\n")
