@@ -1,6 +1,5 @@
 """The command that tells the ledger what a creature can do."""
 
-import re
 from collections.abc import Sequence
 from typing import Annotated, Any
 
@@ -9,8 +8,6 @@ from msgspec.structs import replace
 from ledger.commands.declaring.declaration import Excepting, Whom, argument, flag, given_in
 from ledger.commands.play.care import source_name
 from ledger.commands.play.doing import WithBlowFlags
-from ledger.formats.offence.armoury import Armoury
-from ledger.formats.offence.attack_lines import as_a_book_prints
 from ledger.writing import action_words, blow_words, limits, terms
 from ledger.writing.action_words import Several
 from ledger.writing.context import Context, Plan
@@ -25,7 +22,6 @@ from projections.stored import events as e
 from projections.words import listed, many
 
 _MOST_EFFECTS = 20
-_SHOOTS = re.compile(r"(?i)bow\b|\bsling\b")
 _OF_A_BLOW = ("damage", "extras")
 # A field, and those of which it needs one.
 _NEEDS = {
@@ -110,7 +106,8 @@ class Action(WithBlowFlags, frozen=True, tag="action"):
     remove: Annotated[bool, flag("switch", "Take it away.")] = False
     excepting: Excepting = None
     line: Annotated[
-        str | None, flag("text", "In place of the rest: attacks as a stat block prints them.", label="As it is printed")
+        str | None,
+        flag("text", "In place of the rest: attacks as a stat block or a sheet prints them.", label="As it is printed"),
     ] = None
 
     def _plan(self, context: Context) -> Plan:
@@ -124,18 +121,13 @@ class Action(WithBlowFlags, frozen=True, tag="action"):
 
     def _as_printed(self, context: Context, line: str) -> Plan:
         limits.at_most_one(**{name: True for name in given_in(self) if name not in ("targets", "excepting", "ranged")})
+        from ledger.formats.offence.typed_lines import actions_in
         from ledger.formats.statblocks.blocks import plain
 
-        line = as_a_book_prints(plain(limits.text(line.expandtabs(1), "a line", needed=True)).strip())
-        heading, _, rest = line.partition(" ")
-        is_headed = heading.lower().rstrip(":") in ("melee", "ranged") and not rest.startswith(("+", "-"))
         left_out: list[str] = []
-        armoury = Armoury(left_out)
-        is_ranged = heading[0] in "Rr" if is_headed else bool(_SHOOTS.search(line.partition("(")[0]))
-        armoury.take_line(rest if is_headed else line, ranged=self.ranged or is_ranged)
-        actions = [replace(each, imported=False) for each in armoury.finished()]
-        if not actions:
-            raise Refusal("No attack can be read in that line. Type it like: longsword +7/+2 (1d8+4/19-20)")
+        actions = actions_in(
+            plain(limits.text(line.expandtabs(1), "a line", needed=True)), left_out, ranged=self.ranged
+        )
         if left_out:
             context.remarks.append(limits.printable(f"Not played: {'; '.join(left_out)[:2000]}."))
         doers = context.targets(self.targets, self.excepting)

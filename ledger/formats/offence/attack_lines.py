@@ -16,26 +16,18 @@ from projections.stored.actions import MOST_ATTACKS, Action
 from projections.stored.sheet import ABILITIES, ENERGY
 from projections.stored.terms import Harm
 
-_BONUSES = r"[+-] ?\d{1,3}(?: ?/ ?[+-]? ?\d{1,3}){0,20}"
+BONUSES = r"[+-] ?\d{1,3}(?: ?/ ?[+-]? ?\d{1,3}){0,20}"
 _HOW = r"(?: ?\b(?:melee|ranged|touch|incorporeal|each)\b){0,4}"
 _BODY = r" ?\((?P<body>_*)\)"
-# It is matched where brackets have been masked.
+# It is matched where brackets have been masked. The end of "1d6-1" or "18-20" is no bonus.
 _AFTER_THE_NAME = re.compile(
-    rf"(?P<bonuses>{_BONUSES})\*?(?P<how>{_HOW})(?:{_BODY}|(?= ?(?:$|[,;]|or\b|and\b)))"
+    rf"(?<!\d)(?P<bonuses>{BONUSES})\*?(?P<how>{_HOW})(?:{_BODY}|(?= ?(?:$|[,;]|or\b|and\b)))"
     r"|(?:(?<=swarm)|(?<=troop)) ?\((?P<sure>_*)\)",
     re.IGNORECASE,
 )
 _BETWEEN = re.compile(r"(?i)[,;]|\bor\b|\band\b")
 _NAME = re.compile(r"(?:(?P<count>\d{1,2}) )?(?P<name>.*)")
 _CRITICAL = re.compile(r"(?i)[/,] ?(?:(?P<threat>\d\d) ?- ?20|20(?= ?/))|[/,]? ?(?<![a-z])[x×] ?(?P<multiplier>[2-9])")
-
-
-_SHEET_ROW = re.compile(
-    rf"(?i)(?P<name>[^()]{{1,80}}?)[ ,]+(?P<bonuses>{_BONUSES})[ ,]+(?P<damage>(?=\d+d){amounts.DICE})"
-    r"(?:[ ,/]+(?P<threat>\d\d ?- ?20|20))?(?:[ ,/]*[x×] ?(?P<multiplier>\d))?"
-    r"(?:[ ,]+(?P<kind>[BPS]|bludgeoning|piercing|slashing))?"
-)
-_KINDS = {"b": "bludgeoning", "p": "piercing", "s": "slashing"}
 
 
 class Attack(Struct):
@@ -76,16 +68,6 @@ def read(printed: str, *, ranged: bool = False) -> Line:
     return Line([group for group in line.groups if group], line.unread)
 
 
-def as_a_book_prints(typed: str) -> str:
-    """A row of a character sheet, as in "Dagger +5 1d4+1 19-20/x2 P". Anything else is left as it is."""
-    row = _SHEET_ROW.fullmatch(" ".join(typed.split()))
-    if row is None:
-        return typed
-    kind = f" {_KINDS[row['kind'][0].lower()]}" if row["kind"] else ""
-    critical = f"/{row['threat'] or 20}/x{row['multiplier'] or 2}"
-    return f"{row['name']} {row['bonuses']} ({row['damage']}{kind}{critical})"
-
-
 def _keep_remark(line: Line, words: str) -> None:
     """Words after an attack, such as "vs. humans", bear on it. Anything with numbers may be an attack of its own."""
     if line.groups[-1] and not re.search(r"[\d(]", words):
@@ -103,10 +85,10 @@ def attack(name: str, bonuses: str, body: str, how: str = "", kinds: tuple[str, 
         count = 1
     threat, multiplier, rest = _critical(body)
     is_in_order = all(later <= each[0] for later in each) and len(each) * count <= MOST_ATTACKS
-    has_a_rolled_count = re.match(r"\s*\d+d\d", name)
+    has_dice_in_its_name = re.search(r"\b\d*d\d", title)
     if not (title and count and is_in_order and 2 <= threat <= 20):
         return None
-    if has_a_rolled_count or re.search(r"\d ?/ ?\d", rest):
+    if has_dice_in_its_name or re.search(r"\d ?/ ?\d", rest):
         return None
     damage, extras, riders = _damage(rest)
     own_kinds = kinds or weapons.kinds_of(title)

@@ -325,6 +325,12 @@ def test_an_armor_class_under_the_hit_points_is_read_and_not_listed_as_left_out(
         ("+1 Longbow\t+9/+4\t1d8+3\t×3", "+9/+4 ranged, 1d8+3 piercing (+1 weapon), 20/x3"),
         ("Grandfather, +7, 2d6 + 4, 18–20, S", "+7 melee, 2d6+4 slashing, 18-20/x2"),
         ("pick -1 1d6-1 20/x4 p", "-1 melee, 1d6-1 piercing, 20/x4"),
+        ("Rapier +6 to hit, 1d6+2 piercing, crit 18-20", "+6 melee, 1d6+2 piercing, 18-20/x2"),
+        ("Longbow +7/+2 1d8 x3 100 ft. P", "+7/+2 ranged, 1d8 piercing, 20/x3"),
+        ("Sling +3 20 ft. 1d4", "+3 ranged, 1d4 bludgeoning"),
+        ("Sap +4 1d6+3 nonlethal", "+4 melee, 1d6+3 bludgeoning, nonlethal"),
+        ("Spork +5 19-20 1d4 P or S", "+5 melee, 1d4 piercing slashing, 19-20/x2"),
+        ("Axe +5 1d8+3 +1d6 fire x3", "+5 melee, 1d8+3 slashing, 20/x3, plus 1d6 fire"),
     ],
 )
 def test_a_row_of_a_character_sheet_gives_an_action(ana, row, expected):
@@ -332,6 +338,27 @@ def test_a_row_of_a_character_sheet_gives_an_action(ana, row, expected):
     assert [each["text"] for each in ana.json("sheet ana")["characters"][0]["actions"]] == [expected]
 
 
-@pytest.mark.parametrize("row", ["Dagger +5 1d4+1 19-20/x2 10 ft.", "Dagger +5 19-20 1d4", "Dagger +5 +3 1d4 x"])
+def test_a_heading_is_no_part_of_a_magic_weapons_name(ana):
+    ana(["action", "ana", "--line", "Melee +1 longsword +10/+5 (1d8+4/19–20 plus 1d6 fire)"])
+    ana(["action", "ana", "--line", "Ranged +4 (1d6)"])
+    assert ana.json("status ana")["characters"][0]["actions"] == ["longsword", "ranged"]
+
+
+def test_the_range_of_a_melee_weapon_is_listed_as_not_played(ana):
+    assert "Not played: throwing it 10 ft" in ana(["action", "ana", "--line", "Dagger +5 1d4+1 19-20/x2 10 ft."])
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        "Dagger +5 +3 1d4",
+        "Club 5 1d6-1",
+        "Club 5 1d6 - 1",
+        "Rapier +6, 1d6+2 fancy, crit 18-20",
+        "Rapier +6, 1d6+2 fancy, crit 18 - 20",
+        "Rapier crit 18-20",
+        "Axe +5 1d8 1d6",
+    ],
+)
 def test_a_row_with_anything_more_is_refused_and_not_guessed_at(ana, row):
     assert "No attack can be read" in ana.refused(["action", "ana", "--line", row])
