@@ -41,15 +41,13 @@ class Filter(Struct, frozen=True):
     session: int | None = None
     before: int | None = None  # an entry
     in_any_order: bool = False  # the words of the search
-    turns: bool = True
+    turns: bool = True  # also those at which nothing befell a hero
 
     @property
     def phrases(self) -> list[str]:
         return self.search.split() if self.in_any_order else [self.search]
 
     def fits(self, verb: str, touched: Iterable[str]) -> bool:
-        if verb == "next" and not self.turns:
-            return False
         return self.verb in (None, verb) and (self.who is None or not self.who.isdisjoint(touched))
 
     def is_found_in(self, recorded: Recorded, headline: str) -> bool:
@@ -170,6 +168,8 @@ def _is_wanted(wanted: Filter, work: Workings) -> bool:
     state, recorded = work.state, work.recorded
     if not wanted.fits(recorded.entry.verb, touched_by(work)):
         return False
+    if recorded.entry.verb == "next" and not (wanted.turns or _befalls_a_hero(work)):
+        return False
     if wanted.session not in (None, len(state.archive.sessions)):
         return False
     if wanted.until is not None and accounts.time_of(work) > wanted.until:
@@ -179,6 +179,16 @@ def _is_wanted(wanted: Filter, work: Workings) -> bool:
     if wanted.search:
         return wanted.is_found_in(recorded, headline_of(work))
     return True
+
+
+def _befalls_a_hero(work: Workings) -> bool:
+    """As a tick does, or a save that is rolled for them."""
+    for before, after in work.changes.values():
+        if before and after.role == "party":
+            is_moved = any(each.damage(before) != each.damage(after) for each in work.rules.healable)
+            if is_moved or before.saves:
+                return True
+    return False
 
 
 def _that_may_concern(timeline: Timeline, ids: set[str], numbers: set[int]) -> set[int]:

@@ -117,8 +117,18 @@ class OwnAccounts:
         was = changes.of_the_pools(work.rules, first[0])
         if was == changes.of_the_pools(work.rules, now.changes[0]):
             return None
-        pools = Change(now.changes[0].name, was, None, None)
-        return replace(now, headline="Before it was corrected", standing="first recorded", changes=[pools], steps=[])
+        return replace(
+            now,
+            headline="Before it was corrected",
+            standing="first recorded",
+            changes=[Change(now.changes[0].name, was, None, None)],
+            steps=[],
+            attacks=[],
+            sights=[],
+            source=work.recorded.entry.number,
+            author=self.author_of(work.recorded.entry),
+            recorded=work.recorded.entry.utc,
+        )
 
     def _attacks(self, work: Workings, known: State) -> list[AttackLine]:
         """With the numbers of their own character alone. A saved replay has everyone's."""

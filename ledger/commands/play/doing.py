@@ -191,6 +191,8 @@ class Do(WithBlowFlags, Limited, frozen=True, tag="do"):
             if len(typed) > most:
                 made = f"makes {counted(attacks, 'attack')}" if attacks or name != "amount" else "lands once"
                 hints = ["A threat and its confirmation are one value, as in 19:12."] if name != "amount" else []
+                if attacks and (condition := repertoire.kept_to_one_attack(context.rules, doer)):
+                    made += f", since {doer.name} is {condition}"
                 raise Refusal(f"`{name}` has {counted(len(typed), 'value')}, and this {made}.", *hints, code="conflict")
         for stroke, amount in zip(strokes, did.amounts, strict=False):
             action = stroke.action

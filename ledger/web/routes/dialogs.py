@@ -67,8 +67,6 @@ def _form(campaign: Campaign, asked: Values) -> str:
     about = place or values.get("entry", type=int) or values.get("dispute", type=int)
     is_about_one = about and len(values.getlist("entry")) < 2
     entry = campaign.heading(about) if about and is_about_one else None
-    if verb == "resolve" and entry and entry.author in [c.name for c in status.characters if c.role == "party"]:
-        form.widget("players").values = ["on"]
     passes_time = verb in ("rest", "sleep", "downtime") and any(c.role == "party" for c in status.characters)
     outlooks = campaign.forecast().characters if passes_time else []
     owed = [each for c in status.characters if verb == "check" and c.name == values.get("name") for each in c.owes]

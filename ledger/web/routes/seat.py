@@ -9,6 +9,7 @@ from ledger.access import Player
 from ledger.campaign import Campaign
 from ledger.table.requests import KINDS
 from ledger.table.table import Table
+from ledger.web.forms import questions
 from ledger.web.pages import following, render
 from ledger.web.routes import writes
 from ledger.web.routes.shared import order_of
@@ -34,6 +35,7 @@ def routes(table: Table) -> Blueprint:
     def draw(edition: str) -> str:
         who, status = guard.seat() or "", table.as_players_see_it()
         asker = table.asker(who)
+        assert asker
         own = next(c for c in status.characters if c.id == who)
         return render(
             "seat",
@@ -42,6 +44,7 @@ def routes(table: Table) -> Blueprint:
             own=own,
             sheet=table.campaign.sheet(asker=asker).characters[0],
             so_far=table.fight_so_far(),
+            cost=questions.cost_of_acting(table, own, asker),
             writes=table.seats_write,
             rules=RULE_SETS[status.rules],
             sources=SOURCES,

@@ -14,7 +14,6 @@ from ledger.commands.declaring.command import Command
 from ledger.commands.declaring.declaration import verb_of
 from ledger.commands.play.blows import Crit, Hit
 from ledger.commands.play.care import Heal
-from ledger.commands.play.doing import Do
 from ledger.formats.detection import read_records
 from ledger.store.errors import StoreError
 from ledger.table.table import Table
@@ -108,7 +107,7 @@ def _judged(table: Table, command: Command, asker: Player | None, values: Values
             return Reply(True)
         rolls = verb in ("hit", "crit", "heal") and blow.rolls_dice(values, RULE_SETS[campaign.rules().rules])
         return Reply(True, render("preview", answer=record(), rolls=rolls, left_out=left_out))
-    if not is_confirmed and asker and isinstance(command, Do) and (doubt := questions.of_a_deed(table, command, asker)):
+    if not is_confirmed and asker and (doubt := questions.for_a_player(table, command, asker)):
         return Reply(True, render("question", question=doubt, seat=asker), confirms=campaign.newest)
     if not is_confirmed and (question := questions.question_for(command, record, heroes, is_a_player=bool(asker))):
         return Reply(True, render("question", question=question, seat=None), confirms=campaign.newest)

@@ -1,4 +1,5 @@
 // The panel that the GM and a seat share: one press on an action and one on a target is the whole attack.
+import { clearFaults } from "./answers.js";
 import { all, on, one } from "./dom.js";
 import { clear, goHome, noteAChange, noteThePress, typeOver } from "./entering.js";
 import { enter } from "./forms.js";
@@ -60,8 +61,9 @@ export function listenToThePanel() {
   on("keydown", "#blow, #order", (_, event) => {
     if (event.key === "Escape") clear(panel());
   });
-  panel().addEventListener("changed", () => {
+  panel().addEventListener("changed", (event) => {
     wasArmed = Boolean(armed());
+    if (event instanceof CustomEvent && event.detail === "cleared") clearFaults(panel());
   });
   document.addEventListener("news", () => {
     // The turn has moved on, and its actions with it. The next press on a row must not be taken for a blow.

@@ -84,6 +84,22 @@ def test_a_seat_asks_before_it_harms_a_hero_and_marks_what_the_gm_corrected(figh
     expect(seat.locator("#so-far")).not_to_contain_text("has sword")
 
 
+def test_a_fault_in_a_seats_dice_goes_once_they_are_sent_again(fight, serve, visit):
+    fight.play("set troll --ac 10\naction ana sword --attack +30 --damage 4")
+    seat = visit(serve().links["seats"]["Ana"]["url"], phone=True)
+    action(seat, "sword").tap()
+    settle(seat)
+    seat.get_by_text("Real dice").tap()
+    seat.get_by_label("Your own d20s").fill("25")
+    seat.locator("#target-Troll").tap()
+    expect(seat.locator("#fault")).to_be_visible()
+    seat.get_by_label("Your own d20s").fill("15")
+    settle(seat)
+    button(seat, "Do it").tap()
+    expect_entry(seat, 9)
+    expect(seat.locator("#fault")).to_have_count(0)
+
+
 def test_a_replaced_key_stops_working_at_once(ana, serve, visit):
     table = serve()
     gm, seat = visit(table.links["gm"]), visit(table.links["seats"]["Ana"]["url"], phone=True)
