@@ -101,7 +101,6 @@ def with_actions():
 
 
 def other_ways_in(rounds):
-
     campaigns.build("new.db", 60)
     with shell("new.db") as blow:
         pairs = [(blow(), timed(wounds(f"{SMALL}.db", "hit Ana 0"))[0]) for _ in range(rounds)]
