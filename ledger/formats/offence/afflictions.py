@@ -19,7 +19,7 @@ _LABEL = re.compile(
     r"(?i)(?:^|[;,.:] ?|(?<=injury) |(?:(?<=\d)|(?<=rounds)|(?<=day)|(?<=days)) (?!save))"
     r"(save|onset|frequency|(?:initial |secondary )?effect|cure):? "
 )
-_SAVE = re.compile(r"(?i)(fort|ref|will)[a-z]{0,6}\.? DC (\d{1,3})\b")
+_SAVE = re.compile(r"(?i)(fort|ref|will)[a-z]{0,6}\.? (?:DC )?(\d{1,3})\b")
 _ANOTHER = re.compile(r"(?i)\. (?=[a-z][a-z ,:]{0,40}- ?(?:injury|contact|inhaled|ingested)\b)")
 _BROKEN_WORD = re.compile(r"(?<=[a-z])- (?=[a-z])")
 _FREQUENCY = re.compile(rf"(?i)1 ?/ ?{_UNIT}(?: for (\d{{1,3}}) {_UNIT})?")
@@ -63,7 +63,10 @@ def _read_one(title: str, text: str) -> Afflicting | None:
 
 
 def _terms(found: Afflicting, fields: dict[str, str]) -> Terms | None:
-    save, frequency = _SAVE.match(fields["save"]), _frequency(fields["frequency"])
+    # By the core rules, a poison or a disease is saved against with Fortitude.
+    is_fortitude = fields["save"].upper().startswith("DC") and found.title in ("poison", "disease")
+    save = _SAVE.match(f"Fort {fields['save']}" if is_fortitude else fields["save"])
+    frequency = _frequency(fields["frequency"])
     damage = []
     for part in amounts.parts(fields.get("effect", "")):
         bare, _, remark = part.partition(" (")

@@ -12,6 +12,9 @@ from projections.stored.actions import MOST_ACTIONS, MOST_ATTACKS, Action
 from projections.stored.sheet import ALIGNMENTS
 from projections.words import name_key
 
+# In 3.5 its numbers are in its paragraph alone.
+_OLD_DRAIN = re.compile(r"\bgains? (one|two) negative levels?\. The DC is (\d{1,3}) for the Fortitude save\b")
+
 
 def _one_line(printed: str) -> str:
     return " ".join(limits.printable(printed[: limits.MOST_TEXT]).split())
@@ -41,6 +44,8 @@ class Armoury:
         self._afflictions += afflictions.read(title, text)
         if title.lower() == "rend" and (found := re.search(r"\bhits with (?:both|two or more) ([a-z]+?)s?\b", text)):
             self._rends_with = found[1]
+        if title.lower() == "energy drain" and (found := _OLD_DRAIN.search(text)):
+            self._specials["energy drain"] = f"{1 if found[1] == 'one' else 2} levels, DC {found[2]}"
 
     def take_line(self, printed: str, *, ranged: bool = False) -> None:
         line = attack_lines.read(_one_line(printed), ranged=ranged)

@@ -18,7 +18,7 @@ from projections.stored.sheet import ENERGY, PHYSICAL, USUAL_TYPES
 
 _MENTION = re.compile(
     r"(?i)\b(?:DR \d|damage reduction|immun|vulnerab|regenerat|fast healing|hardness|(?:celestial|fiendish) resistance|"
-    r"divine health|purity of body|diamond body|"
+    r"divine health|purity of body|diamond body|staggered|single actions only|"
     r"(?:undead|construct|elemental|ooze|plant) traits|evasion|uncanny dodge|ferocity|"
     r"(?:acid|cold|electricity|fire|sonic|energy) resist|resist\w{0,5} (?:to )?(?:acid|cold|electricity|fire|sonic))"
 )

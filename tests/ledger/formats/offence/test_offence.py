@@ -362,3 +362,32 @@ def test_the_range_of_a_melee_weapon_is_listed_as_not_played(ana):
 )
 def test_a_row_with_anything_more_is_refused_and_not_guessed_at(ana, row):
     assert "No attack can be read" in ana.refused(["action", "ana", "--line", row])
+
+
+def test_a_line_of_several_attacks_tells_of_each_and_of_those_that_it_replaces(ana):
+    ana("action ana bite --attack +8 --damage 1d8+5")
+    said = ana(["action", "ana", "--line", "greatclub +9 (2d8+7), bite +3 (1d8+2)"])
+    for words in ("and 2 more actions", "And bite: +3 melee, 1d8+2", "And melee:", "This replaces their bite."):
+        assert words in " ".join(said.split())
+
+
+@pytest.mark.parametrize("save", ["DC 17", "Fort 17", "Fortitude DC 17"])
+def test_a_poisons_save_is_fortitude_however_it_is_printed(save):
+    poison = f"Poison (Ex) Sting—injury; save {save}; frequency 1/round for 6 rounds; effect 1d4 Con; cure 1 save."
+    assert "Fortitude DC 17" in actions(creature("Melee sting +1 (1 plus poison)", abilities=[poison]))["sting"]
+
+
+def test_a_3_5_energy_drain_is_read_from_its_paragraph():
+    [record] = read_records(
+        "Barrow Thing\nMedium Undead\nHit Dice: 4d12 (26 hp)\nArmor Class: 15, touch 11, flat-footed 14\n"
+        "Attack: Slam +3 melee (1d4+1 plus energy drain)\nSpecial Attacks: Energy drain\n"
+        "Special Qualities: Single actions only\nAbilities: Str 12, Dex 12, Con —, Int 11, Wis 13, Cha 15\n"
+        "Energy Drain (Su): Those whom it hits gain two negative levels. The DC is 15 for the Fortitude save."
+    )
+    [slam] = record.creature().actions
+    assert (slam.drain, slam.drain_dc, slam.not_played) == (2, 15, ())
+    assert [each.lower() for each in record.left_out] == ["single actions only"]
+
+
+def test_that_a_creature_is_always_staggered_is_listed():
+    assert creature("Melee slam +1 (1)", abilities=["SQ staggered"]).left_out == ["staggered"]
