@@ -12,7 +12,7 @@ from ledger.writing import carrying, limits, lookup
 from ledger.writing.context import Context
 from ledger.writing.dice import DiceRoller
 from ledger.writing.lookup import Targets
-from projections.analysis import tactics
+from projections.analysis import caveats, tactics
 from projections.analysis.fight import Lineup
 from projections.character import Character
 from projections.fold import fold, unrecorded
@@ -51,7 +51,6 @@ def setups(present: State, newest: int, wish: Wish) -> list[Setup]:
     limits.number(len(party) + len(foes), "the fighters of a simulation", 0, MOST_FIGHTERS)
     _require_known(wish.options, rule_sets)
     is_carried = [rules.name for rules in rule_sets] != [present.rules]
-    remarks = _remarks(party + foes, is_carried)
     found = []
     for rules in rule_sets:
         options, prelude = _options_of(rules, wish.options), list[Command]()
@@ -66,7 +65,7 @@ def setups(present: State, newest: int, wish: Wish) -> list[Setup]:
         number = _play(state, number, prelude)
         lineup = Lineup(state, number, _ids(state, party), _ids(state, foes), _aiming(wish.tactics))
         _require_ready(lineup)
-        found.append(Setup(lineup, is_carried, options, prelude, remarks))
+        found.append(Setup(lineup, is_carried, options, prelude, _remarks(state, party, foes, is_carried)))
     return found
 
 
@@ -154,11 +153,13 @@ def _has_dcs_in_its_place(rules: RuleSet, c: Character) -> bool:
     return "hit-dc" not in rules.lacking and None not in (c.sheet.threat_dc, c.sheet.hit_dc)
 
 
-def _remarks(fighters: list[Character], is_carried: bool) -> list[str]:
+def _remarks(state: State, party: list[Character], foes: list[Character], is_carried: bool) -> list[str]:
+    fighters = party + foes
     remarks = ["Under other rules everyone starts whole, and initiative is rolled."] if is_carried else []
     if unarmed := [c.name for c in fighters if not tactics.harmful(c)]:
         remarks.append(f"There is no action that harms for {listed(unarmed, 'or')}.")
     unplayed = (each for c in fighters for action in c.actions for each in action.not_played)
     if left_out := listed(dict.fromkeys(unplayed)):
         remarks.append(f"Not played: {left_out}.")
-    return remarks
+    remarks += caveats.of_wasted_actions(party, foes) + caveats.of_wasted_actions(foes, party)
+    return remarks + caveats.of_the_incorporeal(state, fighters)

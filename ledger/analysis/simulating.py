@@ -28,7 +28,8 @@ def simulate(setups: list[Setup], runs: int, seed: int | None, progress: Callabl
     lineups, size = [each.lineup for each in setups], max(1, _FIGHTS_IN_A_BATCH // len(setups))
     batches, counts = range(1, runs + 1, size), [Endings() for _ in setups]
     foes, workers = [lineups[0].state.name_of(who) for who in lineups[0].foes], min(processes.cores(), len(batches))
-    said = (foes, tactics.in_words(lineups[0].aiming), setups[0].remarks)
+    remarks = dict.fromkeys(remark for setup in setups for remark in setup.remarks)
+    said = (foes, tactics.in_words(lineups[0].aiming), list(remarks))
     jobs = [worker.Job(lineups, seed, batches[at::workers], size, runs) for at in range(workers)]
     with processes.workers(worker.__name__, jobs) as pipes:
         for first, answers in zip(batches, cycle(pipes), strict=False):

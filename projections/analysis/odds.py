@@ -6,6 +6,7 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
+from projections.analysis import caveats
 from projections.analysis.every_way import TooManyWays, every_way
 from projections.analysis.shares import margin_of
 from projections.character import Character, pack
@@ -52,6 +53,7 @@ class Odds(Struct, frozen=True):
     pools: dict[str, str]
     samples: int = 0
     margin: float = 0.0  # the widest 95% margin of a sampled chance
+    remarks: list[str] = []
 
 
 class _Sample(SealedDice):
@@ -181,11 +183,14 @@ def _likeliest_first(chances: dict[str, float]) -> dict[str, float]:
 def odds(state: State, recorded: Recorded, *, faces_were_typed: bool) -> Odds:
     """`recorded` is the entry as the rules have already accepted it, with any dice."""
     trial, pools = _Trial(state, recorded, faces_were_typed=faces_were_typed), dict(RULE_SETS[state.rules].labels)
+    remarks = caveats.of_the_incorporeal(state, trial.targets)
     try:
-        return Odds(True, _added_up(trial, every_way(trial.play)), pools)
+        return Odds(True, _added_up(trial, every_way(trial.play)), pools, remarks=remarks)
     except TooManyWays:
         samples = trial.samples()
-        return Odds(False, _added_up(trial, _sampled(trial, samples)), pools, samples, margin_of([0.5], samples))
+        return Odds(
+            False, _added_up(trial, _sampled(trial, samples)), pools, samples, margin_of([0.5], samples), remarks
+        )
 
 
 def _sampled(trial: _Trial, samples: int) -> Iterator[tuple[Workings, float]]:

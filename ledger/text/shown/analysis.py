@@ -19,8 +19,9 @@ def odds(view: "Odds") -> list[str]:
     lines = []
     for target in view.targets:
         lines += [*_target(target, view.pools, is_drawn=len(view.targets) <= _MOST_DRAWN), ""]
+    lines += [line for said in view.remarks for line in wrap("", said)]
     if view.exact:
-        return [*lines, "These odds are exact."]
+        return [*lines, "Otherwise these odds are exact." if view.remarks else "These odds are exact."]
     said = f"These odds are from {view.samples:,} samples, give or take {percent(view.margin)}."
     return [*lines, *wrap("", f"{said} The dice can fall in too many ways to try them all.")]
 

@@ -86,6 +86,9 @@ class RuleSet(Struct, kw_only=True):
     def tallies_of(self, c: Character) -> tuple[Tally, ...]:
         return self.tallies if c.living else ()
 
+    def edition_under(self, options: Options) -> str:
+        return self.edition if isinstance(self.edition, str) else str(self.edition.of(options))
+
     def is_hurt(self, c: Character) -> bool:
         for each in self.healable:
             if each.damage(c):
@@ -128,7 +131,4 @@ def _words_in(event: Any) -> tuple[str, ...]:
 
 
 def plays_3_5(work: Workings) -> bool:
-    edition = work.rules.edition
-    return (edition if isinstance(edition, str) else edition.of(work.state.options)) == "3.5" and work.follows(
-        "as-in-3.5"
-    )
+    return work.rules.edition_under(work.state.options) == "3.5" and work.follows("as-in-3.5")

@@ -210,3 +210,19 @@ def test_a_simulation_holds_up_neither_the_table_nor_the_campaign(duel, monkeypa
 def test_a_folder_of_the_gms_cannot_stand_in_for_our_code(duel):
     Path("projections.py").write_text("raise SystemExit(9)")
     assert json.loads(duel.process("simulate", "--against", "orc", "--runs", "2", "--json").out)["runs"] == 2
+
+
+def test_it_warns_of_an_action_that_is_chosen_against_the_immune(duel):
+    duel.play("action ana ray --attack +0 --damage 50:fire")
+    assert "immune" not in duel("simulate --against orc --runs 5")
+    duel("set orc --immune fire")
+    assert "Ana chooses ray even against the immune: Orc." in duel("simulate --against orc --runs 5")
+
+
+def test_odds_and_simulations_say_that_the_incorporeal_chance_of_3_5_is_not_counted(duel):
+    duel("set orc --trait incorporeal")
+    questions = ("odds -- do ana axe orc", "simulate --against orc --runs 5")
+    assert ["50% chance" in duel(each) for each in questions] == [False, False]
+    assert "50% chance" in duel("simulate --against orc --runs 5 --rules hit-points,unearthed")
+    duel("house-rule edition=3.5")
+    assert ["50% chance" in duel(each) for each in questions] == [True, True]
