@@ -12,6 +12,7 @@ from projections.refusal import advise
 from projections.rules.core import checks
 from projections.state import State
 from projections.stored.entries import Recorded, Reference, TurnStarted
+from projections.stored.events import Did
 from projections.views import accounts, attacks, changes, status
 from projections.views.accounts import Account, Standing
 from projections.views.attacks import Rejudged
@@ -99,7 +100,9 @@ def _rejudged(view: View, old: State, new: State) -> list[Rejudged]:
         if stands and sides[0].amended.get(place) == sides[1].amended.get(place):
             as_told = (was.get(place) or now[place])[0]
             before, after = (side[place][1] if place in side else as_told for side in (was, now))
-            found += attacks.rejudged(new, place, before, after)
+            events = view.entry(sides[1].amended.get(place, place)).events
+            is_typed = any(isinstance(event, Did) and any(event.amounts) for event in events)
+            found += attacks.rejudged(new, place, before, after, damage_was_typed=is_typed)
     return found
 
 

@@ -86,7 +86,9 @@ def line(state: State, attack: Attack, *, knows_the_doer: bool = True, knows_the
     )
 
 
-def rejudged(state: State, entry: int, was: Sequence[Decided], now: Sequence[Decided]) -> list[Rejudged]:
+def rejudged(
+    state: State, entry: int, was: Sequence[Decided], now: Sequence[Decided], *, damage_was_typed: bool
+) -> list[Rejudged]:
     """A doer who makes none on one side is left out, since the entry is then stranded for them."""
     found = []
     for doer in dict.fromkeys(each[0] for each in now):
@@ -96,6 +98,8 @@ def rejudged(state: State, entry: int, was: Sequence[Decided], now: Sequence[Dec
                 continue
             label, name = (new or old)[1], _name(state, doer)
             text = f"{name}'s {label} {_how_it_differs(state, old, new)}"
+            if damage_was_typed and old and new and {old[3], new[3]} == {"hit", "critical"}:
+                text += "; damage that was typed stays as it is, unless you amend it"
             found.append(Rejudged(entry, name, label, old[3] if old else "", new[3] if new else "", text))
     return found
 

@@ -266,7 +266,9 @@ class Headline:
                 phrases = sheet.phrases() if vp_max is None else [*sheet.phrases(), f"maximum {vp_max}"]
                 return f"{self.who} now has {'; '.join(phrases)}"
             case e.ActionGiven(action):
-                return f"{self.does('has', 'have')} {action.title}: {actions.in_words(action)}"
+                titles = {each.action.title for each in self.events if isinstance(each, e.ActionGiven)}
+                more = f"; and {counted(len(titles) - 1, 'more action')}" if len(titles) > 1 else ""
+                return f"{self.does('has', 'have')} {action.title}: {actions.in_words(action)}{more}"
             case e.ActionRemoved(title):
                 return f"{self.does('no longer has', 'no longer have')} {title}"
             case e.LevelGained():

@@ -14,11 +14,13 @@ from ledger.writing.context import Context, Plan
 from ledger.writing.dice import Amount
 from projections.character import Character
 from projections.refusal import Refusal
+from projections.rules.actions import repertoire
 from projections.rules.actions.loads import healing_of
 from projections.rules.characters.roster import MOST_LEVELS
 from projections.rules.recovery.healing import SOURCES
 from projections.stored import actions as stored
 from projections.stored import events as e
+from projections.views.actions import in_words
 from projections.words import listed, many
 
 _MOST_EFFECTS = 20
@@ -131,6 +133,9 @@ class Action(WithBlowFlags, frozen=True, tag="action"):
         if left_out:
             context.remarks.append(limits.printable(f"Not played: {'; '.join(left_out)[:2000]}."))
         doers = context.targets(self.targets, self.excepting)
+        context.remarks += [f"And {each.title}: {in_words(each)}" for each in actions[1:]]
+        if replaced := [each.title for each in actions if any(repertoire.find(c, each.title) for c in doers)]:
+            context.remarks.append(f"This replaces their {listed(replaced, most=20)}.")
         return Plan("action", [e.ActionGiven(action, who=c.id) for c in doers for action in actions])
 
     def _require_sense(self) -> None:

@@ -16,7 +16,7 @@ from ledger.writing.dice import read_dice
 from ledger.writing.newcomers import Namer
 from projections.character import Character
 from projections.fold import fold, unrecorded
-from projections.refusal import Refusal, advise, advise_with_blanks
+from projections.refusal import Refusal, advise, advise_with_blanks, refusal_of
 from projections.rules.effects.known_effects import Giving, built_in
 from projections.state import State
 from projections.stored import events as e
@@ -125,7 +125,7 @@ class Spawn(Command, frozen=True, tag="spawn"):
 def _with_rolled_points(context: Context, copy: e.Added) -> e.Added:
     if not copy.sheet.hit_dice:
         give_them = advise_with_blanks("Import a stat block that prints them, or give them", "set", "name", "hit_dice")
-        raise Refusal("The original has no printed Hit Dice to roll.", give_them, code="missing-field")
+        raise Refusal("The original has no Hit Dice that can be rolled.", give_them, code="missing-field")
     roll = context.roller.throw(f"hit points {copy.who}", read_dice(copy.sheet.hit_dice), None)
     con = 0 if copy.sheet.con is None else modifier(copy.sheet.con)
     vp = max(1, context.rules.maxima.vitality_from(roll.total(), copy.level, con))
@@ -133,6 +133,10 @@ def _with_rolled_points(context: Context, copy: e.Added) -> e.Added:
 
 
 def _summoning(context: Context, caster: Character, summoned: list[str]) -> list[e.Event]:
+    if caster.dead:
+        raise refusal_of(caster.name, "is dead, and cannot summon", code="dead")
+    if context.rules.is_unconscious(caster):
+        raise refusal_of(caster.name, "is unconscious, and cannot summon", code="unconscious")
     terms, combat = built_in(Giving("summoned", caster.caster_level, caster.id, "", ())), context.state.combat
     events: list[e.Event] = [e.EffectGiven(terms, 0, who=who) for who in summoned]
     if combat and caster.id in combat.positions:

@@ -3,7 +3,7 @@
 from projections.rules.core.rule_set import RuleSet
 from projections.state import State
 from projections.stored.entries import Recorded
-from projections.stored.events import Blow, Did, EffectGiven, Healed
+from projections.stored.events import Added, Blow, Did, EffectGiven, Healed
 from projections.workings import RULING, Rule
 
 DOUBT = Rule(
@@ -27,6 +27,9 @@ def doer(state: State, recorded: Recorded) -> str:
         return state.combat.turn
     if isinstance(event, Healed):
         return event.by
+    if isinstance(event, Added):
+        # Their summoner, if they have one.
+        event = next((each for each in recorded.events if isinstance(each, EffectGiven)), None)
     return event.terms.by if isinstance(event, EffectGiven) else ""
 
 

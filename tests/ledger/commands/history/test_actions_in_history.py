@@ -182,3 +182,16 @@ def test_a_corrected_campaign_is_the_one_retyped_with_the_same_dice(rules, steps
         assert seen(campaign) == seen(fresh)
         assert len(campaign.audit().stranded) == len(kept) - len(taken)
         assert campaign.verify(outcomes=True).different_outcomes == []
+
+
+def test_a_correction_that_takes_a_critical_away_says_that_its_typed_damage_stays(game):
+    game.play(f"{FIGHT}\ndo troll claws val --roll 20:11 --once --amount 24\ndo troll claws val --roll 20:11 --once")
+    typed, rolled = game.json("insert --after 5 -- condition troll shaken")["rejudged"]
+    assert typed["text"].endswith("with no critical; damage that was typed stays as it is, unless you amend it")
+    assert rolled["text"].endswith("with no critical")
+
+
+def test_the_fallen_cannot_summon_and_a_summons_is_doubtful_once_a_correction_fells_its_caster(game):
+    game.play(f"{FIGHT}\nspawn troll --as Pal --summoned-by val\ninsert --after 5 -- kill val")
+    assert game.json("audit")["doubtful"] == [6]
+    assert "Val is dead, and cannot summon" in game.refused("spawn troll --summoned-by val")
