@@ -112,6 +112,10 @@ def read_creature(block: Block, name: str, old_layout: bool) -> Fields:
     }
     block.record.actions = armoury.finished()
     block.record.block = "\n".join(map(limits.printable, block.text[:_LONGEST_KEPT].split("\n")))
+    if several := re.search(r"\((\d{1,3})\)$", name.strip()):
+        block.record.left_out.append(
+            f"that there are {several[1]} of them (a block is one creature, so spawn the others)"
+        )
     block.point_at(0)
     return {"name": as_a_name(name), "role": "npc", "feats": feats, **values}
 

@@ -391,3 +391,8 @@ def test_a_3_5_energy_drain_is_read_from_its_paragraph():
 
 def test_that_a_creature_is_always_staggered_is_listed():
     assert creature("Melee slam +1 (1)", abilities=["SQ staggered"]).left_out == ["staggered"]
+
+
+def test_a_block_for_a_group_says_that_it_gives_one_creature():
+    [record] = read_records("Gnashers (4) CR 1\nCE Small fey\nhp 6 each (1d10+1)\nStr 18, Dex 12, Con 16")
+    assert any(each.startswith("that there are 4 of them") for each in record.creature().left_out)
