@@ -108,7 +108,7 @@ class _Deed:
     def make(self, stroke: Stroke, number: int) -> None:
         did, action = self.did, stroke.action
         if not did.targets and action.harms:
-            raise Refusal(f"{action.title} needs a target.", "Name them with `targets`.", code="missing-field")
+            raise Refusal(f"{action.title} needs a target.", "Say whom it is aimed at.", code="missing-field")
         if (action.flags or did.flags or did.extras) and not action.heals:
             spent = self.work.rules.blows.once_a_turn if self.hits else ()
             flags = tuple(flag for flag in dict.fromkeys((*action.flags, *did.flags)) if flag not in spent)

@@ -9,6 +9,7 @@ from projections.rules.core import modifiers
 from projections.rules.core.declarations import Check, Result
 from projections.rules.core.rule_set import RuleSet
 from projections.state import State
+from projections.stored.entries import TurnStarted
 from projections.stored.events import Acted, Checked
 from projections.stored.revisions import BROUGHT_BY
 from projections.stored.terms import SAVE_NAMES
@@ -84,7 +85,12 @@ def require_conscious(work: Workings, c: Character, to: str) -> None:
 
 def remind_of_acting(work: Workings, c: Character, rule: Rule, cost: str) -> None:
     """As a turn begins in which an action would cost them."""
-    work.announce(rule, cost, advice=advise("If they take one", "act", name=c.name))
+    turn = work.recorded.entry.happening
+    if isinstance(turn, TurnStarted) and turn.who != c.id:
+        # It only goes by.
+        return
+    when = "If they take one that is not on their sheet" if c.actions else "If they take one"
+    work.announce(rule, cost, advice=advise(when, "act", name=c.name))
 
 
 def act(work: Workings, c: Character, _: Acted) -> None:

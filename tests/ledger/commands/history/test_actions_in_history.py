@@ -195,3 +195,15 @@ def test_the_fallen_cannot_summon_and_a_summons_is_doubtful_once_a_correction_fe
     game.play(f"{FIGHT}\nspawn troll --as Pal --summoned-by val\ninsert --after 5 -- kill val")
     assert game.json("audit")["doubtful"] == [6]
     assert "Val is dead, and cannot summon" in game.refused("spawn troll --summoned-by val")
+
+
+def test_a_turn_that_only_goes_by_is_not_reminded_of_what_acting_costs(game):
+    game.play(f"{FIGHT}\nadd Bo --level 1 --con 10 --hp 5\nhit bo 5\ncombat start val=20 bo=15 troll=10")
+    assert "costs 1 HP" not in game("next --to troll")
+    assert "costs 1 HP" in game("next --to bo")
+
+
+def test_the_players_recap_counts_no_blow_that_did_nothing(game):
+    game.play(f"{FIGHT}\nset troll --immune cold\nhit troll 50 cold --by val\nhit troll 9 --by val")
+    recap = game("recap --players")
+    assert ("The hardest blow was 9 on Troll" in recap, "59" in recap) == (True, False)
