@@ -5,6 +5,7 @@ import { refresh } from "./follow.js";
 
 const PAUSE_MILLISECONDS = 150;
 let pause = 0;
+let awaitsAForetelling = false;
 
 /**
  * The filters go into the link, so that the page follows the campaign with them.
@@ -46,7 +47,20 @@ function copy(button) {
   one("#said", HTMLElement).replaceChildren(make("p", "", copied ? "Copied." : "This browser would not copy it."));
 }
 
+/** It appears under its encounter, which may be the end of the window. */
+function showTheForetelling() {
+  const shown = awaitsAForetelling ? document.getElementById("foretelling") : null;
+  if (!shown?.querySelector("table, .refused")) return;
+  awaitsAForetelling = false;
+  shown.scrollIntoView({ block: "nearest" });
+}
+
 export function listenToTheRooms() {
+  on("click", '[data-post="/foretell"]', () => {
+    awaitsAForetelling = true;
+    one("#said", HTMLElement).replaceChildren();
+  });
+  document.addEventListener("news", showTheForetelling);
   on("input", "[data-filters]", filter);
   on("click", "[data-steps]", (button) => {
     const slider = one("[name=step]", HTMLInputElement);

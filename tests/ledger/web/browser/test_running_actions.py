@@ -69,7 +69,7 @@ def test_six_goblins_shoot_and_the_turn_passes_in_three(at_rest, ambush):
 
 def test_a_fireball_on_a_side_shows_each_save_in_three(at_rest, ambush):
     page, press, presses = at_rest("ezren")
-    for control in (action(page, "fireball"), button(page, "All foes"), page.locator("#record")):
+    for control in (action(page, "fireball"), button(page, "NPCs"), page.locator("#record")):
         press(control)
     expect(page.locator("#said .result", has_text="Reflex save")).to_have_count(7)
     assert (recorded_since(ambush, SET_UP + 1), len(presses)) == ([f'do Ezren fireball "Wyvern,{GOBLINS}"'], 3)
@@ -152,6 +152,30 @@ def test_an_encounter_shows_its_difficulty_and_is_simulated(ambush, serve, visit
     button(gm, "Stop").click()
     expect(gm.locator("#foretelling progress")).to_have_count(0)
     expect(gm.locator("#foretelling")).to_contain_text("Ezren")
+
+
+def test_how_deadly_it_is_comes_into_view(ambush, serve, visit):
+    for number in range(14):
+        ambush(f"add Ogre{chr(97 + number)} --npc --level 1 --con 10 --hp 3 --ac 10 --encounter bridge")
+    ambush("action Ogrea club --attack +7 --damage 2d8+7")
+    gm = visit(serve().links["gm"], viewport={"width": 1366, "height": 500})
+    gm.get_by_role("link", name="Prepare").click()
+    button(gm, "How deadly is it? bridge").evaluate("(it) => { it.scrollIntoView({block: 'end'}); it.click(); }")
+    expect(gm.locator("#foretelling").get_by_text("A hero dies")).to_be_in_viewport(timeout=20_000)
+
+
+def test_a_press_on_a_chance_attacks_and_never_reaches_a_button_under_it(ambush, serve, visit):
+    ambush("effect ezren bless")
+    gm = visit(serve().links["gm"], viewport={"width": 1200, "height": 700})
+    action(gm, "sting").click()
+    chance = row(gm, "Ezren").locator(".chance")
+    expect(chance).to_contain_text("to hit")
+    over, under = chance.bounding_box(), button(gm, "End bless for Ezren").bounding_box()
+    x, y = under["x"] + under["width"] / 2, under["y"] + under["height"] - 4
+    assert (over["x"] < x < over["x"] + over["width"], over["y"] < y < over["y"] + over["height"]) == (True, True)
+    gm.mouse.click(x, y)
+    expect_said(gm, "uses sting")
+    assert recorded_since(ambush, SET_UP + 1) == ["do Wyvern sting Ezren"]
 
 
 def test_the_finder_arms_anyones_action_out_of_turn(ambush, serve, visit):

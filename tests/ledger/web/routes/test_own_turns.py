@@ -104,3 +104,16 @@ def test_a_ruling_is_the_gms_own_until_it_is_marked_for_the_players(client, tabl
     page = client.get(f"/form?verb=resolve&dispute={dispute}", headers=as_gm()).text
     [box] = re.findall(r'<input[^>]*name="players"[^>]*>', page)
     assert "checked" not in box
+
+
+def test_two_saves_of_one_name_have_one_button_since_they_are_settled_in_order(client, table, ana):
+    ana.play("next\ndo ogre breath ana\ndo ogre breath ana")
+    seat, gm = seen(client, table), words_of(client.get("/", headers=as_gm()).text)
+    assert (seat.count("You owe a Reflex save"), "Then you owe 1 more." in seat) == (1, True)
+    assert (gm.count("Roll: Reflex save"), "DC 40 and 1 more" in gm) == (1, True)
+
+
+def test_the_gm_is_offered_no_second_way_to_pay_for_an_action(client, table, ana):
+    ana.play("hit ana 35\nnext")
+    said = client.post("/do", data={"verb": "next"}, headers=as_gm()).json["html"]
+    assert ("an action costs 1 WP" in said, "verb=act" in said) == (True, False)
