@@ -121,14 +121,13 @@ class Chronicle:
         target, doer = work.state.find(harm.who), work.state.find(harm.by)
         if target is None or not self.shows(target):
             return
-        # What an NPC lost would give its defences and its points away. That nothing got through is plain to see.
-        is_kept_back = self.for_players and target.role != "party"
-        points = harm.rolled if is_kept_back and harm.through else harm.through
+        # What an NPC lost would give its defences and its points away.
+        points = harm.rolled if self.for_players and target.role != "party" else harm.through
         if target.role == "party":
             self._of(target).took += harm.lost
         if doer and doer.role == "party" and target.role != "party":
             self._of(doer).dealt += points
-        if harm.is_a_blow and points > (self.hardest.points if self.hardest else 0):
+        if harm.is_a_blow and harm.through and points > (self.hardest.points if self.hardest else 0):
             self.hardest = HardestBlow(work.place, self._name_of(doer), self._name_of(target), points, harm.is_critical)
 
     def _count_healing(self, work: Workings) -> None:

@@ -203,7 +203,6 @@ def test_a_turn_that_only_goes_by_is_not_reminded_of_what_acting_costs(game):
     assert "costs 1 HP" in game("next --to bo")
 
 
-def test_the_players_recap_counts_no_blow_that_did_nothing(game):
+def test_the_hardest_blow_of_the_players_recap_is_none_that_did_nothing(game):
     game.play(f"{FIGHT}\nset troll --immune cold\nhit troll 50 cold --by val\nhit troll 9 --by val")
-    recap = game("recap --players")
-    assert ("The hardest blow was 9 on Troll" in recap, "59" in recap) == (True, False)
+    assert "The hardest blow was 9 on Troll" in game("recap --players")
