@@ -100,10 +100,15 @@ def _rejudged(view: View, old: State, new: State) -> list[Rejudged]:
         if stands and sides[0].amended.get(place) == sides[1].amended.get(place):
             as_told = (was.get(place) or now[place])[0]
             before, after = (side[place][1] if place in side else as_told for side in (was, now))
-            events = view.entry(sides[1].amended.get(place, place)).events
-            is_typed = any(isinstance(event, Did) and any(event.amounts) for event in events)
+            # Only a critical calls for reading the entry, and a deep correction may change thousands.
+            has_a_critical = any(result == "critical" for *_, result in (*before, *after))
+            is_typed = has_a_critical and _has_typed_damage(view.entry(sides[1].amended.get(place, place)))
             found += attacks.rejudged(new, place, before, after, damage_was_typed=is_typed)
     return found
+
+
+def _has_typed_damage(recorded: Recorded) -> bool:
+    return any(isinstance(event, Did) and any(event.amounts) for event in recorded.events)
 
 
 def _receipt(account: Account, before: State, after: State, **more: Any) -> Receipt:
