@@ -47,7 +47,7 @@ class Armoury:
         if title.lower() == "energy drain" and (found := _OLD_DRAIN.search(text)):
             self._specials["energy drain"] = f"{1 if found[1] == 'one' else 2} levels, DC {found[2]}"
 
-    def take_line(self, printed: str, *, ranged: bool = False) -> None:
+    def take_line(self, printed: str, *, ranged: bool = False) -> attack_lines.Line:
         line = attack_lines.read(_one_line(printed), ranged=ranged)
         self.left_out += [f"the attack {each} (it cannot be read)" for each in line.unread]
         for at, group in enumerate(line.groups):
@@ -56,6 +56,7 @@ class Armoury:
                 title, titles = "ranged" if parts[0].ranged else "melee", tuple(each.title for each in parts)
                 routine = Action.with_no_attack(title, routine=titles, not_played=tuple(line.unread), imported=True)
                 self._keep(routine, first_number=2 if at else 1)
+        return line
 
     def take_weapon(self, name: str, bonuses: str, body: str, *, ranged: bool, letters: str = "") -> None:
         """From a file that has these apart."""

@@ -38,10 +38,9 @@ def actions_in(typed: str, left_out: list[str], *, ranged: bool) -> list[Action]
     else:
         ranged = ranged or bool(_SHOOTS.search(line.partition("(")[0]))
     if not _take_a_row(armoury, line, ranged=ranged):
-        printed = attack_lines.read(line)
+        printed = armoury.take_line(line, ranged=ranged)
         if printed.groups and printed.unread:
             raise Refusal(f"No attack can be read in {shown(printed.unread[0])}.", _EXAMPLE)
-        armoury.take_line(line, ranged=ranged)
     if actions := armoury.finished():
         return [replace(each, imported=False) for each in actions]
     raise Refusal("No attack can be read in that line.", _EXAMPLE)

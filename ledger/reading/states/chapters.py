@@ -93,11 +93,11 @@ class Walk:
         packed = self._passed[-1].state if self._passed else b""
         premise = sha256(msgpack.encode((self.length, packed, self._corrections.get(number)))).digest()
         for known in self._known(number):
-            if known.premise == premise and self._can_stand_in(known):
+            if self._can_stand_in(known, premise):
                 _take_in(self._archive, known)
                 return known
         found = self._tried.get(number)
-        if found and found.premise == premise and self._can_stand_in(found):
+        if found and self._can_stand_in(found, premise):
             _take_in(self._archive, found)
         else:
             with effort.part(number - 1, number, self.count):
@@ -105,10 +105,11 @@ class Walk:
         self.laid[number] = found
         return found
 
-    def _can_stand_in(self, checkpoint: Checkpoint) -> bool:
+    def _can_stand_in(self, checkpoint: Checkpoint, premise: bytes) -> bool:
         consulted = checkpoint.consulted
         return (
-            (checkpoint.words is not None or not self.needs_words)
+            checkpoint.premise == premise
+            and (checkpoint.words is not None or not self.needs_words)
             and _still_gives(self._archive.retired, consulted.retired)
             and _still_gives(self._archive.names, consulted.names)
             and _still_gives(self._archive.numbers, consulted.numbers)
