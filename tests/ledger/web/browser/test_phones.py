@@ -69,11 +69,16 @@ def test_two_taps_are_an_attack_and_a_second_in_one_turn_is_asked_about(fight, s
     expect_entry(seat, 10)
 
 
-def test_a_seat_asks_before_it_harms_a_hero_and_marks_what_the_gm_corrected(fight, serve, visit):
-    fight.play("set bo --ac 10\nset troll --ac 10\naction ana sword --attack +30 --damage 4")
+def seat_with_the_sword_chosen(serve, visit):
     seat = visit(serve().links["seats"]["Ana"]["url"], phone=True)
     action(seat, "sword").tap()
     settle(seat)
+    return seat
+
+
+def test_a_seat_asks_before_it_harms_a_hero_and_marks_what_the_gm_corrected(fight, serve, visit):
+    fight.play("set bo --ac 10\nset troll --ac 10\naction ana sword --attack +30 --damage 4")
+    seat = seat_with_the_sword_chosen(serve, visit)
     seat.locator("#target-Bo").tap()
     expect(seat.locator("#dialog")).to_contain_text("This may harm Bo.")
     settle(seat)
@@ -86,9 +91,7 @@ def test_a_seat_asks_before_it_harms_a_hero_and_marks_what_the_gm_corrected(figh
 
 def test_a_fault_in_a_seats_dice_goes_once_they_are_sent_again(fight, serve, visit):
     fight.play("set troll --ac 10\naction ana sword --attack +30 --damage 4")
-    seat = visit(serve().links["seats"]["Ana"]["url"], phone=True)
-    action(seat, "sword").tap()
-    settle(seat)
+    seat = seat_with_the_sword_chosen(serve, visit)
     seat.get_by_text("Real dice").tap()
     seat.get_by_label("Your own d20s").fill("25")
     seat.locator("#target-Troll").tap()
