@@ -8,6 +8,8 @@ from msgspec.structs import replace
 from ledger.reading import receipts
 from ledger.reading.doubtful import unjudged
 from ledger.reading.states.timeline import ROWS_PER_SNAPSHOT
+from ledger.reading.states.view import View
+from ledger.store.checkpoints import chapter_of
 from ledger.writing import aims, drafts, lookup
 from ledger.writing.context import Context, Plan
 from ledger.writing.drafts import Draft, Planner, Writer
@@ -20,6 +22,8 @@ from projections.stored.events import Added, aimed_at
 from projections.views import accounts, changes, status
 from projections.views.accounts import Account
 from projections.words import counted, listed, name_key
+
+_CHAPTERS_TO_HEAL = 2
 
 
 class Corrector:
@@ -125,13 +129,27 @@ class Corrector:
     def _moving_the_present(self, recorded: Recorded, about: list[Account]) -> Draft:
         view, old = self.timeline.view_with(recorded), self.present
         kind = recorded.entry.reference.kind if recorded.entry.reference else ""
-        new = old if kind in ("dispute", "resolve") else view.end()
+        new = old if kind in ("dispute", "resolve") else _refolded(view)
         outcome = tuple(status.outcome(new, after) for _, after in changes.differing(old, new) if after)
         recorded = Recorded(replace(recorded.entry, clock_after=new.now, outcome=outcome), recorded.events)
         answer = receipts.of_reference(view, recorded, old, new, about)
         view.keep_for_another_try()
         worth_a_snapshot = kind in CORRECTIONS or view.laid() or view.work_done > ROWS_PER_SNAPSHOT
         return Draft(recorded, new, answer, view.laid() if worth_a_snapshot else None)
+
+
+def _refolded(view: View) -> State:
+    """Most corrections soon heal. One that does not is followed on every core."""
+    length = view.timeline.chapter_length
+    here = chapter_of(view.history.anchor(view.newest), length) + _CHAPTERS_TO_HEAL
+    if here < view.newest // length:
+        view.checkpoint(here)
+        if view.walk().last_folded == here:
+            # Other commands start sooner without it.
+            from ledger.reading.states import ahead
+
+            ahead.walk_on(view, here)
+    return view.end()
 
 
 def _too_few(kind: str, left: int) -> Refusal:

@@ -69,7 +69,9 @@ class Walk:
     def __init__(self, history: History, newest: int, slots: Slots, length: int, checkpoints: Checkpoints) -> None:
         self.length, self.count = length, newest // length
         self.laid: dict[int, Checkpoint] = {}  # those that had to be worked out
-        self._slots, self._known, self._tried = slots, checkpoints.of, checkpoints.tried
+        self.offered = checkpoints.tried.copy()  # by an earlier try, or by another core. Any may not hold
+        self.last_folded = 0  # by this walk itself
+        self._slots, self._known = slots, checkpoints.of
         self._corrections = _by_chapter(history, newest, length)
         self._passed: list[Checkpoint] = []
         self._archive = Archive()
@@ -89,19 +91,31 @@ class Walk:
             _take_in(archive, checkpoint)
         return _opened(packed, archive)
 
+    def supposing(self, state: State, first: int, last: int) -> Iterator[tuple[int, Checkpoint]]:
+        """What those chapters come to if they begin with that state. This walk is then of no further use."""
+        packed, self._archive = _closed(state), state.archive
+        for number in range(first, last + 1):
+            found = self._folded(number, packed, self._premise(number, packed))
+            packed = found.state
+            yield number, found
+
+    def _premise(self, number: int, packed: bytes) -> bytes:
+        return sha256(msgpack.encode((self.length, packed, self._corrections.get(number)))).digest()
+
     def _next(self, number: int) -> Checkpoint:
         packed = self._passed[-1].state if self._passed else b""
-        premise = sha256(msgpack.encode((self.length, packed, self._corrections.get(number)))).digest()
+        premise = self._premise(number, packed)
         for known in self._known(number):
             if self._can_stand_in(known, premise):
                 _take_in(self._archive, known)
                 return known
-        found = self._tried.get(number)
+        found = self.offered.get(number)
         if found and self._can_stand_in(found, premise):
             _take_in(self._archive, found)
         else:
             with effort.part(number - 1, number, self.count):
                 found = self._folded(number, packed, premise)
+            self.last_folded = number
         self.laid[number] = found
         return found
 
