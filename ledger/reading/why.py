@@ -21,7 +21,7 @@ def of_entry(timeline: Timeline, number: int) -> Explanation:
         account, target = accounts.as_stored(present, recorded, standing), recorded.entry.reference
         if kind == "amend" and target:
             put_in = _worked_out(timeline.view(number), target.target)
-            account = replace(account, steps=put_in.steps, changes=put_in.changes)
+            account = replace(account, steps=put_in.steps, changes=put_in.changes, attacks=put_in.attacks)
         if kind not in JUMPS and target:
             aimed_at = map(journal.entry, target.entries or (target.target,))
             related[:0] = [accounts.as_stored(present, each, "first recorded") for each in aimed_at]

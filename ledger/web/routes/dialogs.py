@@ -67,6 +67,9 @@ def _form(campaign: Campaign, asked: Values) -> str:
     about = place or values.get("entry", type=int) or values.get("dispute", type=int)
     is_about_one = about and len(values.getlist("entry")) < 2
     entry = campaign.heading(about) if about and is_about_one else None
+    if place and entry and (verb, entry.verb) == ("amend", "do"):
+        # The GM needs to see the d20s that are to be changed.
+        entry = campaign.why(place).now
     passes_time = verb in ("rest", "sleep", "downtime") and any(c.role == "party" for c in status.characters)
     outlooks = campaign.forecast().characters if passes_time else []
     owed = [each for c in status.characters if verb == "check" and c.name == values.get("name") for each in c.owes]

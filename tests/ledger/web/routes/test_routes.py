@@ -137,3 +137,17 @@ def test_restoring_a_cut_backup_says_how_much_was_saved(ana):
     client = make_app(ServedTable(None, "restored.db")).test_client()
     reply = client.post("/restore", data={"backup": (io.BytesIO(cut), "b.jsonl"), "salvage": "on"}, headers=as_gm())
     assert "3 of 4 entries were saved" in reply.json["html"]
+
+
+def test_the_form_that_amends_an_action_shows_its_d20s_as_they_stand(client, ana):
+    ana.play("set ana --ac 15\naction lich claw --attack +8 --count 2 --damage 3\ndo lich claw ana --roll 4,11")
+    assert "d20 [4] +8 = 12 against AC 15: misses Ana" in client.get("/form?verb=amend&entry=8", headers=as_gm()).text
+    ana("amend 8 -- do lich claw ana --roll 9,11")
+    assert "d20 [9] +8 = 17 against AC 15: hits Ana" in client.get("/form?verb=amend&entry=8", headers=as_gm()).text
+    assert [each["result"] for each in ana.json("why 9")["now"]["attacks"]] == ["hit", "hit"]
+
+
+@pytest.mark.parametrize("room", ["/", "/history"])
+def test_a_list_of_entries_says_what_a_correction_came_to(client, ana, room):
+    ana.play("hit ana 3\nhit ana 1\namend 6 --amount 9")
+    assert "Afterwards, Ana: VP 10" in client.get(room, headers=as_gm()).text
