@@ -37,6 +37,9 @@ _MODULES: dict[str, Section] = {
 _TYPED_MOST = {
     "do": "play.doing",
     "status": "questions.questions",
+    "log": "questions.questions",
+    "why": "questions.questions",
+    "replay": "questions.questions",
     "next": "play.combat",
     "undo": "history.corrections",
 }

@@ -70,6 +70,22 @@ class _Verb(click.Command):
             formatter.write_dl(for_options)
 
 
+class _Flag(click.Option):
+    """To say which rule sets have it takes loading all six, so that waits until its help is shown."""
+
+    def __init__(self, names: list[str], feature: str, **more: Any) -> None:
+        super().__init__(names, **more)
+        self.feature = feature
+
+    @property
+    def help(self) -> str | None:
+        return _marked(self.feature, self._text)
+
+    @help.setter
+    def help(self, text: str | None) -> None:
+        self._text = text or ""
+
+
 @cache
 def click_command(kind: type[Request], name: str) -> click.Command:
     fields, verb = fields_of(kind), verb_of(kind)
@@ -150,16 +166,17 @@ def _option(field: Field) -> click.Option:
     if field.repeats:
         text += " Repeats."
     if field.kind == "switch":
-        return click.Option(names, is_flag=True, help=_marked(field.feature, text))
-    return click.Option(
+        return _Flag(names, field.feature, is_flag=True, help=text)
+    return _Flag(
         names,
+        field.feature,
         required=field.required,
         # A list of targets that is given twice takes both.
         multiple=field.repeats or field.kind == "targets",
         metavar="N" if field.is_argument else field.placeholder,
         type=_click_type(field),
         shell_complete=completion.for_field(field),
-        help=_marked(field.feature, text),
+        help=text,
     )
 
 

@@ -165,6 +165,7 @@ def test_a_blow_imports_nothing_that_only_other_verbs_need(ana):
     loaded = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout.split()
     assert "ledger.campaign" in loaded
     assert {"rich", "flask", "prompt_toolkit", "psycopg", "charset_normalizer"}.isdisjoint(loaded)
+    assert [name for name in loaded if name.startswith("projections.rulesets.")] == ["projections.rulesets.bloodied"]
 
 
 def test_projections_are_pure_and_only_the_store_imports_eventsourcing():
