@@ -186,7 +186,8 @@ def _befalls_a_hero(work: Workings) -> bool:
     for before, after in work.changes.values():
         if before and after.role == "party":
             is_moved = any(each.damage(before) != each.damage(after) for each in work.rules.healable)
-            if is_moved or before.saves:
+            is_sapped = (before.con_damage, before.ability_damage) != (after.con_damage, after.ability_damage)
+            if is_moved or is_sapped or before.saves:
                 return True
     return False
 

@@ -17,6 +17,7 @@ from ledger.table.keys import Keys
 from ledger.table.long_work import LongWork
 from ledger.table.requests import Requests
 from projections import effort
+from projections.history import CORRECTIONS, JUMPS
 from projections.refusal import Refusal
 from projections.views.accounts import Account
 from projections.views.reports import Receipt
@@ -26,7 +27,7 @@ _Value = TypeVar("_Value")
 _DIGITS_AS_LETTERS = str.maketrans("0123456789", "ghijklmnop")
 _MOST_TOKENS = 200  # of each asker
 _MOST_ASIDE = 4
-_SO_FAR = 30  # entries
+_SO_FAR, _STILL_NEWS = 30, 3  # entries
 _PLAYERS_PATIENCE = 2  # seconds
 
 
@@ -133,6 +134,16 @@ class Table:
             return [each for each in of_the_fight if each.verb != "action"]
 
         return self.kept("so far", read) if self.as_players_see_it().combat else []
+
+    def latest_corrections(self) -> list[Account]:
+        """The newest first. They change a player's numbers, with nothing else to show for it."""
+
+        def read() -> list[Account]:
+            latest = range(self.campaign.newest, 1, -1)[:_STILL_NEWS]
+            news = [self.campaign.news(entry, asker=self.anyone) for entry in latest]
+            return [each for each in news if each and each.verb in JUMPS + CORRECTIONS]
+
+        return self.kept("corrections", read)
 
     @property
     def anyone(self) -> Player:

@@ -31,6 +31,7 @@ _USUAL = {
     "mook", "party", "skip_bad", "favored", "keep", "unliving", "players", "spell", "permanent",
     "inflicts", "hidden", "together", "ac", "cr", "attack", "damage",
 }  # fmt: skip
+_USUAL_WITH_TWO_DCS = {"strength", "touch_ac", "threat_dc", "hit_dc"}  # wounds and threats are worked out from these
 _USUAL_FOR_AN_EFFECT = {"by", "caster_level", "rounds", "duration", "secret", "damage", "save"}
 _ONLY_IF_GIVEN = ("seed", "override", "lift", "excepting", "newest", "more")
 _IN_THE_LIST = ("surprised", "hidden")  # of fighters
@@ -62,6 +63,7 @@ class Fighter(Struct, frozen=True):
     initiative: str
     is_surprised: bool
     is_hidden: bool
+    was_hidden: bool  # before the fight, and so stays
 
 
 class Widget(Struct):
@@ -145,6 +147,8 @@ def _widget(verb: str, field: Field, values: Values, cast: Cast, prefix: str) ->
     given = [each for each in values.getlist(prefix + field.name) if each]
     is_asked = field.name in values.getlist("asks")
     usual = _USUAL_FOR_AN_EFFECT if verb in ("effect", "define") else _USUAL
+    if "hit-dc" not in cast.rules.lacking:
+        usual = usual | _USUAL_WITH_TWO_DCS
     widget = Widget(prefix + field.name, field.label, field.help, "text", given, field.required)
     widget.is_asked = is_asked
     widget.is_usual = bool(field.required or field.is_argument or given or is_asked or field.name in usual)
@@ -239,7 +243,7 @@ def _fighters(verb: str, values: Values, cast: Cast, name: str) -> list[Fighter]
         else:
             is_in = not is_joining and (first.role == "party" or not waiting)
         label, initiative = crowds([c.name for c in together]), values.get(f"{name}.{who}", "")
-        fighters.append(
-            Fighter(who, label, first.role, is_in, initiative, who in given("surprised"), who in given("hidden"))
-        )
+        is_surprised, is_hidden = who in given("surprised"), who in given("hidden")
+        was_hidden = all(c.hidden for c in together)
+        fighters.append(Fighter(who, label, first.role, is_in, initiative, is_surprised, is_hidden, was_hidden))
     return fighters

@@ -15,6 +15,7 @@ from ledger.web.routes import writes
 from ledger.web.routes.shared import order_of
 from ledger.web.serving import guard
 from projections.refusal import Refusal
+from projections.rules.core import modifiers
 from projections.rules.recovery.healing import SOURCES
 from projections.rulesets import RULE_SETS
 
@@ -44,6 +45,8 @@ def routes(table: Table) -> Blueprint:
             own=own,
             sheet=table.campaign.sheet(asker=asker).characters[0],
             so_far=table.fight_so_far(),
+            corrections=table.latest_corrections(),
+            unable=modifiers.unable_by(own.conditions),
             cost=questions.cost_of_acting(table, own, asker),
             writes=table.seats_write,
             rules=RULE_SETS[status.rules],

@@ -10,6 +10,7 @@ export function showAnswer(place, reply) {
   else if (reply.output) place.replaceChildren(make("pre", reply.ok ? "" : "refused", reply.output));
   else place.replaceChildren(make("p", "refused", reply.message ?? ""));
   place.scrollTop = 0;
+  place.removeAttribute("data-entry");
 }
 
 /** @param {HTMLFormElement} form */

@@ -46,7 +46,18 @@ function pressRow(row, event) {
   typeOver();
 }
 
+/** What was typed or ticked for one action may be out of sight, and must not go with another. */
+function forgetTheDice() {
+  for (const input of all(":is(.for-attack, .field.for-action) input", HTMLInputElement, panel())) {
+    if (input.type === "text") input.value = "";
+    else input.checked = input.defaultChecked;
+  }
+}
+
 export function listenToThePanel() {
+  panel().addEventListener("input", ({ target }) => {
+    if (target instanceof HTMLInputElement && target.name === "mode") forgetTheDice();
+  });
   on("click", "#order .fighter", pressRow);
   on("click", "button[data-side]", (button) => {
     choose((box) => box.dataset.side === button.dataset.side);

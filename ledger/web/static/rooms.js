@@ -1,7 +1,7 @@
 // What the rooms have besides forms: filters, shortcuts, stepping through a fight, and copying.
 import { all, make, on, one, queryOf } from "./dom.js";
 import { goHome, isTyping } from "./entering.js";
-import { refresh } from "./follow.js";
+import { refresh, seen } from "./follow.js";
 
 const PAUSE_MILLISECONDS = 150;
 let pause = 0;
@@ -55,7 +55,18 @@ function showTheForetelling() {
   shown.scrollIntoView({ block: "nearest" });
 }
 
+/** The GM may still be reading it, so it stays. Its buttons may no longer fit. */
+function markAnOvertakenAnswer() {
+  const said = one("#said", HTMLElement);
+  const entry = said.dataset.entry;
+  if (!(entry && said.firstChild && Number(entry) < seen().entry)) return;
+  said.removeAttribute("data-entry");
+  said.querySelector(":scope > .actions")?.remove();
+  said.prepend(make("p", "soft", `Earlier, at #${entry}:`));
+}
+
 export function listenToTheRooms() {
+  document.addEventListener("news", markAnOvertakenAnswer);
   on("click", '[data-post="/foretell"]', () => {
     awaitsAForetelling = true;
     one("#said", HTMLElement).replaceChildren();

@@ -180,6 +180,11 @@ def _rows_for(*words: str) -> list[tuple[str, Row]]:
     return [(word, row) for word, row in rows.values() if row.words[0] not in replaced]
 
 
+def unable_by(words: list[str]) -> str:
+    """The first of these conditions under which nobody can act, if any."""
+    return next((word for word, row in _rows_for(*words) if row.cannot_act), "")
+
+
 def is_unmoved(c: Character, causes: list[Cause]) -> bool:
     """As most are, most of the time, which spares working anything out."""
     return not (causes or c.ability_damage or c.drains)

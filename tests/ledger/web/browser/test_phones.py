@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.ledger.web.browser.pages import action, blow, button, expect_entry, expect_said, row, settle
+from tests.ledger.web.browser.pages import action, blow, button, expect_entry, expect_said, recorded_since, row, settle
 
 
 def test_a_gm_and_three_phones_play_a_round_and_go_on_after_a_restart(fight, serve, visit):
@@ -131,3 +131,62 @@ def test_a_long_name_whose_turn_it_is_pushes_no_button_off_the_gms_phone(game, s
     game.play("init\nadd 'Goblin Warchanter 10' --level 1 --con 10 --vp 5\ncombat start")
     page = visit(serve().links["gm"], viewport={"width": 390, "height": 800})
     expect(page.locator("#end")).to_be_in_viewport(ratio=1)
+
+
+def test_dice_that_were_typed_for_one_action_do_not_go_with_another(fight, serve, visit):
+    fight.play("action ana sword --attack +5 --damage 1d8\naction ana mend --heal cure-light\nhit ana 9")
+    seat = visit(serve().links["seats"]["Ana"]["url"], phone=True)
+    action(seat, "sword").tap()
+    settle(seat)
+    seat.get_by_text("Real dice").tap()
+    seat.locator("#blow [name=roll]").fill("12")
+    seat.locator("#blow [name=dealt]").fill("8")
+    seat.get_by_label("One attack only").check()
+    action(seat, "mend").tap()
+    settle(seat)
+    row(seat, "Ana").tap()
+    expect_entry(seat, 10)
+    assert recorded_since(fight, 9) == ["do Ana mend Ana"]
+
+
+def test_a_d20_stays_in_its_box_when_the_check_above_it_is_settled(fight, serve, visit):
+    fight.play(
+        "effect ana ague --save fort:30 --damage 1 --every 1d\neffect ana pox --save will:30 --damage 1 --every 1d"
+    )
+    seat = visit(serve().links["seats"]["Ana"]["url"], phone=True)
+    seat.locator(".owing [name=roll]").first.fill("15")
+    seat.locator(".owing [name=roll]").last.fill("3")
+    button(seat, "Roll it").first.tap()
+    expect(seat.locator(".owing")).to_have_count(1)
+    expect(seat.locator(".owing [name=roll]")).to_have_value("3")
+    expect(seat.locator("#so-far")).to_contain_text("d20 [15] +2 = 17 against DC 30 fails")
+
+
+def test_a_seat_says_what_the_gm_has_corrected_until_play_has_gone_on(fight, serve, visit):
+    fight.play("hit ana 9\nhit bo 1")
+    seat = visit(serve().links["seats"]["Ana"]["url"], phone=True)
+    fight("amend 7 --amount 2")
+    expect(seat.locator("#corrected")).to_contain_text("The GM corrected #7")
+    expect(seat.locator("#corrected")).to_contain_text("Ana VP 11 → 18")
+    fight("undo")
+    expect(seat.locator("#corrected p").first).to_contain_text("Ana VP 18 → 11")
+    fight.play("hit bo 1\n" * 4)
+    expect(seat.locator("#corrected")).to_be_empty()
+
+
+def test_a_hero_who_cannot_act_is_told_so_and_offered_no_action(fight, serve, visit):
+    fight.play("action ana sword --attack +5 --damage 1d8\ncondition ana stunned")
+    seat = visit(serve().links["seats"]["Ana"]["url"], phone=True)
+    expect(seat.locator("#unable")).to_have_text("You are stunned, and cannot act.")
+    expect(action(seat, "sword")).to_be_hidden()
+    expect(button(seat, "End my turn")).to_be_visible()
+
+
+def test_the_gms_answer_gives_up_its_buttons_once_a_player_has_rolled(fight, serve, visit):
+    fight("hit ana 34")
+    gm = visit(serve().links["gm"])
+    gm.locator("#act").click()
+    expect(gm.locator("#said .for-the-owing")).to_be_visible()
+    fight("check ana --roll 20")
+    expect_said(gm, "Earlier, at #8")
+    expect(gm.locator("#said button")).to_have_count(0)

@@ -6,11 +6,13 @@ from html import unescape
 from pathlib import Path
 
 import pytest
+from werkzeug.datastructures import MultiDict
 
 import ledger as w
 from ledger.commands.declaring import catalogue
 from ledger.commands.declaring.declaration import fields_of, verb_of
 from ledger.web.app import make_app
+from ledger.web.forms import forms
 from ledger.web.serving.network import ServedTable
 from projections import rulesets
 from projections.effort import Abandoned
@@ -287,3 +289,9 @@ def test_work_that_is_stopped_gives_no_false_answer_and_leaves_the_page_where_it
     assert ("It was stopped" in searched, "No entry fits" in searched) == (True, False)
     assert client.get("/files/campaign.csv", headers=as_gm() | {"Accept": "text/html,*/*;q=0.8"}).status_code == 204
     assert client.get("/files/campaign.csv", headers=as_gm()).status_code == 400
+
+
+@pytest.mark.parametrize(("rules", "is_in_front"), [("dragon-heresy", True), ("bloodied", False)])
+def test_strength_and_touch_ac_are_asked_for_where_wounds_and_threats_come_from_them(rules, is_in_front):
+    form = forms.form_of(MultiDict({"verb": "add"}), forms.Cast(rulesets.RULE_SETS[rules], []))
+    assert [form.widget(name).is_usual for name in ("strength", "touch_ac")] == [is_in_front] * 2

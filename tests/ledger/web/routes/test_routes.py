@@ -151,3 +151,18 @@ def test_the_form_that_amends_an_action_shows_its_d20s_as_they_stand(client, ana
 def test_a_list_of_entries_says_what_a_correction_came_to(client, ana, room):
     ana.play("hit ana 3\nhit ana 1\namend 6 --amount 9")
     assert "Afterwards, Ana: VP 10" in client.get(room, headers=as_gm()).text
+
+
+def test_a_save_is_listed_by_how_it_went_and_not_by_its_first_modifier(client, ana):
+    ana.play("ability-damage ana con 4\neffect ana ague --save fort:12 --damage 1 --every 1d\ncheck ana --roll 19")
+    assert "d20 [19] +0 = 19 against DC 12 passes" in client.get("/", headers=as_gm()).text
+
+
+def test_the_shared_screen_tells_of_ability_damage_that_ticks_as_a_turn_begins(client, ana):
+    ana.play("effect ana rot --damage 1:str --every 6s --times 5\nnext")
+    assert "Str damage 0 → 1" in client.get("/players").text
+
+
+def test_the_form_that_starts_a_fight_shows_who_is_already_hidden(client, ana):
+    ana.play("combat end\nhide lich")
+    assert 'aria-label="Lich is hidden" checked disabled' in client.get("/form?verb=combat+start", headers=as_gm()).text
