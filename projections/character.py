@@ -86,6 +86,10 @@ class Character(Struct, array_like=True, gc=False, tag=True):
         return len(self.rolls)
 
     @property
+    def has_a_given_maximum(self) -> bool:
+        return bool(self.vp_offset or not self.rolls[0])
+
+    @property
     def caster_level(self) -> int:
         return max(1, (self.sheet.caster_level or self.level) - len(self.drains) - self.wound_penalty)
 

@@ -162,4 +162,6 @@ def _remarks(state: State, party: list[Character], foes: list[Character], is_car
     if left_out := listed(dict.fromkeys(unplayed)):
         remarks.append(f"Not played: {left_out}.")
     remarks += caveats.of_wasted_actions(party, foes) + caveats.of_wasted_actions(foes, party)
-    return remarks + caveats.of_the_incorporeal(state, fighters)
+    if is_carried:
+        remarks += caveats.of_typed_maxima(RULE_SETS[state.rules], fighters)
+    return remarks + caveats.of_stat_blocks(fighters) + caveats.of_the_incorporeal(state, fighters)

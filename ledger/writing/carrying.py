@@ -79,8 +79,7 @@ def _added(old: State, new: State, c: Character) -> e.Added:
         imported = _as_imported(new, replace(added, vp=printed.hit_points), printed)
         since = own - printed.vp
         return replace(added, vp=max(0 if c.living else 1, imported.vp + since), printed_points=imported)
-    is_given = c.vp_offset or not c.rolls[0]
-    if is_given:
+    if c.has_a_given_maximum:
         return replace(added, vp=own)
     return replace(added, rolls=_results(old, c), first_die=c.first_die)
 

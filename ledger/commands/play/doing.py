@@ -92,7 +92,7 @@ class Do(WithBlowFlags, Limited, frozen=True, tag="do"):
         Several | None,
         flag(
             "text",
-            "Each attack's damage, or the healing. It is final: a critical does not multiply it.",
+            "Each attack's main damage, or the healing. A critical does not multiply it. Extra parts are still rolled.",
             shown_as="12,9",
         ),
     ] = None

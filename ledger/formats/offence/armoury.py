@@ -26,8 +26,10 @@ class Armoury:
     def __init__(self, left_out: list[str], subtypes: str = "", dr: Sequence[str] = ()) -> None:
         self.left_out, self.actions = left_out, list[Action]()
         self._alignments = [word for word in ALIGNMENTS if word in re.findall(r"[a-z]+", subtypes.lower())]
-        self._is_magical = any(re.search(r"(?i)\bmagic\b", each) for each in dr)
+        # Its natural attacks count as these, if its own DR yields to them.
+        self._inborn = [word for word in ("magic", "epic") if any(re.search(rf"(?i)\b{word}\b", each) for each in dr)]
         self._specials: dict[str, str] = {}  # what each has in brackets
+        self._further: list[tuple[str, str]] = []  # those whose name has come before, with other numbers
         self._afflictions: list[afflictions.Afflicting] = []
         self._played: set[str] = set()
         self._rends_with = ""  # in 3.5, whose special attacks give only its damage
@@ -36,8 +38,12 @@ class Armoury:
         for item in amounts.parts(_one_line(printed), at="[,;]"):
             if self._rends_with:
                 item = re.sub(rf"(?i)^rend ({amounts.DICE})$", rf"rend (2 {self._rends_with}s, \1)", item)
-            name, _, numbers = item.partition("(")
-            self._specials.setdefault(name.strip().lower(), numbers.rpartition(")")[0])
+            printed_name, _, rest = item.partition("(")
+            name, numbers = printed_name.strip().lower(), rest.rpartition(")")[0]
+            if name not in self._specials:
+                self._specials[name] = numbers
+            elif numbers not in ("", self._specials[name]):
+                self._further.append((name, numbers))
 
     def take_ability(self, title: str, text: str) -> None:
         title, text = _one_line(title), _one_line(text)
@@ -74,8 +80,8 @@ class Armoury:
         if attack.kind_is_unknown:
             self.left_out.append(f"whether {action.title} is bludgeoning, piercing or slashing")
         if action.takes_points:
-            magic = ["magic"] if self._is_magical and weapons.is_natural(action.title) else []
-            action = replace(action, types=tuple(dict.fromkeys([*action.types, *magic, *self._alignments])))
+            inborn = self._inborn if weapons.is_natural(action.title) else []
+            action = replace(action, types=tuple(dict.fromkeys([*action.types, *inborn, *self._alignments])))
         if rending := specials.with_rend(action, self._specials.get("rend", "")):
             action = rending
             self._played.add("rend")
@@ -118,6 +124,11 @@ class Armoury:
         if breath := specials.breath_weapon(self._specials.get("breath weapon", "")):
             self._keep(breath)
             self._played.add("breath weapon")
+        for name, numbers in self._further:
+            if name == "breath weapon" and (breath := specials.breath_weapon(numbers)):
+                self._keep(breath)
+            else:
+                self.left_out.append(f"a further {name} ({numbers[:200]})")
         for each in self._afflictions:
             if each.terms and not each.is_delivered:
                 # Such as a cloud or a beard. Only the GM can say when it touches someone.

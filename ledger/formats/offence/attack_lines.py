@@ -21,12 +21,14 @@ _HOW = r"(?: ?\b(?:melee|ranged|touch|incorporeal|each)\b){0,4}"
 _BODY = r" ?\((?P<body>_*)\)"
 # It is matched where brackets have been masked. The end of "1d6-1" or "18-20" is no bonus.
 _AFTER_THE_NAME = re.compile(
-    rf"(?<!\d)(?P<bonuses>{BONUSES})\*?(?P<how>{_HOW})(?:{_BODY}|(?= ?(?:$|[,;]|or\b|and\b)))"
+    rf"(?<!\d)(?P<bonuses>{BONUSES})(?P<how>{_HOW})(?:{_BODY}|(?= ?(?:$|[,;]|or\b|and\b)))"
     r"|(?:(?<=swarm)|(?<=troop)) ?\((?P<sure>_*)\)",
     re.IGNORECASE,
 )
 _BETWEEN = re.compile(r"(?i)[,;]|\bor\b|\band\b")
-_NAME = re.compile(r"(?:(?P<count>\d{1,2}) )?(?P<name>.*)")
+_FOOTNOTE_MARK = re.compile(r"[*†‡]")
+_IN_WORDS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8}
+_NAME = re.compile(rf"(?:(?:up to )?(?P<count>\d{{1,2}}|{'|'.join(_IN_WORDS)}) (?!handed|bladed))?(?P<name>.*)")
 _CRITICAL = re.compile(r"(?i)[/,] ?(?:(?P<threat>\d\d) ?- ?20|20(?= ?/))|[/,]? ?(?<![a-z])[x×] ?(?P<multiplier>[2-9])")
 
 
@@ -44,7 +46,7 @@ class Line(Struct):
 
 
 def read(printed: str, *, ranged: bool = False) -> Line:
-    text, line, at = " ".join(printed.split()).rstrip("."), Line([[]], []), 0
+    text, line, at = " ".join(_FOOTNOTE_MARK.sub("", printed).split()).rstrip("."), Line([[]], []), 0
     outline = amounts.masked(text)
     for found in _AFTER_THE_NAME.finditer(outline):
         cuts = list(_BETWEEN.finditer(outline, at, found.start()))
@@ -85,10 +87,11 @@ def attack(name: str, bonuses: str, body: str, how: str = "", kinds: tuple[str, 
         count = 1
     threat, multiplier, rest = _critical(body)
     is_in_order = all(later <= each[0] for later in each) and len(each) * count <= MOST_ATTACKS
-    has_dice_in_its_name = re.search(r"\b\d*d\d", title)
+    # Then it is not all one attack, or its bonuses are not all where they should be.
+    has_numbers_in_its_name = re.search(r"\b\d*d\d", title) or re.search(r"\+\d\d|\+\d[^/]?/$", name.strip())
     if not (title and count and is_in_order and 2 <= threat <= 20):
         return None
-    if has_dice_in_its_name or re.search(r"\d ?/ ?\d", rest):
+    if has_numbers_in_its_name or _has_two_ends(body, rest):
         return None
     damage, extras, riders = _damage(rest)
     own_kinds = kinds or weapons.kinds_of(title)
@@ -99,6 +102,9 @@ def attack(name: str, bonuses: str, body: str, how: str = "", kinds: tuple[str, 
         flags.append("nonlethal")
     elif damage and damage.type and damage.type not in ABILITIES:
         types.append(damage.type)
+    not_played = weapons.not_played(title, f"{how} {title} {body}".lower(), is_magical=bool(enhancement))
+    if "touch" in flags and damage and not (damage.type or own_kinds):
+        not_played.append("that DR does not stop a touch attack")
     action = Action(
         title=title,
         attack=each,
@@ -110,10 +116,18 @@ def attack(name: str, bonuses: str, body: str, how: str = "", kinds: tuple[str, 
         extras=extras,
         types=tuple(dict.fromkeys(types)),
         flags=tuple(flags),
-        not_played=tuple(weapons.not_played(title, f"{how} {title} {body}".lower(), is_magical=bool(enhancement))),
+        not_played=tuple(not_played),
         imported=True,
     )
     return Attack(action, riders, kind_is_unknown=is_a_weapons and own_kinds is None and "touch" not in flags)
+
+
+def _has_two_ends(body: str, without_its_critical: str) -> bool:
+    """As a double weapon has, of which each attack uses one."""
+    criticals = list(_CRITICAL.finditer(body))
+    has_two_criticals = any(sum(bool(each[part]) for each in criticals) > 1 for part in ("threat", "multiplier"))
+    second_damage = r"\d ?/ ?\d|(?:,|\band) ?\d+d\d+ ?[+-] ?\d+ *$"
+    return has_two_criticals or bool(re.search(second_damage, without_its_critical))
 
 
 def _named(printed: str, how: str) -> tuple[int, str, list[str]]:
@@ -124,7 +138,8 @@ def _named(printed: str, how: str) -> tuple[int, str, list[str]]:
     enhancement = re.findall(r"\+[1-9]\b", found["name"])
     title = " ".join(re.sub(r"\+\d+/?|\b(?:mwk|masterwork)\b\.?", " ", found["name"]).split()).strip("/. ")
     title = title or ("touch" if "touch" in how else "")
-    return int(found["count"] or 1), title[:70].strip() if re.search(r"\w", title) else "", enhancement[:1]
+    count = _IN_WORDS.get(found["count"]) or int(found["count"] or 1)
+    return count, title[:70].strip() if re.search(r"\w", title) else "", enhancement[:1]
 
 
 def _critical(body: str) -> tuple[int, int, str]:

@@ -14,7 +14,7 @@ _NATURAL = {
 }
 _WEAPONS = {
     "B": "club, greatclub, mace, quarterstaff, staff, sling, sling staff, hammer, warhammer, sap, flail, nunchaku, "
-    "sai, bolas, gauntlet, unarmed, flurry of blows, shield, shield bash, rock, boulder, earth breaker",
+    "sai, bolas, gauntlet, unarmed, shield, shield bash, rock, boulder, earth breaker",
     "P": "spear, shortspear, longspear, crossbow, dart, javelin, blowgun, pick, short sword, shortsword, rapier, "
     "trident, lance, ranseur, bow, longbow, shortbow, siangham, spiked chain, shuriken, starknife, punching dagger, "
     "spiked gauntlet, armor spikes, spiked armor, spiked shield",
@@ -48,7 +48,8 @@ _POWERS_PRINTED_AS = {
 }
 _WEAPONS_PRINTED_AS = {
     "nonlethal": "sap, whip",
-    "touch": "bomb, pistol, musket, pepperbox, blunderbuss, revolver, rifle, shotgun",
+    "touch": "bomb, pistol, musket, pepperbox, blunderbuss, revolver, rifle, shotgun, ray, net, web, lasso, "
+    "splash weapon, acid splash",
 }
 
 
@@ -75,13 +76,17 @@ def by_letters(letters: str) -> tuple[str, ...]:
 
 def _known_as(title: str) -> str:
     """The last word is the thing itself, as in "claw dagger", unless a phrase follows, as in "staff of claws"."""
-    found = _NAME.findall(re.split(r" (?:with|of(?! blows)) ", title)[0])
+    # A flurry is of whatever weapon is named with it.
+    weapon = re.sub(r"\bflurry(?: of blows)?(?: with)?", "", title).strip() or "unarmed"
+    found = _NAME.findall(re.split(r" (?:with|of) ", weapon)[0])
     return str(found[-1]) if found else ""
 
 
 def kinds_of(title: str) -> tuple[str, ...] | None:
     """None if it is not known."""
     name = _known_as(title)
+    if name.startswith("shield") and "spike" in title:
+        name = "spiked shield"
     return by_letters(_BY_NAME[name]) if name else None
 
 

@@ -1,6 +1,7 @@
 """Finds a stat block's AC, caster level and attacks."""
 
 import re
+from itertools import dropwhile, takewhile
 from typing import Any
 
 from ledger.formats.offence import amounts, attack_lines
@@ -29,6 +30,13 @@ _LOWER_CASE_LABEL = re.compile(
 )
 _OLD_LABEL = re.compile(r"(?im)^([a-z][a-z /]{1,30}?) ?:")
 _PARAGRAPH = re.compile(r"(?im)^([a-z][\w' -]{1,40}?) ?\((?:Ex|Su|Sp)\):?")
+_LINES = ("melee", "ranged")
+# These bear on a fight, and are printed outside the offence.
+_NEVER_PLAYED = {
+    "its aura": re.compile(r"(?m)(?:^|; )(?:Aura|AURA)\b(?! ?(?:of [A-Z]|\())"),
+    "its second turn (dual initiative)": re.compile(r"(?i)\bdual\sinitiative\b"),
+    "the DR that its ki pool gets past": re.compile(r"(?i)\bki\spool\s\(\d"),
+}
 
 
 def armor_class(text: str, left_out: list[str]) -> dict[str, Any]:
@@ -50,12 +58,17 @@ def caster_level(text: str) -> int | None:
 
 
 def _sections(label: re.Pattern[str], text: str) -> dict[str, str]:
-    """The text after the first of each label."""
+    """The text after the first of each label, since tactics may quote other numbers further down."""
     _, *pieces = label.split(text)
-    found: dict[str, str] = {}
-    for name, value in zip(pieces[::2], pieces[1::2], strict=True):
-        found.setdefault((name or "").lower(), value[: limits.MOST_TEXT].strip())
-    return found
+    sections = [((name or "").lower(), value.strip()) for name, value in zip(pieces[::2], pieces[1::2], strict=True)]
+    found = dict(reversed(sections))
+    # Late 3.5 books give each choice of attack a line of its own, one under another.
+    from_the_first = dropwhile(lambda section: section[0] not in _LINES, sections)
+    attack_lines_in_a_row = list(takewhile(lambda section: section[0] in _LINES, from_the_first))
+    for line in _LINES:
+        if choices := [value for name, value in attack_lines_in_a_row if name == line]:
+            found[line] = " or ".join(choice.removesuffix(" or") for choice in choices)
+    return {name: value[: limits.MOST_TEXT] for name, value in found.items()}
 
 
 def read(text: str, armoury: Armoury, *, old_layout: bool) -> None:
@@ -69,8 +82,9 @@ def read(text: str, armoury: Armoury, *, old_layout: bool) -> None:
         armoury.take_special_attacks(sections.get(heading, ""))
     if old_layout:
         _old_attacks(sections, armoury)
-    for line in ("melee", "ranged"):
+    for line in _LINES:
         armoury.take_line(sections.get(line, ""), ranged=line == "ranged")
+    armoury.left_out += [words for words, sign in _NEVER_PLAYED.items() if sign.search(text)]
     if not (armoury.actions or "melee" in sections) and re.search(r"(?im)^melee\b", text):
         armoury.left_out.append("its attacks (they cannot be found)")
 

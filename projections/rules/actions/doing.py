@@ -32,7 +32,7 @@ ONCE_A_TURN = Rule(
     "action.once-a-turn", RULING, "A flag that is good once a turn, such as a sneak attack, goes with the first hit."
 )
 _ACTED, _NOTHING_TYPED = Acted(), Typed()
-RULES = (DOING, ATTACK, FULL_ATTACK, loads.DAMAGE, REND, ONCE_A_TURN, landing.DRAIN, checks.SAVE)
+RULES = (DOING, ATTACK, FULL_ATTACK, loads.DAMAGE, REND, ONCE_A_TURN, landing.DRAIN, landing.ANOTHER, checks.SAVE)
 
 
 def do(work: Workings, c: Character, did: Did) -> list[Share]:

@@ -81,7 +81,7 @@ def fit(work: Workings, c: Character, given: int | None = None) -> None:
     c.vp_max, c.vp_shift = max(0, worked_out + c.vp_offset), 0
     if given is not None:
         work.explain(GIVEN, "{} maximum given as {}", work.rules.vitality.label, given)
-    elif c.vp_offset or not c.rolls[0]:
+    elif c.has_a_given_maximum:
         work.explain(
             GIVEN, "{} maximum {}: the given total, and what has changed since", work.rules.vitality.label, c.vp_max
         )

@@ -226,3 +226,18 @@ def test_odds_and_simulations_say_that_the_incorporeal_chance_of_3_5_is_not_coun
     assert "50% chance" in duel("simulate --against orc --runs 5 --rules hit-points,unearthed")
     duel("house-rule edition=3.5")
     assert ["50% chance" in duel(each) for each in questions] == [True, True]
+
+
+def test_a_comparison_says_whose_typed_maximum_keeps_a_con_bonus_that_the_others_lose(duel):
+    duel.play("add Bo --level 2 --con 16 --hp 20 --ac 10\nadd Cy --level 2 --con 16 --hit-die 8 --ac 10")
+    [said] = [each for each in duel.json("simulate --against orc --runs 10 --rules all")["remarks"] if "typed" in each]
+    assert said == "Under ultimate-combat Con adds no vitality, but the maximum typed for Bo stays whole."
+
+
+def test_a_simulation_of_a_stat_block_says_that_only_its_actions_count(duel):
+    caveat = "only if it is among the actions"
+    assert caveat not in str(duel.json("simulate --against orc --runs 10")["remarks"])
+    block = "Imp CR 1\nAC 12\nhp 5 (1d8)\nMelee bite +1 (1d4)\nSpecial Attacks gaze\nStr 9, Dex 9, Con 10"
+    Path("imp.txt").write_text(block)
+    duel("import imp.txt")
+    assert caveat in str(duel.json("simulate --against imp --runs 10")["remarks"])

@@ -57,6 +57,21 @@ def actions(found):
         ),
         ("bomb +9 touch (4d6 fire)", {"bomb": "+9 melee touch, 4d6 fire"}),
         ("club +7 (3d6) vs. elves", {"club": "+7 melee, 3d6 bludgeoning, not played: vs. elves"}),
+        ("+1 pick +17*/+12*/+7* (2d6+15*)", {"pick": "+17/+12/+7 melee, 2d6+15 piercing (+1 weapon)"}),
+        ("pick +17^/+12^/+7 (2d6)", {}),
+        ("hooked hammer +9/+9 (1d8+3/×3, 1d6+1/×4)", {}),
+        ("quarterstaff +9/+9 (1d6+3 and 1d6+1)", {}),
+        ("kama flurry of blows +5/+5 (1d6)", {"kama flurry of blows": "+5/+5 melee, 1d6 slashing"}),
+        ("flurry of blows +5/+5 (1d6)", {"flurry of blows": "+5/+5 melee, 1d6 bludgeoning"}),
+        ("spiked steel shield +5 (1d6)", {"spiked steel shield": "+5 melee, 1d6 piercing"}),
+        ("two talons +5 (1d6)", {"talons": "2 x +5 melee, 1d6 slashing"}),
+        ("up to 6 tentacles +5 (1d6)", {"tentacles": "6 x +5 melee, 1d6 bludgeoning"}),
+        ("two handed club +5 (1d6)", {"two handed club": "+5 melee, 1d6 bludgeoning"}),
+        (
+            "eye ray +9 (3d6 force)",
+            {"eye ray": "+9 melee, 3d6 force, not played: that a ray usually makes a touch attack"},
+        ),
+        ("touch +6 (7d6)", {"touch": "+6 melee touch, 7d6, not played: that DR does not stop a touch attack"}),
         (
             "club +2 (1d6), gore -3 (1d4) or2 slams +2 (1d4) and gore +2 (1d4)",
             {
@@ -396,3 +411,37 @@ def test_that_a_creature_is_always_staggered_is_listed():
 def test_a_block_for_a_group_says_that_it_gives_one_creature():
     [record] = read_records("Gnashers (4) CR 1\nCE Small fey\nhp 6 each (1d10+1)\nStr 18, Dex 12, Con 16")
     assert any(each.startswith("that there are 4 of them") for each in record.creature().left_out)
+
+
+def test_each_line_of_a_late_3_5_block_is_another_choice_and_one_in_its_tactics_is_not():
+    lines = ["Melee club +9 (1d6) or", "Melee pick +8 (1d6)", "Ranged dart +5 (1d4) or", "Ranged sling +4 (1d4)"]
+    found = creature(*lines, "TACTICS", "Without its rage, it has these; Melee club +7 (1d4); Ranged dart +3 (1)")
+    assert list(actions(found)) == ["club", "pick", "dart", "sling"]
+
+
+def test_a_special_attack_that_is_printed_twice_is_played_or_listed():
+    breaths = "breath weapon (30-ft. cone, 6d6 cold, DC 17, 1/day), breath weapon (60-ft. line, 8d6 acid, DC 19, 1/day)"
+    found = creature(f"Special Attacks {breaths}, constrict (1d6), constrict (2d6)")
+    assert [(each.title, each.types) for each in found.actions] == [
+        ("breath weapon", ("cold",)),
+        ("breath weapon 2", ("acid",)),
+    ]
+    assert "a further constrict (2d6)" in found.left_out
+
+
+def test_the_natural_attacks_of_one_with_epic_dr_are_epic():
+    found = creature("Melee slam +9 (1d6), club +9 (1d6)", defence="DR 5/epic")
+    assert [each.types for each in found.actions[:2]] == [("bludgeoning", "epic"), ("bludgeoning",)]
+
+
+@pytest.mark.parametrize(
+    ("line", "listed"),
+    [
+        ("Aura fire (10 ft., 2d6 fire)", "its aura"),
+        ("Init +8/-12, dual initiative", "its second turn (dual initiative)"),
+        ("SQ ki pool (7 points, magic)", "the DR that its ki pool gets past"),
+    ],
+)
+def test_what_bears_on_a_fight_from_outside_the_offence_is_listed(line, listed):
+    assert listed in creature("Melee slam +9 (1d6)", abilities=[line]).left_out
+    assert listed not in creature("Melee slam +9 (1d6)").left_out
