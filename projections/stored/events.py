@@ -308,12 +308,16 @@ class EffectEnded(Event, frozen=True):
     condition: str
 
 
+Dose = tuple[str, int]  # of a poison or a disease: whose action gave it, and its own DC
+
+
 @stored_as("save.v1", "check")
 class Saved(Event, frozen=True):
     against: str  # an effect, or drain
     face: int = 0
     total: int | None = None
     faces: tuple[int, ...] = ()  # of the damage that follows a failure, from real dice
+    dose: Dose | None = None
 
 
 @stored_as("lifted.v1", "condition")

@@ -6,6 +6,7 @@ from projections.character import Character
 from projections.rules.actions import loads
 from projections.rules.core import checks, pools
 from projections.rules.damage import blows
+from projections.rules.effects import namesakes
 from projections.state import State
 from projections.stored import entries as a
 from projections.stored import events as e
@@ -204,6 +205,9 @@ def _as_told(work: Workings, event: e.Event) -> e.Event:
         return e.Killed(who=event.who)
     if isinstance(event, e.Added):
         return replace(event, encounter="")
-    if isinstance(event, e.Saved) and before and before.has_the_secret(event.against):
-        return e.Saved("", who=event.who)
+    if isinstance(event, e.Saved) and before:
+        # A correction may have given that dose another name.
+        effect = namesakes.saved_against(before, event)
+        if before.has_the_secret(event.against) or (effect and effect.terms.secret):
+            return e.Saved("", who=event.who)
     return event

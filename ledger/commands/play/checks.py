@@ -11,7 +11,7 @@ from ledger.writing.lookup import Identity
 from projections.character import Character
 from projections.lasting import Effect
 from projections.refusal import Refusal
-from projections.rules.effects import effects
+from projections.rules.effects import effects, namesakes
 from projections.stored import events as e
 from projections.stored.entries import Recorded
 from projections.views import status
@@ -63,10 +63,12 @@ class Check(Command, frozen=True, tag="check"):
         if dice := context.rules.conditions.dice_on_failing.get(check):
             then = context.roller.throw("then", dice, self.faces)
             return Plan("check", [e.Checked(check, face, total, then, who=c.id)])
-        faces = self._faces(context, effects.find(c, check))
+        effect = effects.find(c, check)
+        faces = self._faces(context, effect)
         if check in context.rules.conditions.checks:
             return Plan("check", [e.Checked(check, face, total, who=c.id)])
-        return Plan("check", [e.Saved(check, face, total, faces, who=c.id)])
+        dose = namesakes.dose_of(context.state, effect) if effect else None
+        return Plan("check", [e.Saved(check, face, total, faces, dose, who=c.id)])
 
     def _which(self, context: Context, c: Character) -> str:
         if self.against is not None:

@@ -10,6 +10,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from ledger.formats.offence import weapons
 from ledger.formats.offence.armoury import Armoury
 from ledger.formats.records import Fields, Record
 from ledger.formats.statblocks.blocks import plain
@@ -159,10 +160,11 @@ def _take_the_attack(cells: dict[str, str], record: Record) -> None:
     damage = damage.replace(":", " ")
     critical = f"x{critical}" if critical in ("2", "3", "4") else critical
     body = f"{damage}/{critical}" if critical.strip("-") not in ("", "20") else damage
-    weapon, bonuses = "attack", re.sub(r"[.,]00?$", "", bonuses)
+    is_ranged = weapons.shoots(bonuses)
+    weapon, bonuses = "attack", re.sub(r"(?i)[.,]00?$| ?\(?\b(?:melee|ranged)\b\)?", "", bonuses).strip()
     if named := re.fullmatch(r"(?i)(.{0,70}[a-z]) ([+-][\d/+ -]+)", bonuses):
         weapon, bonuses = named.groups()
-    armoury.take_weapon(weapon, bonuses, body if damage else "", ranged=False)
+    armoury.take_weapon(weapon, bonuses, body if damage else "", ranged=is_ranged)
     record.actions = [replace(each, title="attack") for each in armoury.finished()]
     if record.actions and not damage.strip("-"):
         record.left_out.append("the attack's damage (none is given)")

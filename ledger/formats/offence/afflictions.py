@@ -11,6 +11,7 @@ from projections.gametime.durations import DAY, HOUR, MINUTE, ROUND
 from projections.refusal import Refusal
 from projections.stored.actions import Action, Gift
 from projections.stored.terms import MOST_TICKS, Affliction, Onset, Terms
+from projections.words import listed
 
 _UNITS = {"round": ROUND, "minute": MINUTE, "min": MINUTE, "hour": HOUR, "day": DAY, "week": 7 * DAY}
 _UNIT = rf"({'|'.join(_UNITS)})s?\.?"
@@ -21,6 +22,7 @@ _LABEL = re.compile(
 )
 _SAVE = re.compile(r"(?i)(fort|ref|will)[a-z]{0,6}\.? (?:DC )?(\d{1,3})\b")
 _ANOTHER = re.compile(r"(?i)\. (?=[a-z][a-z ,:]{0,40}- ?(?:injury|contact|inhaled|ingested)\b)")
+_DICE = re.compile(r"\b\d{1,3}d\d{1,3}(?:[+-]\d{1,3})?(?: (?:rounds|points))?")
 _BROKEN_WORD = re.compile(r"(?<=[a-z])- (?=[a-z])")
 _FREQUENCY = re.compile(rf"(?i)1 ?/ ?{_UNIT}(?: for (\d{{1,3}}) {_UNIT})?")
 
@@ -41,7 +43,12 @@ class Afflicting(Struct, eq=False):
 
 def read(title: str, paragraph: str) -> list[Afflicting]:
     """A paragraph may have one for each of several attacks."""
-    return [found for text in _ANOTHER.split(paragraph) if (found := _read_one(title, text))]
+    found = [each for text in _ANOTHER.split(paragraph) if (each := _read_one(title, text))]
+    # Such as the damage of the blow that carries it.
+    dice_before_it = dict.fromkeys(_DICE.findall(_LABEL.split(paragraph)[0]))
+    if found and dice_before_it:
+        found[0].not_played.append(f"the {listed(dice_before_it)} in its paragraph")
+    return found
 
 
 def _read_one(title: str, text: str) -> Afflicting | None:
@@ -59,6 +66,8 @@ def _read_one(title: str, text: str) -> Afflicting | None:
         found.terms = None
     if found.terms is None:
         found.not_played = ["; ".join(f"{label} {value}" for label, value in fields.items())[:300]]
+    elif "secondary effect" in fields:
+        found.not_played.append(f"secondary effect {fields['secondary effect'][:200]}")
     return found
 
 

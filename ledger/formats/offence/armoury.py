@@ -20,6 +20,12 @@ def _one_line(printed: str) -> str:
     return " ".join(limits.printable(printed[: limits.MOST_TEXT]).split())
 
 
+def _way_in(affliction: afflictions.Afflicting) -> str:
+    """Such as "bite". Empty if its paragraph names anything more."""
+    found = re.fullmatch(r" ?([a-z]+) ?- ?injury\W*", affliction.delivery)
+    return found[1] if found else ""
+
+
 class Armoury:
     """Give it the abilities first, and then the special attacks, since the attacks take their numbers from those."""
 
@@ -50,6 +56,8 @@ class Armoury:
         self._afflictions += afflictions.read(title, text)
         if title.lower() == "rend" and (found := re.search(r"\bhits with (?:both|two or more) ([a-z]+?)s?\b", text)):
             self._rends_with = found[1]
+        if title.lower() == "energy drain" and re.search(r"\bonce (?:per|a|each) round\b", text):
+            self.left_out.append("that its energy drain works once a round")
         if title.lower() == "energy drain" and (found := _OLD_DRAIN.search(text)):
             self._specials["energy drain"] = f"{1 if found[1] == 'one' else 2} levels, DC {found[2]}"
 
@@ -107,6 +115,8 @@ class Armoury:
         named = [each for each in self._afflictions if name == each.title or each.delivery.startswith(f"{name}:")]
         if len(named) > 1:
             named = [each for each in named if attack.removesuffix("s") in each.delivery]
+        # What is on a weapon is not the venom of its wielder's bite.
+        named = [each for each in named if not (weapons.is_made(attack) and weapons.is_natural(_way_in(each)))]
         return named[0] if len(named) == 1 else None
 
     def _keep(self, action: Action, first_number: int = 1) -> Action:

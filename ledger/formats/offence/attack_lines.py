@@ -26,7 +26,9 @@ _AFTER_THE_NAME = re.compile(
     re.IGNORECASE,
 )
 _BETWEEN = re.compile(r"(?i)[,;]|\bor\b|\band\b")
+_A_BONUS = re.compile(r"\+\d\d|[a-z] \+\d ?[/,;]|\+\d[^/]?/$")  # and no enhancement, as in "+1/+1 double axe"
 _FOOTNOTE_MARK = re.compile(r"[*†‡]")
+_SORT_COMES_LAST = re.compile(r"\b([A-Z][a-z]{1,20}), (Composite|Light|Heavy|Hand|Short|Bastard|Spiked)\b(?= [(+-])")
 _IN_WORDS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8}
 _NAME = re.compile(rf"(?:(?:up to )?(?P<count>\d{{1,2}}|{'|'.join(_IN_WORDS)}) (?!handed|bladed))?(?P<name>.*)")
 _CRITICAL = re.compile(r"(?i)[/,] ?(?:(?P<threat>\d\d) ?- ?20|20(?= ?/))|[/,]? ?(?<![a-z])[x×] ?(?P<multiplier>[2-9])")
@@ -46,7 +48,7 @@ class Line(Struct):
 
 
 def read(printed: str, *, ranged: bool = False) -> Line:
-    text, line, at = " ".join(_FOOTNOTE_MARK.sub("", printed).split()).rstrip("."), Line([[]], []), 0
+    text, line, at = _as_books_print_it(printed), Line([[]], []), 0
     outline = amounts.masked(text)
     for found in _AFTER_THE_NAME.finditer(outline):
         cuts = list(_BETWEEN.finditer(outline, at, found.start()))
@@ -70,6 +72,12 @@ def read(printed: str, *, ranged: bool = False) -> Line:
     return Line([group for group in line.groups if group], line.unread)
 
 
+def _as_books_print_it(printed: str) -> str:
+    text = " ".join(_FOOTNOTE_MARK.sub("", printed).split()).rstrip(".")
+    # Hero Lab once listed all that is carried with "and . .", and under names such as "Crossbow, Light".
+    return _SORT_COMES_LAST.sub(r"\2 \1", text.replace(" and . . ", " or "))
+
+
 def _keep_remark(line: Line, words: str) -> None:
     """Words after an attack, such as "vs. humans", bear on it. Anything with numbers may be an attack of its own."""
     if line.groups[-1] and not re.search(r"[\d(]", words):
@@ -88,7 +96,7 @@ def attack(name: str, bonuses: str, body: str, how: str = "", kinds: tuple[str, 
     threat, multiplier, rest = _critical(body)
     is_in_order = all(later <= each[0] for later in each) and len(each) * count <= MOST_ATTACKS
     # Then it is not all one attack, or its bonuses are not all where they should be.
-    has_numbers_in_its_name = re.search(r"\b\d*d\d", title) or re.search(r"\+\d\d|\+\d[^/]?/$", name.strip())
+    has_numbers_in_its_name = re.search(r"\b\d*d\d", title) or _A_BONUS.search(amounts.masked(name.strip()))
     if not (title and count and is_in_order and 2 <= threat <= 20):
         return None
     if has_numbers_in_its_name or _has_two_ends(body, rest):
@@ -103,8 +111,10 @@ def attack(name: str, bonuses: str, body: str, how: str = "", kinds: tuple[str, 
     elif damage and damage.type and damage.type not in ABILITIES:
         types.append(damage.type)
     not_played = weapons.not_played(title, f"{how} {title} {body}".lower(), is_magical=bool(enhancement))
-    if "touch" in flags and damage and not (damage.type or own_kinds):
-        not_played.append("that DR does not stop a touch attack")
+    if damage and not (damage.type or own_kinds):
+        not_played += _doubts_of_its_type(title, is_a_touch="touch" in flags)
+    if own_kinds and not body.strip():
+        not_played.append("its damage, which is not printed with it")
     action = Action(
         title=title,
         attack=each,
@@ -120,6 +130,13 @@ def attack(name: str, bonuses: str, body: str, how: str = "", kinds: tuple[str, 
         imported=True,
     )
     return Attack(action, riders, kind_is_unknown=is_a_weapons and own_kinds is None and "touch" not in flags)
+
+
+def _doubts_of_its_type(title: str, *, is_a_touch: bool) -> list[str]:
+    """Of damage that is printed with none."""
+    if energies := [word for word in title.split() if word in ENERGY]:
+        return [f"that its damage may be {energies[0]}"]
+    return ["that DR does not stop a touch attack"] if is_a_touch else []
 
 
 def _has_two_ends(body: str, without_its_critical: str) -> bool:

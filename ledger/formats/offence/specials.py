@@ -11,6 +11,7 @@ from projections.stored.sheet import ENERGY
 from projections.stored.terms import Harm, Quantity, Terms
 
 _DC = re.compile(r"\bDC (\d{1,3})\b")
+_OTHER_SAVE = re.compile(r"(?i)\b(?:will|ref(?:lex)?)\b")
 _ROUNDS_IN = {"round": 1, "minute": 10, "hour": 600}
 _AREA = re.compile(r"(?i)\d+-? ?(?:ft\.?|foot)[- ]+(?:cone|line)(?: of [a-z]+)?")
 _SAVE = re.compile(r"(?i)(?:(fort|ref|will)[a-z]*\.? )?(?:half )?DC \d+(?: (?:for )?(?:half|(negates)))?")
@@ -32,7 +33,8 @@ def with_rider(action: Action, name: str, numbers: str) -> Action | None:
         burning = Terms("burn", negates=("ref", int(dc[1])), damage=(fire,), rolled_rounds=rounds)
         return _giving(replace(action, extras=(*action.extras, fire)), Gift("burn", defined=burning))
     lasts = re.fullmatch(rf"({amounts.DICE}) (round|minute|hour)s?", first)
-    if name == "paralysis" and dc and lasts and (length := amounts.quantity(lasts[1])):
+    is_fortitude = not _OTHER_SAVE.search(numbers)
+    if name == "paralysis" and dc and lasts and is_fortitude and (length := amounts.quantity(lasts[1])):
         held = Terms(name, conditions=("paralyzed",), negates=("fort", int(dc[1])), rolled_rounds=length)
         return _giving(action, Gift(name, defined=replace(held, rounds_for_each=_ROUNDS_IN[lasts[2]])))
     return None

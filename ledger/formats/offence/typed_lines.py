@@ -4,7 +4,7 @@ import re
 
 from msgspec.structs import replace
 
-from ledger.formats.offence import amounts, attack_lines
+from ledger.formats.offence import amounts, attack_lines, weapons
 from ledger.formats.offence.armoury import Armoury
 from projections.refusal import Refusal
 from projections.stored.actions import Action
@@ -14,7 +14,6 @@ from projections.words import shown
 _EXAMPLE = "Type it like: longsword +7/+2 (1d8+4/19-20)"
 # In "Melee +5 (1d6)" the first word is the attack's name.
 _HEADING = re.compile(rf"(?i)(melee|ranged):? (?!{attack_lines.BONUSES}(?: ?\(|,? \d+d|$))")
-_SHOOTS = re.compile(r"(?i)bow\b|\b(?:sling|javelin|dart|shuriken|blowgun|pistol|musket|ranged|thrown)s?\b")
 
 _ROW = re.compile(rf"(?P<name>[^()]{{1,80}}?)[ ,:]+(?P<bonuses>{attack_lines.BONUSES})[ ,;]+(?P<cells>[^()]{{1,200}})")
 # Each is taken out in this order, so that the 20 of "20 ft." is no threat range.
@@ -36,7 +35,7 @@ def actions_in(typed: str, left_out: list[str], *, ranged: bool) -> list[Action]
     if heading := _HEADING.match(line):
         line, ranged = line[heading.end() :], ranged or heading[1].lower() == "ranged"
     else:
-        ranged = ranged or bool(_SHOOTS.search(line.partition("(")[0]))
+        ranged = ranged or weapons.shoots(line.partition("(")[0])
     if not _take_a_row(armoury, line, ranged=ranged):
         printed = armoury.take_line(line, ranged=ranged)
         if printed.groups and printed.unread:

@@ -49,7 +49,7 @@ _POWERS_PRINTED_AS = {
 _WEAPONS_PRINTED_AS = {
     "nonlethal": "sap, whip",
     "touch": "bomb, pistol, musket, pepperbox, blunderbuss, revolver, rifle, shotgun, ray, net, web, lasso, "
-    "splash weapon, acid splash",
+    "splash weapon, acid splash, flask, alchemist's fire, holy water, tanglefoot bag",
 }
 
 
@@ -65,6 +65,7 @@ _NATURAL_BY_NAME = _by_name(_NATURAL)
 _BY_NAME = _NATURAL_BY_NAME | _by_name(_WEAPONS)
 _NAME, _MAKE = _any_of(list(_BY_NAME), "(?:e?s)?"), _any_of(list(_MAKES))
 _POWER, _PRINTED_POWER = _any_of(_NOT_PLAYED.split()), _any_of(list(_POWERS_PRINTED_AS))
+_SHOOTS = re.compile(r"(?i)bow\b|\b(?:sling|javelin|dart|shuriken|blowgun|pistol|musket|ranged|thrown)s?\b")
 _MARK_BY_NAME = _by_name(_WEAPONS_PRINTED_AS)
 _MARKED = _any_of(list(_MARK_BY_NAME), "s?")
 
@@ -92,6 +93,16 @@ def kinds_of(title: str) -> tuple[str, ...] | None:
 
 def is_natural(title: str) -> bool:
     return _known_as(title) in _NATURAL_BY_NAME
+
+
+def is_made(title: str) -> bool:
+    """A weapon that is known, and no part of a body."""
+    return _known_as(title) not in ("", "unarmed", *_NATURAL_BY_NAME)
+
+
+def shoots(name: str) -> bool:
+    """For where nothing else says whether an attack is ranged."""
+    return _SHOOTS.search(name) is not None
 
 
 def makes_of(title: str) -> list[str]:

@@ -108,7 +108,7 @@ def read_creature(block: Block, name: str, old_layout: bool) -> Fields:
     offence.read(block.text, armoury, old_layout=old_layout)
     values |= {
         **offence.armor_class(block.text, block.record.left_out),
-        "caster_level": offence.caster_level(block.text),
+        "caster_level": offence.caster_level(block.text, block.record.left_out),
     }
     block.record.actions = armoury.finished()
     block.record.block = "\n".join(map(limits.printable, block.text[:_LONGEST_KEPT].split("\n")))

@@ -14,7 +14,8 @@ _AC = re.compile(rf"(?im)(?:^|; )(?:AC|Armou?r Class) ?{_NUMBER}")
 _TOUCH = re.compile(rf"(?i)\btouch(?: AC)?{_NUMBER}")
 _FLAT_FOOTED = re.compile(rf"(?i)\bflat[- ]*footed(?: AC)?{_NUMBER}")
 _CASTER_LEVEL = re.compile(
-    r"(?i)(?:\b(?:abilit(?:y|ies)|spells|known|prepared|magic)\s\(CL|\bcaster\slevel:?)\s(\d{1,2})(?!\d)"
+    r"(?i)(?:\b(?:abilit(?:y|ies)|spells|known|prepared|magic)\s\(CL|\bcaster\slevel:?|\bspells\sas(?:\san?)?)"
+    r"\s(\d{1,2})(?!\d)"
 )
 _LABELS = (
     "Melee|Ranged|Space|Reach|Speed|Special Attacks?|Special Actions|Atk Options|Attack Options|Base Atk|Combat Gear|"
@@ -53,8 +54,11 @@ def armor_class(text: str, left_out: list[str]) -> dict[str, Any]:
     return {"ac": int(found[1]), "touch_ac": touch and int(touch[1]), "flat_ac": flat and int(flat[1])}
 
 
-def caster_level(text: str) -> int | None:
-    return max(map(int, _CASTER_LEVEL.findall(text)), default=0) or None
+def caster_level(text: str, left_out: list[str]) -> int | None:
+    """The highest. Spells and spell-like abilities often have different ones."""
+    highest, *lower = sorted(set(map(int, _CASTER_LEVEL.findall(text))), reverse=True) or [0]
+    left_out += [f"its other caster level, {level}" for level in lower]
+    return highest or None
 
 
 def _sections(label: re.Pattern[str], text: str) -> dict[str, str]:

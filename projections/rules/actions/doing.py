@@ -14,6 +14,7 @@ from projections.rules.actions.repertoire import FULL_ATTACK, Stroke
 from projections.rules.core import abilities, checks, modifiers, uses
 from projections.rules.core.attack_rolls import ATTACK, Result
 from projections.rules.damage import defences, traits
+from projections.rules.effects import namesakes
 from projections.stored.actions import Action, Typed
 from projections.stored.events import Acted, Blow, Did
 from projections.stored.terms import Harm
@@ -32,7 +33,7 @@ ONCE_A_TURN = Rule(
     "action.once-a-turn", RULING, "A flag that is good once a turn, such as a sneak attack, goes with the first hit."
 )
 _ACTED, _NOTHING_TYPED = Acted(), Typed()
-RULES = (DOING, ATTACK, FULL_ATTACK, loads.DAMAGE, REND, ONCE_A_TURN, landing.DRAIN, landing.ANOTHER, checks.SAVE)
+RULES = (DOING, ATTACK, FULL_ATTACK, loads.DAMAGE, REND, ONCE_A_TURN, landing.DRAIN, namesakes.ANOTHER, checks.SAVE)
 
 
 def do(work: Workings, c: Character, did: Did) -> list[Share]:

@@ -9,22 +9,16 @@ from projections.refusal import Refusal
 from projections.rules.core import abilities, checks
 from projections.rules.damage import blows, criticals, saves, ticks
 from projections.rules.damage.defences import DEFENCES
-from projections.rules.effects import effects, spans
+from projections.rules.effects import effects, namesakes, spans
 from projections.rules.recovery import healing
 from projections.stored.events import Drained, EffectGiven, Saved
-from projections.stored.terms import Terms
 from projections.words import word_key
-from projections.workings import CORE, RULING, Rule, Share, Workings
+from projections.workings import CORE, Rule, Share, Workings
 
 DRAIN = Rule(
     "action.drain", CORE,
     "Negative levels double on a critical, and land even if DR stopped the damage. For each, the doer gains 5 "
     "temporary points for an hour, which add up.",
-)  # fmt: skip
-ANOTHER = Rule(
-    "action.another-affliction", RULING,
-    "A poison or a disease that an action gives is a further dose only if it has the same name and numbers. One with "
-    "other numbers runs its own course, under a name such as poison-2.",
 )  # fmt: skip
 _POINTS_PER_LEVEL = 5
 
@@ -57,7 +51,7 @@ def land(cast: Cast, c: Character, load: Load, *, passed: bool = False) -> None:
     work.who = c.id
     if load.healing:
         healing.land(work, c, load.healing)
-    gives = tuple(_kept_apart(c, terms) for terms in load.gives) if load.gives and not passed else ()
+    gives = tuple(namesakes.kept_apart(c, terms) for terms in load.gives) if load.gives and not passed else ()
     if load.blow:
         blow = replace(load.blow, half=passed, inflicts=gives, seed=load.seed) if passed or gives else load.blow
         cast.shares += blows.strike(work, c, criticals.as_critical(blow, load.multiplier))
@@ -78,25 +72,6 @@ def land(cast: Cast, c: Character, load: Load, *, passed: bool = False) -> None:
             step.secret = step.secret or step.rule in (blows.ROLL, ticks.TICK_DAMAGE)
     if load.drain and not (passed or c.dead):
         _drain(cast, c, load)
-
-
-def _kept_apart(c: Character, terms: Terms) -> Terms:
-    """Every stat block calls its own just poison, or disease."""
-    if terms.kind not in ("poison", "disease") or not c.effects:
-        return terms
-    names = [terms.name, *(f"{terms.name}-{number}" for number in range(2, len(c.effects) + 2))]
-    held = {name: effect.terms for name in names if (effect := effects.find(c, name))}
-    for name, other in held.items():
-        if _course_of(other) == _course_of(terms):
-            return replace(terms, name=name)
-    free = next(name for name in names if name not in held)
-    # Or its number would tell of a secret one.
-    is_secret = terms.secret or (free != terms.name and any(other.secret for other in held.values()))
-    return replace(terms, name=free, secret=is_secret)
-
-
-def _course_of(terms: Terms) -> tuple[object, ...]:
-    return terms.kind, terms.save, terms.damage, terms.period, terms.times, terms.onset, terms.cure
 
 
 def _drain(cast: Cast, c: Character, load: Load) -> None:

@@ -9,7 +9,7 @@ from projections.rules.core import abilities, checks, pools
 from projections.rules.core.declarations import Check
 from projections.rules.core.rule_set import RuleSet
 from projections.rules.damage import blows, ticks
-from projections.rules.effects import effects
+from projections.rules.effects import namesakes
 from projections.state import State
 from projections.stored.events import Saved
 from projections.workings import Workings
@@ -43,7 +43,7 @@ def _save_against(drain: Drain) -> Check:
 
 
 def save(work: Workings, c: Character, event: Saved) -> None:
-    effect, drains = effects.find(c, event.against), _drains_due(work.state, c)
+    effect, drains = namesakes.saved_against(c, event), _drains_due(work.state, c)
     if effect and effect.owes_save:
         ticks.settle_save(work, c, effect, event.face, event.total, event.faces, is_sealed=False)
     elif event.against == DRAIN and drains:

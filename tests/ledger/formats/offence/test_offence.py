@@ -72,6 +72,12 @@ def actions(found):
             {"eye ray": "+9 melee, 3d6 force, not played: that a ray usually makes a touch attack"},
         ),
         ("touch +6 (7d6)", {"touch": "+6 melee touch, 7d6, not played: that DR does not stop a touch attack"}),
+        ("acid spit +9 (2d6)", {"acid spit": "+9 melee, 2d6, not played: that its damage may be acid"}),
+        ("club +4", {"club": "+4 melee, not played: its damage, which is not printed with it"}),
+        (
+            "Club +9 (1d6/20/x2) and . . Mace, Light +8 (1d4/20/x2)",
+            {"club": "+9 melee, 1d6 bludgeoning", "light mace": "+8 melee, 1d4 bludgeoning"},
+        ),
         (
             "club +2 (1d6), gore -3 (1d4) or2 slams +2 (1d4) and gore +2 (1d4)",
             {
@@ -445,3 +451,46 @@ def test_the_natural_attacks_of_one_with_epic_dr_are_epic():
 def test_what_bears_on_a_fight_from_outside_the_offence_is_listed(line, listed):
     assert listed in creature("Melee slam +9 (1d6)", abilities=[line]).left_out
     assert listed not in creature("Melee slam +9 (1d6)").left_out
+
+
+def test_the_venom_of_a_bite_is_not_on_a_weapon():
+    venom = "Poison (Ex) Bite—injury; save Fort DC 16; frequency 1/round for 6 rounds; effect 1d2 Str; cure 1 save."
+    sword, bite, _ = creature("Melee rapier +9 (1d6 plus poison), bite +4 (1d6 plus poison)", abilities=[venom]).actions
+    assert [(len(each.gives), each.not_played) for each in (sword, bite)] == [(0, ("poison",)), (1, ())]
+
+
+def test_the_other_numbers_in_the_paragraph_of_an_affliction_are_listed():
+    spines = (
+        "Spines (Ex) They deal 1d8+2 points of damage. Spine Rot: Disease—injury; save Fort DC 17; frequency 1/day; "
+        "effect 1d4 Str; secondary effect 1d4 Con; cure 3 consecutive saves."
+    )
+    [action] = creature(abilities=[spines]).actions
+    assert action.not_played == ("spines: secondary effect 1d4 Con", "spines: the 1d8+2 points in its paragraph")
+
+
+def test_a_paralysis_that_is_not_saved_against_with_fortitude_is_not_played():
+    found = creature("Melee slam +9 (1d6 plus paralysis)", "Special Attacks paralysis (1d4 rounds, Will DC 16)")
+    assert [(each.gives, each.not_played) for each in found.actions] == [((), ("paralysis",))]
+
+
+def test_a_limit_on_energy_drain_and_a_lower_caster_level_are_listed():
+    lines = ["Spell-Like Abilities (CL 11th)", "Spells Known (CL 1st)"]
+    found = creature(*lines, abilities=["Energy Drain (Su) It can trigger only once per round."])
+    assert found.fields["caster_level"] == 11
+    assert {"its other caster level, 1", "that its energy drain works once a round"} <= set(found.left_out)
+
+
+@pytest.mark.parametrize(
+    ("cell", "expected"),
+    [
+        ("Longbow +10", {"attack": "+10 ranged, 1d8 piercing"}),
+        ("+11/+6 ranged", {"attack": "+11/+6 ranged, 1d8"}),
+        ("+11 (melee)", {"attack": "+11 melee, 1d8"}),
+        ("Rapier +9 / Shortbow +8", {}),
+        ('"Rapier +9, Club +8"', {}),
+    ],
+)
+def test_the_attack_of_a_roster(cell, expected):
+    [record] = read_records(f"name,level,con,vp,attack,damage\nAna,3,12,20,{cell},1d8\n")
+    found = record.creature()
+    assert (actions(found), "cannot be read" in str(found.left_out)) == (expected, not expected)
