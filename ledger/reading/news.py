@@ -1,7 +1,5 @@
 """What the whole party is told when an entry arrives."""
 
-from msgspec.structs import replace
-
 from ledger.reading import own_history
 from ledger.reading.states.timeline import Timeline
 from projections.fold import fold
@@ -10,7 +8,7 @@ from projections.views import changes, status
 from projections.views.accounts import Account
 from projections.views.changes import Change
 from projections.views.own_accounts import OwnAccounts
-from projections.words import listed
+from projections.words import listed, word_key
 
 _MOST_NAMED = 20
 _DONE = {"undo": "took back", "redo": "brought back", "void": "struck out", "amend": "corrected"}
@@ -30,10 +28,30 @@ def of_entry(timeline: Timeline, number: int, party: OwnAccounts) -> Account | N
     known = [said for each in aimed_at if (said := _as_it_was_shown(timeline, each, party))]
     if not (changed or known or now):
         return None
+    if now and not changed and reference.kind == "amend" and _was_told_alike(timeline, number, now, party):
+        return None
     headline = f"The GM {_DONE[reference.kind]} {listed(known)}" if known else "The GM corrected the past"
+    if reference.kind == "undo" and not known and any(map(timeline.history.kind, aimed_at)):
+        headline = "The GM took back a correction"
     if now:
         headline += f". It now reads: {now.headline}" if known else f", which now has: {now.headline}"
     return _told(timeline, recorded, party, headline, changed)
+
+
+def _was_told_alike(timeline: Timeline, amendment: int, now: Account, party: OwnAccounts) -> bool:
+    """Then to speak of it would hint at something that they cannot see."""
+
+    def gist(told: Account) -> object:
+        return told.headline, told.attacks, told.sights, [change.summary for change in told.changes]
+
+    work = fold(*timeline.view(amendment - 1).reach(now.entry), now.entry)
+    return party.shows(work) and gist(party.account(work)) == gist(now)
+
+
+def _tells_a_secret(timeline: Timeline, words: str) -> bool:
+    """The GM may have given something openly by mistake, and then again in secret."""
+    secrets = (secret for c in timeline.present.active.values() for secret in c.secrets())
+    return any(word_key(secret) in word_key(words) for secret in secrets)
 
 
 def _as_it_was_shown(timeline: Timeline, number: int, party: OwnAccounts) -> str:
@@ -41,16 +59,17 @@ def _as_it_was_shown(timeline: Timeline, number: int, party: OwnAccounts) -> str
     work = None if timeline.history.kind(number) else fold(*timeline.view(number).reach(number), number)
     if work is None or not party.shows(work):
         return ""
-    if any((link.kind, link.target) == ("amend", number) for link in timeline.history.links):
-        return f"#{number}"
-    return f"#{number} ({party.account(work).headline})"
+    headline = party.account(work).headline
+    is_amended = any((link.kind, link.target) == ("amend", number) for link in timeline.history.links)
+    return f"#{number}" if is_amended or _tells_a_secret(timeline, headline) else f"#{number} ({headline})"
 
 
 def _changes(timeline: Timeline, number: int, party: OwnAccounts) -> list[Change]:
     old, new = (party.sight.state(timeline.view(newest).end()) for newest in (number - 1, number))
     pairs = [(old.active[c.id], c) for c in new.everyone() if c.role == "party" and c.id in old.active]
     found = [changes.change(old, new, pair) for pair in pairs if pair[0].role == "party"]
-    return [replace(each, before=None, after=None) for each in found if each.summary]
+    told = [(each.name, [said for said in each.summary if not _tells_a_secret(timeline, said)]) for each in found]
+    return [Change(name, summary, None, None) for name, summary in told if summary]
 
 
 def _of_a_dispute(timeline: Timeline, recorded: Recorded, reference: Reference, party: OwnAccounts) -> str:

@@ -135,15 +135,15 @@ class Table:
 
         return self.kept("so far", read) if self.as_players_see_it().combat else []
 
-    def latest_corrections(self) -> list[Account]:
-        """The newest first. They change a player's numbers, with nothing else to show for it."""
+    def latest_correction(self) -> Account | None:
+        """One changes a player's numbers, with nothing else to show for it. An earlier one may no longer hold."""
 
-        def read() -> list[Account]:
+        def read() -> Account | None:
             latest = range(self.campaign.newest, 1, -1)[:_STILL_NEWS]
-            news = [self.campaign.news(entry, asker=self.anyone) for entry in latest]
-            return [each for each in news if each and each.verb in JUMPS + CORRECTIONS]
+            news = (self.campaign.news(entry, asker=self.anyone) for entry in latest)
+            return next((each for each in news if each and each.verb in JUMPS + CORRECTIONS), None)
 
-        return self.kept("corrections", read)
+        return self.kept("correction", read)
 
     @property
     def anyone(self) -> Player:

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from projections.character import Character
 from projections.rules.actions import loads
 from projections.rules.core import checks, pools
-from projections.rules.damage import blows
+from projections.rules.damage import blows, ticks
 from projections.rules.effects import namesakes
 from projections.state import State
 from projections.stored import entries as a
@@ -64,6 +64,7 @@ class OwnAccounts:
         named = {*accounts.named_in(work.recorded), *work.changes}
         known, concerned = self.sight.state(work.state, also=named), self._concerned(work)
         steps = [replace(step, advice=None) for step in work.steps if step.who in concerned and _is_told(work, step)]
+        steps += _nameless_saves(work, concerned)
         if any(type(event) is e.Did and event.who in concerned for event in work.done):
             # What their own action rolled, for all its targets.
             steps[:0] = [step for step in work.steps if step.rule is loads.DAMAGE and not step.who]
@@ -158,6 +159,16 @@ class OwnAccounts:
             before=before and change.before and replace(change.before, owes=owed(work.state, before)),
             after=change.after and replace(change.after, owes=owed(work.state, after)),
         )
+
+
+def _nameless_saves(work: Workings, concerned: list[str]) -> list[Step]:
+    """Whoever rolls against a secret was told the bonus and the DC, and so may know how it went."""
+    found = []
+    for step in work.steps:
+        tick = ticks.ticked(step)
+        if tick and tick.save and not tick.sealed and step.secret and step.who in concerned:
+            found.append(Step(checks.CHECK, step.who, "{}", (tick.save,), True))
+    return found
 
 
 def _is_told(work: Workings, step: Step) -> bool:

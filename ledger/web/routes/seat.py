@@ -45,7 +45,7 @@ def routes(table: Table) -> Blueprint:
             own=own,
             sheet=table.campaign.sheet(asker=asker).characters[0],
             so_far=table.fight_so_far(),
-            corrections=table.latest_corrections(),
+            correction=table.latest_correction(),
             unable=modifiers.unable_by(own.conditions),
             cost=questions.cost_of_acting(table, own, asker),
             writes=table.seats_write,

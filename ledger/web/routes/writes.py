@@ -14,6 +14,7 @@ from ledger.commands.declaring.command import Command
 from ledger.commands.declaring.declaration import verb_of
 from ledger.commands.play.blows import Crit, Hit
 from ledger.commands.play.care import Heal
+from ledger.commands.play.checks import Check
 from ledger.formats.detection import read_records
 from ledger.store.errors import StoreError
 from ledger.table.table import Table
@@ -95,6 +96,8 @@ def _judged(table: Table, command: Command, asker: Player | None, values: Values
     heroes = [c.name for c in table.as_players_see_it().characters]
     if "granting" in form and form["granting"] not in table.requests.open:
         raise Refusal("That request has lapsed, or was taken back, so nothing was recorded.")
+    if isinstance(command, Check) and "owed_dcs" in form and asker is None:
+        _require_still_owed(campaign.character(command.name), command.against, form["owed_dcs"])
     command, left_out = _cast_by_the_player(command) if asker else _without_the_dead(table, command)
 
     def record(*, dry_run: bool = True) -> Receipt:
@@ -115,6 +118,12 @@ def _judged(table: Table, command: Command, asker: Player | None, values: Values
     answer = record(dry_run=False)
     lapsed = [each for each in owed if each not in _owed_by(answer.owing)]
     return Reply(True, render("receipt", answer=answer, seat=asker, lapsed=lapsed, left_out=left_out), answer.entry)
+
+
+def _require_still_owed(c: CharacterStatus, check: str | None, dcs_shown: str) -> None:
+    """Their player may have rolled it since the form was opened, and the next may have the same name."""
+    if ",".join(str(owed.dc) for owed in c.owes if owed.check == check) != dcs_shown:
+        raise Refusal(f"What {c.name} owes has changed, so nothing was recorded.", "Close this, and look again.")
 
 
 def _cast_by_the_player(command: Command) -> tuple[Command, str]:

@@ -12,6 +12,8 @@ const PATIENCE_SECONDS = 5;
 let previews = 0;
 let weighed = "";
 let hasOwnDoer = false;
+// Whoever's turn it was, or whose actions were shown, when the typing of this blow began.
+let usualDoer = "";
 let isHandedOver = false;
 
 function isHealing() {
@@ -44,18 +46,19 @@ function showTargets() {
   chosen.replaceChildren(...(chips.length ? chips : [make("span", "soft", hint)]));
 }
 
-/** Whoever's turn it is, if they are on the side of every target. */
+/** The usual doer, if they are on the side of every target. */
 function caster() {
-  const up = boxes().find((box) => box.value === panel().dataset.turn);
+  const up = boxes().find((box) => box.value === usualDoer);
   return up && targets().every((box) => box.dataset.role === up.dataset.role) ? up.value : "";
 }
 
-/** By default it is whoever's turn it is, but nobody strikes themselves, and a potion has no caster. */
+/** By default it is the usual doer, but nobody strikes themselves, and a potion has no caster. */
 function showDoer() {
+  // Another writer's turn does not change the doer of a blow that is being typed.
+  if (!amount().value) usualDoer = panel().dataset.doerNow ?? "";
   if (hasOwnDoer) return;
-  const turn = panel().dataset.turn ?? "";
   const isBottled = one("[name=source]", HTMLSelectElement, panel()).value.startsWith("potion");
-  const striker = targets().some((box) => box.value === turn) ? "" : turn;
+  const striker = targets().some((box) => box.value === usualDoer) ? "" : usualDoer;
   one("[name=by]", HTMLSelectElement, panel()).value = isHealing() ? (isBottled ? "" : caster()) : striker;
 }
 
@@ -125,8 +128,7 @@ export function listenForBlows() {
   panel().addEventListener("changed", (event) => update(event instanceof CustomEvent ? event.detail : ""));
   document.addEventListener("news", () => {
     showTargets();
-    // Another writer's turn does not change the doer of a blow that is being typed.
-    if (!amount().value) showDoer();
+    showDoer();
     showPreview();
     showChances();
   });

@@ -101,6 +101,7 @@ function question(entry, reply) {
   if (!(entry.form && outcome)) {
     const confirmed = [...entry.shown, ["confirmed", "yes"], ["seen", reply.confirms]];
     askFirst(reply.html ?? "", entry.url, new URLSearchParams(confirmed.map((pair) => pair.map(String))));
+    putBackIfCancelled(entry);
     return;
   }
   // What was changed while this was on its way has not been shown.
@@ -109,6 +110,21 @@ function question(entry, reply) {
   offerToConfirm(entry.form, reply.confirms ?? null);
   showAnswer(outcome, reply);
   outcome.scrollIntoView({ block: "nearest" });
+}
+
+/**
+ * Real dice that were typed must not be lost to a wrong target.
+ * @param {Entry} entry
+ */
+function putBackIfCancelled(entry) {
+  const settled = new AbortController();
+  const { signal } = settled;
+  const onClose = () => {
+    settled.abort();
+    if (!entry.isOvertaken) entry.putBack();
+  };
+  document.addEventListener("sending", () => settled.abort(), { signal });
+  one("#dialog", HTMLDialogElement).addEventListener("close", onClose, { signal });
 }
 
 /**

@@ -1,5 +1,6 @@
 """The players' seats and the shared screen."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.ledger.web.browser.pages import action, blow, button, expect_entry, expect_said, recorded_since, row, settle
@@ -190,3 +191,57 @@ def test_the_gms_answer_gives_up_its_buttons_once_a_player_has_rolled(fight, ser
     fight("check ana --roll 20")
     expect_said(gm, "Earlier, at #8")
     expect(gm.locator("#said button")).to_have_count(0)
+
+
+@pytest.fixture
+def two_spits(fight):
+    """Ana owes two saves of one name, at DC 14 and then at DC 19."""
+    fight.play("action troll spit --save ref:14 --damage 4\naction g1 spit --save ref:19 --damage 12")
+    fight.play("do troll spit ana --free\ndo g1 spit ana --free")
+    return fight
+
+
+def test_one_die_does_not_settle_two_saves_of_one_name(two_spits, serve, visit):
+    table = serve()
+    gm, seat = visit(table.links["gm"]), visit(table.links["seats"]["Ana"]["url"], phone=True)
+    row(gm, "Ana").get_by_role("button", name="DC 14").click()
+    gm.locator("#f-roll").fill("15")
+    seat.locator(".owing [name=roll]").fill("15")
+    two_spits("check ana --roll 15")
+    expect(seat.locator(".owing")).to_contain_text("DC 19")
+    expect(seat.locator(".owing [name=roll]")).to_have_value("")
+    expect_entry(gm, 11)
+    gm.locator("#f-roll").press("Enter")
+    expect(gm.locator("#dialog")).to_contain_text("What Ana owes has changed")
+    assert recorded_since(two_spits, 11) == []
+
+
+def test_a_blow_keeps_its_doer_when_the_turn_ends_while_it_is_being_typed(fight, gm):
+    row(gm, "Goblin 1").locator(".pools").click()
+    gm.keyboard.type("1")
+    fight("next")
+    expect_entry(gm, 7)
+    gm.keyboard.type("1\n")
+    expect_said(gm, "Ana hits Goblin 1 for 11")
+
+
+def test_a_blow_by_hand_is_by_whoever_was_chosen_at_the_top_of_the_panel(gm):
+    gm.locator("#doer").select_option(label="Troll")
+    expect(gm.locator("#blow [name=by]")).to_have_value("Troll")
+    blow(gm, "Bo", 7)
+    expect_said(gm, "Troll hits Bo for 7")
+
+
+def test_dice_that_were_typed_come_back_when_a_wrong_target_is_cancelled(fight, serve, visit):
+    fight.play("action ana sword --attack +5 --damage 1d8\nset bo --ac 10")
+    seat = visit(serve().links["seats"]["Ana"]["url"], phone=True)
+    action(seat, "sword").tap()
+    settle(seat)
+    seat.get_by_text("Real dice").tap()
+    seat.locator("#blow [name=roll]").fill("15")
+    row(seat, "Bo").tap()
+    seat.locator("#dialog[open]").wait_for()
+    settle(seat)
+    button(seat, "Cancel").tap()
+    expect(seat.locator("#blow [name=roll]")).to_have_value("15")
+    assert recorded_since(fight, 8) == []
