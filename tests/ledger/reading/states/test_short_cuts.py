@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import ledger as w
 from ledger.reading.checking import in_parallel
-from ledger.reading.states import rerun, timeline
+from ledger.reading.states import ahead, rerun, timeline
 from ledger.reading.states.view import View
 from ledger.store import codec
 from projections import effort
@@ -126,7 +126,8 @@ def test_every_short_cut_gives_what_a_fold_from_the_first_entry_gives(rules, fir
 @pytest.fixture
 def years(anywhere):
     """210 entries in chapters of 10. An orc is hit in entry 5 and retired; Ana is hit in 4, and rests in 7."""
-    with close_together(10):
+    # On one core, since these tests count what is read and reported.
+    with close_together(10), patch.object(ahead, "SHORTEST_RUN", 10**9):
         anywhere.play(
             "init\nadd Ana --level 3 --con 14 --vp 20\nadd Orc --level 1 --con 10 --vp 9 --npc\n"
             "hit ana 5\nhit orc 2\nretire orc\nrest\nsession\nnote rafters\nsession\n" + "hit ana 0\nwait 1h\n" * 100
