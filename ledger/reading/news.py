@@ -59,9 +59,10 @@ def _as_it_was_shown(timeline: Timeline, number: int, party: OwnAccounts) -> str
     work = None if timeline.history.kind(number) else fold(*timeline.view(number).reach(number), number)
     if work is None or not party.shows(work):
         return ""
+    if any((link.kind, link.target) == ("amend", number) for link in timeline.history.links):
+        return f"#{number}"
     headline = party.account(work).headline
-    is_amended = any((link.kind, link.target) == ("amend", number) for link in timeline.history.links)
-    return f"#{number}" if is_amended or _tells_a_secret(timeline, headline) else f"#{number} ({headline})"
+    return f"#{number}" if _tells_a_secret(timeline, headline) else f"#{number} ({headline})"
 
 
 def _changes(timeline: Timeline, number: int, party: OwnAccounts) -> list[Change]:

@@ -44,9 +44,10 @@ class Afflicting(Struct, eq=False):
 def read(title: str, paragraph: str) -> list[Afflicting]:
     """A paragraph may have one for each of several attacks."""
     found = [each for text in _ANOTHER.split(paragraph) if (each := _read_one(title, text))]
+    if not found:
+        return []
     # Such as the damage of the blow that carries it.
-    dice_before_it = dict.fromkeys(_DICE.findall(_LABEL.split(paragraph)[0]))
-    if found and dice_before_it:
+    if dice_before_it := dict.fromkeys(_DICE.findall(_LABEL.split(paragraph)[0])):
         found[0].not_played.append(f"the {listed(dice_before_it)} in its paragraph")
     return found
 

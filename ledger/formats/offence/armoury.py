@@ -56,9 +56,13 @@ class Armoury:
         self._afflictions += afflictions.read(title, text)
         if title.lower() == "rend" and (found := re.search(r"\bhits with (?:both|two or more) ([a-z]+?)s?\b", text)):
             self._rends_with = found[1]
-        if title.lower() == "energy drain" and re.search(r"\bonce (?:per|a|each) round\b", text):
+        if title.lower() == "energy drain":
+            self._take_energy_drain(text)
+
+    def _take_energy_drain(self, text: str) -> None:
+        if re.search(r"\bonce (?:per|a|each) round\b", text):
             self.left_out.append("that its energy drain works once a round")
-        if title.lower() == "energy drain" and (found := _OLD_DRAIN.search(text)):
+        if found := _OLD_DRAIN.search(text):
             self._specials["energy drain"] = f"{1 if found[1] == 'one' else 2} levels, DC {found[2]}"
 
     def take_line(self, printed: str, *, ranged: bool = False) -> attack_lines.Line:
@@ -115,8 +119,9 @@ class Armoury:
         named = [each for each in self._afflictions if name == each.title or each.delivery.startswith(f"{name}:")]
         if len(named) > 1:
             named = [each for each in named if attack.removesuffix("s") in each.delivery]
-        # What is on a weapon is not the venom of its wielder's bite.
-        named = [each for each in named if not (weapons.is_made(attack) and weapons.is_natural(_way_in(each)))]
+        if named and weapons.is_made(attack):
+            # What is on a weapon is not the venom of its wielder's bite.
+            named = [each for each in named if not weapons.is_natural(_way_in(each))]
         return named[0] if len(named) == 1 else None
 
     def _keep(self, action: Action, first_number: int = 1) -> Action:

@@ -269,3 +269,29 @@ def test_targets_go_into_a_form_and_are_used_up_only_if_it_is_recorded(gm):
     gm.locator("#f-condition").press_sequentially("dazed\n")
     expect_said(gm, "Troll is dazed")
     expect(gm.locator("#chosen")).to_contain_text("Choose a target")
+
+
+def test_a_blow_keeps_its_doer_when_the_turn_ends_while_it_is_being_typed(fight, gm):
+    row(gm, "Goblin 1").locator(".pools").click()
+    gm.keyboard.type("1")
+    fight("next")
+    expect_entry(gm, 7)
+    gm.keyboard.type("1\n")
+    expect_said(gm, "Ana hits Goblin 1 for 11")
+
+
+def test_a_blow_by_hand_is_by_whoever_was_chosen_at_the_top_of_the_panel(gm):
+    gm.locator("#doer").select_option(label="Troll")
+    expect(gm.locator("#blow [name=by]")).to_have_value("Troll")
+    blow(gm, "Bo", 7)
+    expect_said(gm, "Troll hits Bo for 7")
+
+
+def test_the_gms_answer_gives_up_its_buttons_once_a_player_has_rolled(fight, serve, visit):
+    fight("hit ana 34")
+    gm = visit(serve().links["gm"])
+    gm.locator("#act").click()
+    expect(gm.locator("#said .for-the-owing")).to_be_visible()
+    fight("check ana --roll 20")
+    expect_said(gm, "Earlier, at #8")
+    expect(gm.locator("#said button")).to_have_count(0)

@@ -134,12 +134,17 @@ def test_a_long_name_whose_turn_it_is_pushes_no_button_off_the_gms_phone(game, s
     expect(page.locator("#end")).to_be_in_viewport(ratio=1)
 
 
-def test_dice_that_were_typed_for_one_action_do_not_go_with_another(fight, serve, visit):
-    fight.play("action ana sword --attack +5 --damage 1d8\naction ana mend --heal cure-light\nhit ana 9")
+def anas_seat_ready_for_real_dice(serve, visit):
     seat = visit(serve().links["seats"]["Ana"]["url"], phone=True)
     action(seat, "sword").tap()
     settle(seat)
     seat.get_by_text("Real dice").tap()
+    return seat
+
+
+def test_dice_that_were_typed_for_one_action_do_not_go_with_another(fight, serve, visit):
+    fight.play("action ana sword --attack +5 --damage 1d8\naction ana mend --heal cure-light\nhit ana 9")
+    seat = anas_seat_ready_for_real_dice(serve, visit)
     seat.locator("#blow [name=roll]").fill("12")
     seat.locator("#blow [name=dealt]").fill("8")
     seat.get_by_label("One attack only").check()
@@ -183,16 +188,6 @@ def test_a_hero_who_cannot_act_is_told_so_and_offered_no_action(fight, serve, vi
     expect(button(seat, "End my turn")).to_be_visible()
 
 
-def test_the_gms_answer_gives_up_its_buttons_once_a_player_has_rolled(fight, serve, visit):
-    fight("hit ana 34")
-    gm = visit(serve().links["gm"])
-    gm.locator("#act").click()
-    expect(gm.locator("#said .for-the-owing")).to_be_visible()
-    fight("check ana --roll 20")
-    expect_said(gm, "Earlier, at #8")
-    expect(gm.locator("#said button")).to_have_count(0)
-
-
 @pytest.fixture
 def two_spits(fight):
     """Ana owes two saves of one name, at DC 14 and then at DC 19."""
@@ -216,28 +211,9 @@ def test_one_die_does_not_settle_two_saves_of_one_name(two_spits, serve, visit):
     assert recorded_since(two_spits, 11) == []
 
 
-def test_a_blow_keeps_its_doer_when_the_turn_ends_while_it_is_being_typed(fight, gm):
-    row(gm, "Goblin 1").locator(".pools").click()
-    gm.keyboard.type("1")
-    fight("next")
-    expect_entry(gm, 7)
-    gm.keyboard.type("1\n")
-    expect_said(gm, "Ana hits Goblin 1 for 11")
-
-
-def test_a_blow_by_hand_is_by_whoever_was_chosen_at_the_top_of_the_panel(gm):
-    gm.locator("#doer").select_option(label="Troll")
-    expect(gm.locator("#blow [name=by]")).to_have_value("Troll")
-    blow(gm, "Bo", 7)
-    expect_said(gm, "Troll hits Bo for 7")
-
-
 def test_dice_that_were_typed_come_back_when_a_wrong_target_is_cancelled(fight, serve, visit):
     fight.play("action ana sword --attack +5 --damage 1d8\nset bo --ac 10")
-    seat = visit(serve().links["seats"]["Ana"]["url"], phone=True)
-    action(seat, "sword").tap()
-    settle(seat)
-    seat.get_by_text("Real dice").tap()
+    seat = anas_seat_ready_for_real_dice(serve, visit)
     seat.locator("#blow [name=roll]").fill("15")
     row(seat, "Bo").tap()
     seat.locator("#dialog[open]").wait_for()
